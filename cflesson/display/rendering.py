@@ -1,0 +1,66 @@
+"""Fill the templates in `templates/`, escaping everything that goes into them."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from cflesson.display import palette
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+@dataclass(frozen=True, repr=False)
+class View:
+    """Something that shows as HTML in a notebook and as plain text anywhere else."""
+
+    html: str
+    text: str
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def render(template: str, /, **values: object) -> str:
+    """The text of `template`, filled with `values`."""
+    return _environment().get_template(template).render(values)
+
+
+def number(value: float, places: int = 3, *, signed: bool = False) -> str:
+    """`value` as a teacher writes it: rounded, with no trailing zeros and a real minus sign."""
+    if math.isnan(value):
+        return "undefined"
+    text = f"{value:{'+' if signed else ''}z.{places}f}"
+    return (text.rstrip("0").rstrip(".") if places else text).replace("-", "−")
+
+
+def _prose(text: str) -> Markup:
+    """Escape `text`, and set whatever stands between backticks as code."""
+    parts = text.split("`")
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if index % 2 else part
+        for index, part in enumerate(parts)
+    )
+
+
+@cache
+def _environment() -> "Environment":
+    import jinja2  # Here, so that a program which draws nothing does not pay for the import.
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("cflesson.display"),
+        autoescape=jinja2.select_autoescape(disabled_extensions=["txt", "md"], default=True),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals["palette"] = palette
+    environment.filters.update(number=number, prose=_prose, wash=palette.wash)
+    return environment

@@ -1,0 +1,144 @@
+"""Call a learner's answer and describe what it did. No expected value ever comes here."""
+
+import dis
+import json
+import linecache
+import pickle
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
+from types import CodeType, FunctionType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.asking import Ask, Reply, Request
+from cflesson.checking.exercise import Function
+from cflesson.checking.plain import encode
+from cflesson.checking.watching import LibraryWatch, OutOfTime, Printed, time_limit, unattended
+
+_DATA = (pd.DataFrame, pd.Series, pd.Index, np.ndarray, np.number, list, dict, set, str, int, float)
+_IDLE_INSTRUCTIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+
+
+def ask_directly(namespace: dict[str, Any]) -> Ask:
+    """A way to call the answers in `namespace`, in this process."""
+    return lambda request: Reply.parse(answer(namespace, request))
+
+
+def answer(namespace: dict[str, Any], request: Request) -> str:
+    """Carry out `request` on a notebook's `namespace`; the result is for `Reply.parse`."""
+    if request.name not in namespace:
+        return json.dumps({"state": "missing"})
+    value = namespace[request.name]
+    if is_blank(value):
+        return json.dumps({"state": "blank"})
+    reply: dict[str, Any] = {"state": "answered", "outcomes": [], "warnings": []}
+    try:
+        with time_limit(request.seconds):
+            if request.calls:
+                _call_each(value, namespace, request, reply)
+            else:
+                reply["outcomes"].append({"value": encode(value)})
+    except (OutOfTime, KeyboardInterrupt) as error:
+        reply |= {"state": "timeout", "line": own_line(error, namespace)}
+    except Exception as error:
+        reply |= {"state": "error", "message": f"`{request.name}` could not be read: {error!r}"}
+    return json.dumps(reply)
+
+
+def is_blank(value: object) -> bool:
+    """Is this what the exercise notebook starts with: dots, or a function that does nothing?"""
+    if isinstance(value, dict):
+        return bool(value) and all(part is ... for part in value.values())
+    if isinstance(value, FunctionType):
+        return all(
+            step.opname in _IDLE_INSTRUCTIONS and ("CONST" not in step.opname or _idle(step.argval))
+            for step in dis.get_instructions(value)
+        )
+    return value is ...
+
+
+def _idle(constant: object) -> bool:
+    return constant is None or constant is ...
+
+
+def own_line(error: BaseException, namespace: dict[str, Any]) -> str:
+    """The last line of the learner's own code that `error` passed through, with its number."""
+    frames = traceback.walk_tb(error.__traceback__)
+    own = [(frame, number) for frame, number in frames if frame.f_globals is namespace]
+    if not own:
+        return ""
+    frame, number = own[-1]
+    return f"line {number}: {linecache.getline(frame.f_code.co_filename, number or 0).strip()}"
+
+
+def _call_each(
+    function: object, namespace: dict[str, Any], request: Request, reply: dict[str, Any]
+) -> None:
+    if not callable(function):
+        message = (
+            f"`{request.name}` should be a function, but it now holds a value of type "
+            f"{type(function).__name__}. Is the name used again for a variable? Rename the "
+            "variable, then run the cell with your function again."
+        )
+        reply |= {"state": "error", "message": message}
+        return
+
+    def note_warning(message: object, category: type, *_: object, **__: object) -> None:
+        if category.__name__ not in reply["warnings"]:
+            reply["warnings"].append(category.__name__)
+
+    watch = LibraryWatch(request.may_use, _call.__code__)
+    with warnings.catch_warnings(action="always"), unattended(namespace):
+        warnings.showwarning = note_warning
+        for arguments in request.calls:
+            reply["outcomes"].append(_call(function, pickle.loads(arguments), namespace, watch))
+    reply |= {"borrowed": watch.borrowed, **_names_read(function, namespace)}
+
+
+def _call(
+    function: Function, arguments: tuple[Any, ...], namespace: dict[str, Any], watch: LibraryWatch
+) -> dict[str, Any]:
+    before, printed = _snapshots(arguments), Printed()
+    outcome: dict[str, Any]
+    try:
+        with redirect_stdout(printed), redirect_stderr(Printed()), watch.watching():
+            outcome = {"value": encode(function(*arguments))}
+    except (OutOfTime, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        line = own_line(error, namespace)
+        outcome = {"raised": type(error).__name__, "message": str(error), "line": line}
+    changed = [place for place, now in enumerate(_snapshots(arguments)) if now != before[place]]
+    return outcome | {"printed": printed.getvalue(), "changed": changed}
+
+
+def _snapshots(arguments: tuple[Any, ...]) -> list[str]:
+    return [repr(encode(argument)) for argument in arguments]  # As text, since NaN != NaN.
+
+
+def _names_read(function: object, namespace: dict[str, Any]) -> dict[str, list[str]]:
+    """The notebook's variables that `function` reads, and the parameters that it ignores."""
+    if not isinstance(function, FunctionType):
+        return {}
+    code = function.__code__
+    shared, local = set(), set(code.co_cellvars)
+    for step in _instructions(code):
+        if step.opname == "LOAD_GLOBAL":
+            shared.add(step.argval)
+        elif "LOAD_FAST" in step.opname:  # Newer Pythons load two names in one instruction.
+            local.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
+    return {
+        "outside": sorted(name for name in shared if isinstance(namespace.get(name), _DATA)),
+        "unused": [name for name in code.co_varnames[: code.co_argcount] if name not in local],
+    }
+
+
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)

@@ -1,0 +1,129 @@
+"""An exercise, defined once: the stub, the solution cell and the checker all come from this."""
+
+import ast
+import inspect
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+# NumPy promises that RandomState, unlike its newer generators, never changes its stream. So a
+# question printed on one machine has the same numbers when it is marked on another.
+Random = np.random.RandomState
+Function = Callable[..., Any]
+
+
+def seeded(name: str, seed: int) -> Random:
+    """Random numbers that depend on nothing but `name` and `seed`, of any size."""
+    return Random([zlib.crc32(name.encode()), *str(seed).encode()])
+
+
+class Case:
+    """The arguments of one call.
+
+    `when` names an edge case, finishing the sentence "It goes wrong when ...". `truth` is for an
+    exercise's `rule` and never reaches the learner's code.
+    """
+
+    def __init__(self, *args: Any, when: str = "", truth: Any = None) -> None:
+        self.args, self.when, self.truth = args, when, truth
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    """A wrong implementation, written as an edit of the solution, and what to say about it.
+
+    `edit` maps pieces of the solution's body to their replacements. `diagnosis` speaks of the
+    idea, so that it also suits someone with a pencil; `tip` is added for someone writing code.
+    """
+
+    name: str
+    diagnosis: str
+    edit: Mapping[str, str]
+    tip: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Exercise:
+    """What every marked exercise has. `section` is the lesson heading that teaches it."""
+
+    title: str
+    section: str
+    hints: Sequence[str]
+    why: str
+    points: int = 1
+
+    @property
+    def id(self) -> str:
+        """The name that the answer defines."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CodingExercise(Exercise):
+    """Write a function. It is right if it agrees with `solution` on every case.
+
+    `example` is a call for the learner to try. `ordered` makes the order of a Series count.
+    `may_use` lists the package's functions that an answer may call. Where several results are
+    right, `rule(result, case)` judges instead: True accepts; False or a sentence rejects.
+    """
+
+    solution: Function
+    prompt: str
+    example: str
+    cases: Callable[[Random], Iterable[Case]]
+    mistakes: Sequence[Mistake]
+    ordered: bool = False
+    may_use: tuple[str, ...] = ()
+    rule: Callable[[Any, Case], bool | str] | None = None
+    seconds: float = 5
+
+    @property
+    def id(self) -> str:
+        return self.solution.__name__
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.solution).parameters)
+
+    @property
+    def source(self) -> str:
+        """The solution, as it stands in a cell."""
+        return "".join(self._head_and_body)
+
+    @property
+    def stub(self) -> str:
+        """The solution's signature and docstring, with nothing after them."""
+        return self._head_and_body[0] + "    ..."
+
+    def mistake(self, name: str) -> Mistake:
+        return {mistake.name: mistake for mistake in self.mistakes}[name]
+
+    def source_with(self, *mistakes: Mistake) -> str:
+        """The solution with `mistakes` made in it. ValueError if an edit finds nothing to edit."""
+        head, body = self._head_and_body
+        for mistake in mistakes:
+            for old, new in mistake.edit.items():
+                if old not in body:
+                    raise ValueError(f"{self.id}: mistake {mistake.name!r} finds no {old!r}")
+                body = body.replace(old, new)
+        return head + body
+
+    def function_with(self, *mistakes: Mistake) -> Function:
+        """The function of someone who made `mistakes`."""
+        namespace = dict(self.solution.__globals__)
+        exec(self.source_with(*mistakes), namespace)
+        function: Function = namespace[self.id]
+        return function
+
+    @cached_property
+    def _head_and_body(self) -> tuple[str, str]:
+        source = inspect.getsource(self.solution).rstrip()
+        definition = ast.parse(source).body[0]
+        if not (isinstance(definition, ast.FunctionDef) and ast.get_docstring(definition)):
+            raise ValueError(f"{self.id}: the solution must be a function with a docstring")
+        lines, end = source.splitlines(keepends=True), definition.body[0].end_lineno
+        return "".join(lines[:end]), "".join(lines[end:])

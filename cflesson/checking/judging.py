@@ -1,0 +1,143 @@
+"""The one judge behind `cf.check`, `cflesson check` and `cflesson grade`."""
+
+from dataclasses import replace
+
+from cflesson.checking.asking import Ask, Reply, Request
+from cflesson.checking.by_hand import HandExercise, Problem
+from cflesson.checking.comparing import cells, size
+from cflesson.checking.diagnosing import diagnose
+from cflesson.checking.exercise import CodingExercise, Exercise
+from cflesson.checking.paper import Paper, paper
+from cflesson.checking.plain import Labelled, plain
+from cflesson.checking.verdict import Exhibit, Verdict, exhibit, side_by_side
+
+PUBLIC_SEED = 0
+_UNSEEN = (
+    "Your function is right on the cases that `cf.check` starts with, but not on fresh ones of "
+    "the same kinds."
+)
+
+
+def judge(exercise: Exercise, ask: Ask, *, seed: int, edition: int, reveal: bool = True) -> Verdict:
+    """Judge the answer that `ask` reaches.
+
+    A function meets the public cases first, so that the same fault always gets the same feedback,
+    and then cases from `seed`, which no look-up table can hold. Unless `reveal` is set, nothing
+    about those is repeated. `edition` fixes the numbers in by-hand questions.
+    """
+    correct = Verdict(exercise.id, exercise.points, "correct")
+    if isinstance(exercise, HandExercise):
+        reply = ask(Request(exercise.id))
+        return _with_notes(_judge_working(correct, exercise.problem(edition), reply), reply)
+    assert isinstance(exercise, CodingExercise)
+    for sitting in (PUBLIC_SEED, seed):
+        cases = paper(exercise, sitting)
+        reply = ask(cases.request)
+        verdict = _with_notes(_judge_function(correct, cases, reply), reply)
+        if verdict.status != "correct":
+            shown = reveal or sitting == PUBLIC_SEED
+            return verdict if shown else replace(correct, status=verdict.status, message=_UNSEEN)
+    return correct
+
+
+def _with_notes(verdict: Verdict, reply: Reply) -> Verdict:
+    return verdict if verdict.status == "correct" else replace(verdict, notes=reply.notes)
+
+
+def _unanswered(verdict: Verdict, reply: Reply, request: Request) -> Verdict | None:
+    """The verdict on a reply that has no results to judge."""
+    name = verdict.id
+    match reply.state:
+        case "missing":
+            message = f"Nothing is called `{name}` yet. Run the cell that defines it."
+            return replace(verdict, status="not_attempted", message=reply.message or message)
+        case "blank":
+            message = "Put your answer in place of the `...`, run its cell, and check again."
+            return replace(verdict, status="not_attempted", message=message)
+        case "timeout":
+            message = reply.message or "Your answer was stopped. Is there a loop that never ends?"
+            return replace(verdict, status="timeout", message=message, line=reply.line)
+        case "error":
+            return replace(verdict, status="error", message=reply.message, line=reply.line)
+    if len(reply.outcomes) != max(len(request.calls), 1):
+        return replace(verdict, status="error", message="Your answer left some cases unanswered.")
+    return None
+
+
+def _judge_function(correct: Verdict, cases: Paper, reply: Reply) -> Verdict:
+    if verdict := _unanswered(correct, reply, cases.request):
+        stuck = reply.state == "timeout" and 0 < len(reply.outcomes) < len(cases.cases)
+        return replace(verdict, inputs=_inputs(cases, len(reply.outcomes))) if stuck else verdict
+    if reply.borrowed:
+        return _borrowed(correct, cases.exercise, reply.borrowed)
+    wrong = [n for n, outcome in enumerate(reply.outcomes) if cases.ruling(n, outcome) is not True]
+    if wrong:
+        return _wrong(correct, cases, reply, wrong)
+    return _changed_input(correct, cases.exercise, reply) or correct
+
+
+def _wrong(correct: Verdict, cases: Paper, reply: Reply, wrong: list[int]) -> Verdict:
+    # An ordinary case shows a fault better than an edge case, however small that is.
+    wrong.sort(key=lambda n: (bool(cases.cases[n].when), _bulk(cases, n)))
+    findings, outcome = diagnose(cases, reply, wrong), reply.outcomes[wrong[0]]
+    caption = "One right answer" if cases.exercise.rule else "Expected"
+    results = side_by_side(cases.expected[wrong[0]], outcome.value, caption=caption)
+    return replace(
+        correct,
+        status="error" if outcome.raised else "incorrect",
+        message=" ".join(finding.diagnosis for finding in findings),
+        mistakes=tuple(finding.name for finding in findings if finding.name),
+        line=outcome.line,
+        inputs=_inputs(cases, wrong[0]),
+        results=(results[0], Exhibit("Yours", [[outcome.raised]])) if outcome.raised else results,
+    )
+
+
+def _bulk(cases: Paper, case: int) -> int:
+    return sum(size(plain(argument)) for argument in cases.cases[case].args)
+
+
+def _inputs(cases: Paper, case: int) -> tuple[Exhibit, ...]:
+    named = zip(cases.exercise.parameters, cases.cases[case].args, strict=True)
+    return tuple(exhibit(name, plain(argument)) for name, argument in named)
+
+
+def _borrowed(correct: Verdict, exercise: CodingExercise, name: str) -> Verdict:
+    allowed = ", ".join(f"`cf.{function}`" for function in exercise.may_use)
+    message = f"Your answer calls `{name}`, and this exercise is to write that part yourself. " + (
+        f"From the package you may use {allowed}." if allowed else "NumPy and pandas are allowed."
+    )
+    return replace(correct, status="incorrect", message=message, mistakes=("library used",))
+
+
+def _changed_input(correct: Verdict, exercise: CodingExercise, reply: Reply) -> Verdict | None:
+    changed = {place for outcome in reply.outcomes for place in outcome.changed}
+    names = [name for place, name in enumerate(exercise.parameters) if place in changed]
+    if not names:
+        return None
+    message = (
+        f"Your results are right, but your function changes `{names[0]}`, which belongs to "
+        "whoever called it. Work on a `.copy()`, and avoid `inplace=True` and `-=` on a parameter."
+    )
+    return replace(correct, status="incorrect", message=message, mistakes=("input changed",))
+
+
+def _judge_working(correct: Verdict, problem: Problem, reply: Reply) -> Verdict:
+    if verdict := _unanswered(correct, reply, Request(correct.id)):
+        return verdict
+    given = reply.outcomes[0].value
+    if not isinstance(given, Labelled) or not problem.answers.keys() <= set(given.labels):
+        labels = ", ".join(f'`"{label}"`' for label in problem.answers)
+        message = f"`{correct.id}` should be a dict with a number under each of {labels}."
+        return replace(correct, status="incorrect", message=message, mistakes=("wrong type",))
+    marks = tuple(problem.mark({str(label): value for label, value in cells(given).items()}))
+    faults = [mark for mark in marks if mark.status != "correct"]
+    if not faults:
+        return correct
+    return replace(
+        correct,
+        status="incorrect",
+        message=f"{faults[0].label}: {faults[0].message}",
+        mistakes=tuple(dict.fromkeys(name for mark in faults for name in mark.mistakes)),
+        steps=marks,
+    )

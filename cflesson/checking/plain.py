@@ -1,0 +1,124 @@
+"""Results as plain data.
+
+An answer's result is flattened to JSON before it is judged, so no method of the learner's own
+(an `__eq__` that agrees with everything, say) ever runs in the judge.
+"""
+
+import numbers
+from collections.abc import Hashable, Iterator, Mapping, MappingView, Set
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+MOST_VALUES = 100_000
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A Series or a dict."""
+
+    labels: list[Hashable]
+    values: list[Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A DataFrame."""
+
+    labels: list[Hashable]
+    columns: list[Hashable]
+    rows: list[list[Any]]
+
+
+@dataclass(frozen=True)
+class Other:
+    """Something that no exercise asks for, known only by its description."""
+
+    description: str
+
+
+def encode(value: Any) -> Any:
+    """`value` as a JSON scalar, or as a list that starts with the name of its kind."""
+    if value is None or type(value) in (bool, int, float, str):
+        return value
+    if isinstance(value, pd.DataFrame | pd.Series | np.ndarray) and value.size > MOST_VALUES:
+        return ["other", f"{type(value).__name__} of {value.size:,} values"]
+    match value:
+        case pd.DataFrame():
+            rows = value.to_numpy(dtype=object).tolist()
+            return ["table", _each(value.index), _each(value.columns), [_each(r) for r in rows]]
+        case pd.Series():
+            return ["labelled", _each(value.index), _each(value)]
+        case Mapping():
+            return ["labelled", _each(value.keys()), _each(value.values())]
+        case np.ndarray() | np.bool_() | np.str_():
+            return encode(value.tolist())
+        case numbers.Integral():
+            return int(value)
+        case numbers.Real() | Decimal():
+            return float(value)
+        case tuple():
+            return ["tuple", _each(value)]
+        case list() | range() | Iterator() | MappingView() | pd.Index():
+            return ["list", _each(value)]
+        case pd.api.extensions.ExtensionArray():
+            return ["list", _each(value)]
+        case Set():
+            return ["set", _each(value)]
+    return np.nan if value is pd.NA else ["other", type(value).__name__]
+
+
+def _each(values: Any) -> list[Any]:
+    quick = values.tolist() if isinstance(values, pd.Series | pd.Index) else values
+    return [encode(value) for value in islice(quick, MOST_VALUES)]
+
+
+def decode(data: Any) -> Any:
+    """What `encode` described. ValueError or TypeError if it could not have written `data`."""
+    match data:
+        case None | bool() | float() | str():
+            return data
+        case int():
+            return data if abs(data) < 2**64 else Other("number of enormous size")
+        case ["list", list(values)]:
+            return [decode(value) for value in values]
+        case ["tuple", list(values)]:
+            return tuple(decode(value) for value in values)
+        case ["set", list(values)]:
+            return frozenset(_labels(values))
+        case ["labelled", list(labels), list(values)] if len(labels) == len(values):
+            return Labelled(_labels(labels), [decode(value) for value in values])
+        case ["table", list(labels), list(columns), list(rows)] if len(labels) == len(rows):
+            if all(len(row) == len(columns) for row in rows):
+                cells = [[decode(value) for value in row] for row in rows]
+                return Table(_labels(labels), _labels(columns), cells)
+        case ["other", str(description)]:
+            return Other(description[:80])
+    raise ValueError("not a plain value")
+
+
+def _labels(data: list[Any]) -> list[Hashable]:
+    labels = [decode(label) for label in data]
+    hash(tuple(labels))  # A list cannot be a label: fail here, not in the middle of a comparison.
+    return labels
+
+
+def plain(value: Any) -> Any:
+    """`value` as the judge sees it."""
+    return decode(encode(value))
+
+
+def to_pandas(value: Any) -> Any:
+    """A plain value with its Series and DataFrames rebuilt."""
+    match value:
+        case Labelled(labels, values):
+            return pd.Series(values, index=labels)
+        case Table(labels, columns, rows):
+            return pd.DataFrame(rows, index=labels, columns=columns)
+        case list() | tuple():
+            return [to_pandas(part) for part in value]
+    return value

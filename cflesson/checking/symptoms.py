@@ -1,0 +1,206 @@
+"""Faults that any exercise can have, recognised from how a result differs from the right one."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cflesson.checking.comparing import cells, conform, is_nan, is_number, same, size
+from cflesson.checking.plain import Labelled, Other, Table
+from cflesson.display import number
+
+Results = Sequence[tuple[Any, Any]]  # Expected and actual, for each case that went wrong.
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A cause: a short name to count it under, and what to tell the learner."""
+
+    name: str
+    diagnosis: str
+
+
+def kind(value: Any) -> str:
+    """What a plain result is, in the learner's words."""
+    if isinstance(value, Other):
+        return f"an object of type {value.description}"
+    names = {
+        Table: "a DataFrame",
+        Labelled: "a Series",
+        list: "a list or array",
+        tuple: "a tuple",
+        frozenset: "a set",
+        str: "a string",
+        bool: "True or False",
+        type(None): "None",
+    }
+    return names.get(type(value), "a number")
+
+
+def of_form(results: Results) -> Finding | None:
+    """A fault in what kind of thing came back, which hides any fault in its values."""
+    return _first((_uncalled, _index_wanted, _wrong_kind, _transposed), results)
+
+
+def of_values(results: Results) -> Finding | None:
+    """A pattern that every wrong result follows."""
+    tests = (_rounded, _order, _relabelled, _labels, _scaled, _nan, _constant)
+    return _first(tests, [(expected, conform(actual, expected)) for expected, actual in results])
+
+
+def _first(
+    tests: Iterable[Callable[[Results], Finding | None]], results: Results
+) -> Finding | None:
+    return next(filter(None, (test(results) for test in tests)), None) if results else None
+
+
+def _uncalled(results: Results) -> Finding | None:
+    if all(actual in (Other("method"), Other("function")) for _, actual in results):
+        text = "You return a method, not its result. Call it: `.mean()`, say, and not `.mean`."
+        return Finding("method not called", text)
+    return None
+
+
+def _index_wanted(results: Results) -> Finding | None:
+    if all(isinstance(a, Labelled) and same(e, a.labels) for e, a in results):
+        text = "The answer is in the labels of the Series that you return. Return its `.index`."
+        return Finding("values for labels", text)
+    return None
+
+
+def _wrong_kind(results: Results) -> Finding | None:
+    if any(kind(expected) == kind(conform(actual, expected)) for expected, actual in results):
+        return None
+    expected, actual = results[0]
+    text = f"Your function returns {kind(actual)}, and it should return {kind(expected)}."
+    if is_number(expected) and isinstance(actual, Labelled | list):
+        text += " One more step, such as a sum or a mean, has to bring those values down to one."
+    elif isinstance(expected, Labelled | Table) and isinstance(actual, list):
+        text += " A list or array has lost the labels that say whose each value is."
+    return Finding("wrong type", text)
+
+
+def _transposed(results: Results) -> Finding | None:
+    def flipped(expected: Any, actual: Any) -> bool:
+        return (
+            isinstance(expected, Table)
+            and isinstance(actual, Table)
+            and set(expected.labels) == set(actual.columns) != set(actual.labels)
+        )
+
+    if all(flipped(*pair) for pair in results):
+        return Finding("transposed", "Your table is on its side: rows and columns are swapped.")
+    return None
+
+
+def _paired(results: Results) -> list[tuple[float, float]]:
+    """Each expected number with the actual one in its place; empty if they do not line up."""
+    pairs = []
+    for expected, actual in results:
+        wanted, given = cells(expected), cells(actual)
+        if wanted.keys() != given.keys():
+            return []
+        pairs += [(value, given[key]) for key, value in wanted.items()]
+    return pairs if all(is_number(e) and is_number(a) for e, a in pairs) else []
+
+
+def _rounded(results: Results) -> Finding | None:
+    pairs = [pair for pair in _paired(results) if not same(*pair)]
+    if not pairs or not all(math.isfinite(e) and math.isfinite(a) for e, a in pairs):
+        return None
+    if all(abs(e - a) < 0.02 for e, a in pairs) or all(
+        abs(round(e, 1) - a) < 1e-9 for e, a in pairs
+    ):
+        text = "Your numbers are very nearly right. Do not round them, on the way or at the end."
+        return Finding("rounded", text)
+    if len(pairs) > 2 and all(a == int(a) and abs(e - a) < 1 for e, a in pairs):
+        text = "The fractions are lost. Look for `//`, `int` or `round`, and divide with `/`."
+        return Finding("whole numbers", text)
+    return None
+
+
+def _order(results: Results) -> Finding | None:
+    if all(isinstance(a, Labelled) and same(e, a) for e, a in results):
+        return Finding("wrong order", "You have the right entries, in the wrong order.")
+    return None
+
+
+def _relabelled(results: Results) -> Finding | None:
+    def values(result: Any) -> list[Any]:
+        return sorted(v for v in cells(result).values() if is_number(v) and not is_nan(v))
+
+    if not all(
+        isinstance(e, Labelled | Table) and values(e) and same(values(e), values(a))
+        for e, a in results
+    ):
+        return None
+    if any(size(expected) != size(actual) for expected, actual in results):
+        return None
+    text = (
+        "Your values are right, but they are under the wrong labels. That happens when values "
+        "leave pandas (`.values`, a list, `reset_index`) and are labelled again by position."
+    )
+    return Finding("wrong labels", text)
+
+
+def _labels(results: Results) -> Finding | None:
+    if not all(type(e) is type(a) and isinstance(e, Labelled | frozenset) for e, a in results):
+        return None
+    extra = [cells(a).keys() - cells(e).keys() for e, a in results]
+    missing = [cells(e).keys() - cells(a).keys() for e, a in results]
+    if all(extra) and not any(missing):
+        blank = all(
+            is_nan(cells(a)[k]) for (_, a), ks in zip(results, extra, strict=True) for k in ks
+        )
+        what = "entries that are NaN. Drop them" if blank else "entries that should be left out"
+        return Finding("extra entries", f"Besides the right ones, your result has {what}.")
+    if all(missing) and not any(extra):
+        return Finding("missing entries", "Your result leaves out entries that belong in it.")
+    return None
+
+
+def _scaled(results: Results) -> Finding | None:
+    pairs = [(e, a) for e, a in _paired(results) if math.isfinite(e) and abs(e) > 1e-9]
+    ratios = [actual / expected for expected, actual in pairs]
+    if len({round(e, 6) for e, _ in pairs}) < 2 or not all(same(ratios[0], r) for r in ratios):
+        return None
+    if same(-1, ratios[0]):
+        text = "Every sign is flipped. Is a subtraction the wrong way round?"
+        return Finding("sign flipped", text)
+    if same(100, ratios[0]):
+        return Finding("percentage", "You return a percentage. Return a fraction, from 0 to 1.")
+    if math.isfinite(ratios[0]) and not (same(0, ratios[0]) or same(1, ratios[0])):
+        return Finding("scaled", f"Every result is {number(ratios[0])} times what it should be.")
+    return None
+
+
+def _nan(results: Results) -> Finding | None:
+    pairs = [pair for pair in _paired(results) if not same(*pair)]
+    if pairs and all(is_nan(actual) for _, actual in pairs):
+        text = (
+            "You get NaN where there should be a number. One blank turns a whole sum into NaN in "
+            "NumPy or plain Python, and so does arithmetic on labels that do not line up."
+        )
+        return Finding("NaN spreads", text)
+    if pairs and all(is_nan(expected) for expected, _ in pairs):
+        text = "You give a number where there is nothing to go on, and the result should be NaN."
+        return Finding("number for NaN", text)
+    return None
+
+
+def _constant(results: Results) -> Finding | None:
+    (first_expected, first_actual), *rest = results
+    should_vary = len(rest) >= 3 and not all(same(first_expected, e) for e, _ in rest)
+    if should_vary and all(same(first_actual, actual) for _, actual in rest):
+        return Finding("constant", "Your function returns the same thing whatever it is given.")
+    return None
+
+
+def differing(expected: Any, actual: Any) -> set[Hashable]:
+    """The keys of the cells of `actual` that are not as in `expected`."""
+    wanted = cells(expected)
+    return {
+        key
+        for key, value in cells(conform(actual, expected)).items()
+        if key not in wanted or not same(wanted[key], value)
+    }

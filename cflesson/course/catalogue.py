@@ -1,0 +1,72 @@
+"""Find the lessons, and what is in them, from the folders and files of this package."""
+
+import importlib
+import pkgutil
+from collections import Counter
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from cflesson.checking.exercise import Exercise
+
+EDITION_FILE = Path(__file__).with_name("edition.txt")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Lesson:
+    """What a lesson's exercise notebook holds besides its exercises.
+
+    `setup` is code that gives the examples something to work on. `puzzle` is the unmarked
+    "explain why" question, and `puzzle_answer` its answer in the solutions.
+    """
+
+    package: str
+    title: str
+    setup: str
+    puzzle: str
+    puzzle_answer: str
+
+    @property
+    def name(self) -> str:
+        """The stem of its notebooks' file names, such as "02_similarity"."""
+        return self.package.rpartition(".")[2].removeprefix("l")
+
+    @cached_property
+    def exercises(self) -> list[Exercise]:
+        return _collect(self.package, "e", "exercise")
+
+
+def _collect(package: str, initial: str, attribute: str) -> list[Any]:
+    """`attribute` of each module of `package` named `initial` and a number, in order of name."""
+    found = pkgutil.iter_modules(importlib.import_module(package).__path__)
+    names = sorted(m.name for m in found if m.name[0] == initial and m.name[1:2].isdigit())
+    return [getattr(importlib.import_module(f"{package}.{name}"), attribute) for name in names]
+
+
+@cache
+def lessons() -> list[Lesson]:
+    """The lessons that have exercises, in order."""
+    return _collect("cflesson.course", "l", "lesson")
+
+
+@cache
+def exercises() -> dict[str, Exercise]:
+    """Every exercise by its id, in the course's order."""
+    every = [exercise for lesson in lessons() for exercise in lesson.exercises]
+    if repeated := [name for name, count in Counter(e.id for e in every).items() if count > 1]:
+        raise ValueError(f"Two exercises are called {repeated[0]!r}. Rename one of them.")
+    return {exercise.id: exercise for exercise in every}
+
+
+def no_such_exercise(name: object) -> str:
+    """What to tell someone who asked for an exercise by a name that none has."""
+    close = get_close_matches(str(name), exercises(), n=1)
+    advice = f"Did you mean `{close[0]}`?" if close else "Its name is the name its answer defines."
+    return f"No exercise is called `{name}`. {advice}"
+
+
+def edition() -> int:
+    """The number that seeds this copy of the course's by-hand questions."""
+    return int(EDITION_FILE.read_text(encoding="utf-8"))

@@ -1,0 +1,71 @@
+"""Each user's mean rating."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+
+
+def user_means(matrix: pd.DataFrame) -> pd.Series:
+    """Each user's mean over the items that they rated, labelled by user."""
+    return matrix.mean(axis="columns")
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for users, items in [(2, 3), (3, 5), (5, 4), (4, 7)]:
+        yield Case(tables.matrix(random, users, items))
+    yield Case(tables.with_zero(tables.matrix(random, 2, 4)), when="a rating is 0")
+
+
+exercise = CodingExercise(
+    solution=user_means,
+    title="Tough and easy raters",
+    section="Tough and easy raters",
+    prompt=(
+        "Return each user's mean rating, as a Series labelled by user. A blank is not a rating, "
+        "so it counts neither in the sum nor in the count. A 0 is a rating, and counts in both. "
+        "Everyone has rated something."
+    ),
+    example="user_means(matrix)",
+    cases=cases,
+    hints=[
+        "A user is a row. You want one number a row, worked out across the columns.",
+        "The summaries of a DataFrame skip NaN already, and take an `axis` that says which way.",
+    ],
+    why=(
+        "pandas leaves NaN out of both the sum and the count, so Alice gets (5 + 4 + 4) / 3 = "
+        "4.33. `axis` names the direction that disappears: average the columns away and the users "
+        "are left."
+    ),
+    mistakes=[
+        Mistake(
+            "blanks as zeros",
+            "You count each blank as a rating of 0, which drags the mean down. Divide by the "
+            "number of ratings, not by the number of items.",
+            {"matrix.mean": "matrix.fillna(0).mean"},
+        ),
+        Mistake(
+            "wrong axis",
+            "You average down each column, which gives the items' means. A user is a row.",
+            {'"columns"': '"index"'},
+            tip="Look at the `axis` argument.",
+        ),
+        Mistake(
+            "zero as blank",
+            "You leave out ratings of 0. Someone who gave a 0 has an opinion; only NaN is blank.",
+            {"matrix.mean": "matrix[matrix > 0].mean"},
+        ),
+        Mistake(
+            "sum for mean",
+            "That is the total of the ratings. Divide it by how many there are.",
+            {".mean(": ".sum("},
+        ),
+        Mistake(
+            "incomplete rows dropped",
+            "You drop every user who has a blank. Skip the blanks, and keep the users.",
+            {"matrix.mean": "matrix.dropna().mean"},
+        ),
+    ],
+)

@@ -1,0 +1,72 @@
+"""What a learner calls in an exercise notebook: check, hint and solution."""
+
+import secrets
+import sys
+from collections import Counter
+from collections.abc import Sequence
+
+from cflesson.checking.answering import ask_directly
+from cflesson.checking.by_hand import HandExercise
+from cflesson.checking.exercise import CodingExercise, Exercise
+from cflesson.checking.judging import judge
+from cflesson.checking.verdict import Verdict
+from cflesson.course.catalogue import edition, exercises, no_such_exercise
+from cflesson.display import View, render
+
+_SEED = secrets.randbits(64)
+_hints_given: Counter[str] = Counter()
+
+
+def check(name: str) -> Verdict:
+    """Judge your answer to the exercise `name`, and say what is wrong with it, if anything."""
+    if (exercise := _find(name)) is None:
+        return Verdict("cf.check", 0, "error", _unknown(name))
+    notebook = sys._getframe(1).f_globals
+    return judge(exercise, ask_directly(notebook), seed=_SEED, edition=edition())
+
+
+def hint(name: str) -> View:
+    """Show one more hint for the exercise `name` each time that you ask."""
+    if (exercise := _find(name)) is None:
+        return _note("No hint", [_unknown(name)])
+    _hints_given[exercise.id] += 1
+    hints = exercise.hints[: _hints_given[exercise.id]]
+    more = len(hints) < len(exercise.hints)
+    return _note(
+        f"Hint {len(hints)} of {len(exercise.hints)} for `{exercise.id}`",
+        [
+            *(f"{place}. {text}" for place, text in enumerate(hints, 1)),
+            "Run this again for another."
+            if more
+            else f"That is the last. The lesson covers this under “{exercise.section}”.",
+        ],
+    )
+
+
+def solution(name: str) -> View:
+    """Show a solution to the exercise `name`, and why it works."""
+    exercise = _find(name)
+    if isinstance(exercise, CodingExercise):
+        code = exercise.source
+    elif isinstance(exercise, HandExercise):
+        code = "\n".join(exercise.problem(edition()).working)
+    else:
+        return _note("No solution", [_unknown(name)])
+    return _note(f"A solution to `{exercise.id}`", [exercise.why], code)
+
+
+def _find(name: object) -> Exercise | None:
+    """The exercise called `name`; passing the function itself is an easy slip, and works too."""
+    name = getattr(name, "__name__", name)
+    return exercises().get(name) if isinstance(name, str) else None
+
+
+def _unknown(name: object) -> str:
+    if isinstance(name, str):
+        return no_such_exercise(name)
+    return 'Give the name of the exercise in quotes, as in `cf.check("pearson")`.'
+
+
+def _note(heading: str, paragraphs: Sequence[str], code: str = "") -> View:
+    html = render("note.html", heading=heading, paragraphs=paragraphs, code=code)
+    return View(html, "\n".join(filter(None, [heading, code, *paragraphs])))

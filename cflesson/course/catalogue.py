@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cflesson.checking.exercise import Exercise
+from cflesson.checking.questions import Question
 
 EDITION_FILE = Path(__file__).with_name("edition.txt")
 
@@ -37,6 +38,11 @@ class Lesson:
     def exercises(self) -> list[Exercise]:
         return _collect(self.package, "e", "exercise")
 
+    @cached_property
+    def questions(self) -> list[Question]:
+        """The widget questions that the lesson itself asks."""
+        return _collect(self.package, "q", "question")
+
 
 def _collect(package: str, initial: str, attribute: str) -> list[Any]:
     """`attribute` of each module of `package` named `initial` and a number, in order of name."""
@@ -58,6 +64,19 @@ def exercises() -> dict[str, Exercise]:
     if repeated := [name for name, count in Counter(e.id for e in every).items() if count > 1]:
         raise ValueError(f"Two exercises are called {repeated[0]!r}. Rename one of them.")
     return {exercise.id: exercise for exercise in every}
+
+
+def question(name: str) -> Question:
+    """The widget question called `name`. Its file is named after it, so no other is loaded."""
+    files = {
+        path.stem.partition("_")[2]: f"{__package__}.{path.parent.name}.{path.stem}"
+        for path in Path(__file__).parent.glob("l[0-9]*/q[0-9]*.py")
+    }
+    if name not in files:
+        closest = get_close_matches(str(name), files, n=1, cutoff=0)
+        raise ValueError(f"No question is called {name!r}. Did you mean {closest[0]!r}?")
+    found: Question = importlib.import_module(files[name]).question
+    return found
 
 
 def no_such_exercise(name: object) -> str:

@@ -1,0 +1,114 @@
+"""How far a learner has come in each lesson, and the one thing to do next."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from cflesson.checking.verdict import Status
+from cflesson.course.catalogue import Lesson, lessons
+from cflesson.display import render
+
+
+@dataclass(frozen=True)
+class LessonProgress:
+    """`questions` says if each widget question is solved; `exercises` has each one's status."""
+
+    name: str
+    title: str
+    questions: Mapping[str, bool]
+    exercises: Mapping[str, Status]
+    points: int
+    max_points: int
+
+    @property
+    def practised(self) -> int:
+        return sum(self.questions.values())
+
+    @property
+    def solved(self) -> int:
+        return len(self.exercises) - len(self.unsolved)
+
+    @property
+    def unsolved(self) -> list[str]:
+        return [name for name, status in self.exercises.items() if status != "correct"]
+
+    @property
+    def unpractised(self) -> list[str]:
+        return [name for name, solved in self.questions.items() if not solved]
+
+    @property
+    def exercises_begun(self) -> bool:
+        return any(status != "not_attempted" for status in self.exercises.values())
+
+
+@dataclass(frozen=True)
+class NextStep:
+    """What to do, and the notebook to do it in, as a path from the top of the workspace."""
+
+    text: str
+    notebook: str = ""
+
+
+@dataclass(frozen=True, repr=False)
+class Progress:
+    """Shows as a table by lesson, then the next step: HTML in a notebook, else plain text."""
+
+    lessons: Sequence[LessonProgress]
+
+    @property
+    def practised(self) -> int:
+        return sum(lesson.practised for lesson in self.lessons)
+
+    @property
+    def questions(self) -> int:
+        return sum(len(lesson.questions) for lesson in self.lessons)
+
+    @property
+    def next_step(self) -> NextStep:
+        """Exercises lead: someone who has moved on is not sent back for practice until the end."""
+        for lesson in self.lessons:
+            if lesson.unsolved:
+                still_reading = lesson.unpractised and not lesson.exercises_begun
+                return _read(lesson) if still_reading else _solve(lesson)
+        for lesson in self.lessons:
+            if lesson.unpractised:
+                return _read(lesson)
+        return NextStep("Everything is done. To hand it in, run `cflesson submit`.")
+
+    def _repr_html_(self) -> str:
+        return render("progress.html", progress=self)
+
+    def __repr__(self) -> str:
+        return render("progress.txt", progress=self).strip()
+
+
+def summarise(statuses: Mapping[str, Status], practised: Collection[str]) -> Progress:
+    """Progress from exercises' statuses by id, and the ids of the solved widget questions."""
+    return Progress([_lesson_progress(lesson, statuses, practised) for lesson in lessons()])
+
+
+def _lesson_progress(
+    lesson: Lesson, statuses: Mapping[str, Status], practised: Collection[str]
+) -> LessonProgress:
+    exercises = lesson.exercises
+    return LessonProgress(
+        lesson.name,
+        lesson.title,
+        {question.id: question.id in practised for question in lesson.questions},
+        {exercise.id: statuses.get(exercise.id, "not_attempted") for exercise in exercises},
+        sum(exercise.points for exercise in exercises if statuses.get(exercise.id) == "correct"),
+        sum(exercise.points for exercise in exercises),
+    )
+
+
+def _read(lesson: LessonProgress) -> NextStep:
+    if lesson.practised:
+        text = f"Answer the question `{lesson.unpractised[0]}` in the lesson"
+    else:
+        text = f"Read “{lesson.title}”"
+    return NextStep(text, f"notebooks/{lesson.name}.ipynb")
+
+
+def _solve(lesson: LessonProgress) -> NextStep:
+    name = lesson.unsolved[0]
+    verb = "Solve" if lesson.exercises[name] == "not_attempted" else "Mend"
+    return NextStep(f"{verb} the exercise `{name}`", f"exercises/{lesson.name}.ipynb")

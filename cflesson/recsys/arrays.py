@@ -1,0 +1,44 @@
+"""Names for the kinds of array that the library passes around."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Bools: TypeAlias = NDArray[np.bool_]
+Numbers: TypeAlias = "Sequence[float] | Floats | pd.Series"
+
+# How many numbers one step works on. Memory stays flat because no step takes more.
+BLOCK = 2**19
+
+
+def blocks(rows: int, width: int) -> list[slice]:
+    """Cut `rows` rows of `width` numbers each into slices of about `BLOCK` numbers."""
+    height = max(1, BLOCK // max(1, width))
+    return [slice(top, top + height) for top in range(0, rows, height)]
+
+
+def aligned(**sequences: Numbers) -> list[Floats]:
+    """The sequences as arrays of one length. Series with the same labels are paired by label."""
+    arrays = []
+    first = next((each for each in sequences.values() if isinstance(each, pd.Series)), None)
+    for values in sequences.values():
+        if first is not None and isinstance(values, pd.Series):
+            values = _in_order(values, first.index)
+        arrays.append(np.asarray(values, dtype=float))
+    if any(array.ndim != 1 or array.shape != arrays[0].shape for array in arrays):
+        sizes = ", ".join(
+            f"{name} has shape {array.shape}" for name, array in zip(sequences, arrays, strict=True)
+        )
+        raise ValueError(f"Expected flat sequences of one length, but {sizes}.")
+    return arrays
+
+
+def _in_order(values: pd.Series, labels: pd.Index) -> pd.Series:
+    if values.index.equals(labels) or not labels.is_unique or len(values) != len(labels):
+        return values
+    return values.reindex(labels) if labels.isin(values.index).all() else values

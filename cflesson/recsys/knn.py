@@ -1,0 +1,126 @@
+"""The two neighbourhood methods of the course."""
+
+from typing import ClassVar, Self
+
+import pandas as pd
+
+from cflesson.recsys.arrays import Floats, Ints
+from cflesson.recsys.explanation import Working
+from cflesson.recsys.model import Model
+from cflesson.recsys.ranking import Ranking
+from cflesson.recsys.route import Method, Route
+from cflesson.recsys.similarity import Similarity
+from cflesson.recsys.table import BIAS_DAMPING, Side
+from cflesson.recsys.votes import ByVotes
+
+
+class KNN(Model):
+    """What `UserKNN` and `ItemKNN` share, which is everything but their route and defaults."""
+
+    between: ClassVar[str]
+
+    def __init__(
+        self,
+        *,
+        k: int = 40,
+        similarity: str = "pearson",
+        centre: str = "mean",
+        positive_only: bool = False,
+        min_overlap: int = 0,
+        shrinkage: float = 0.0,
+        damping: float = 0.0,
+        bias_damping: float = BIAS_DAMPING,
+        scale: tuple[float, float] | None = None,
+    ) -> None:
+        """
+        k: the most neighbours to use.
+        similarity: "pearson", "pearson_overall", "centred_cosine", "cosine", "cosine_shared",
+            "adjusted_cosine", "pearson_baseline" or "jaccard".
+        centre: what to subtract from each neighbour's rating: "none", "mean" or "baseline".
+        positive_only: leave out negative neighbours. With `centre="none"` they always are.
+        min_overlap: the fewest shared ratings on which to trust a similarity.
+        shrinkage: λ multiplies a similarity on n shared ratings by (n − 1) / (n − 1 + λ).
+        damping: added to the sum of the weights, so that a little evidence moves little.
+        bias_damping: added to the count behind each bias in the baseline.
+        scale: (lowest, highest), to clip predictions to. By default, the range in the ratings.
+        """
+        super().__init__(bias_damping=bias_damping, scale=scale)
+        self.k, self.similarity, self.centre = k, similarity, centre
+        self.positive_only, self.damping = positive_only, damping
+        self.min_overlap, self.shrinkage = min_overlap, shrinkage
+        self._method()  # A bad option is refused here, on the line that gave it.
+
+    def fit(self, ratings: pd.DataFrame) -> Self:
+        super().fit(ratings)
+        self._route = Route(self._method(), self._table, self._table.users)
+        return self
+
+    def _method(self) -> Method:
+        similarity = Similarity(self.similarity, self.min_overlap, self.shrinkage)
+        return Method(
+            self.between, similarity, self.k, self.centre, self.positive_only, self.damping
+        )
+
+    def _estimate(self, people: Side, users: Ints, items: Ints) -> Floats:
+        return self._route.serving(people).predict(users, items, [self._route.method.k]).ravel()
+
+    def _workings(self, user: int, item: int) -> tuple[Working, ...]:
+        return (self._route.working(user, item, share=1.0),)
+
+    def _evidence(self, people: Side, users: Ints) -> Ranking:
+        return ByVotes(self._route.serving(people), users)
+
+
+class UserKNN(KNN):
+    """Predicts from the k users most like u who rated the item i.
+
+        P(u,i) = mean(u) + Σ sim(u,v)·(r(v,i) − mean(v)) / Σ |sim(u,v)|
+
+    >>> from cflesson import datasets
+    >>> model = UserKNN(k=2).fit(datasets.fitting_room())
+    >>> round(model.predict("Carla", "Satin Chemise"), 3)
+    3.589
+    """
+
+    between = "users"
+
+
+class ItemKNN(KNN):
+    """Predicts from the k items most like i that the user u rated.
+
+        P(u,i) = Σ sim(i,j)·r(u,j) / Σ |sim(i,j)|
+
+    The options are those of `UserKNN`, with other defaults.
+
+    >>> from cflesson import datasets
+    >>> model = ItemKNN(k=2).fit(datasets.fitting_room())
+    >>> round(model.predict("Carla", "Satin Chemise"), 3)
+    3.0
+    """
+
+    between = "items"
+
+    def __init__(
+        self,
+        *,
+        k: int = 40,
+        similarity: str = "adjusted_cosine",
+        centre: str = "none",
+        positive_only: bool = True,
+        min_overlap: int = 0,
+        shrinkage: float = 0.0,
+        damping: float = 0.0,
+        bias_damping: float = BIAS_DAMPING,
+        scale: tuple[float, float] | None = None,
+    ) -> None:
+        super().__init__(
+            k=k,
+            similarity=similarity,
+            centre=centre,
+            positive_only=positive_only,
+            min_overlap=min_overlap,
+            shrinkage=shrinkage,
+            damping=damping,
+            bias_damping=bias_damping,
+            scale=scale,
+        )

@@ -1,0 +1,98 @@
+"""From the labels that people use to the positions that arrays use.
+
+Positions follow the sorted labels. So nothing depends on the order of the rows, and a tie that
+goes to the lower position goes by label.
+"""
+
+import difflib
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from cflesson.recsys.arrays import Ints
+
+UNKNOWN = -1
+
+
+class Labels:
+    """The users, or the items, that a model knows."""
+
+    def __init__(self, kind: str, index: pd.Index) -> None:
+        self.kind = kind
+        self.index = index
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def __getitem__(self, position: int) -> Hashable:
+        return self._labels[position]
+
+    def find(self, labels: Iterable[Hashable]) -> Ints:
+        """The position of each label, or `UNKNOWN`."""
+        if isinstance(labels, pd.Series):
+            codes, distinct = labels.factorize(use_na_sentinel=False)
+            return self.find(distinct.tolist())[codes]
+        return np.array([self._position(label) for label in labels], dtype=np.int64)
+
+    def require(self, labels: pd.Series) -> Ints:
+        """The position of each label, all of which must be known."""
+        positions = self.find(labels)
+        if len(unknown := labels[positions == UNKNOWN]):
+            close = difflib.get_close_matches(str(unknown.iloc[0]), self._by_spelling, n=3)
+            hint = f" Did you mean {' or '.join(map(repr, close))}?" if close else ""
+            raise ValueError(f"Nobody has rated the {self.kind} {quoted(unknown.iloc[0])}.{hint}")
+        return positions
+
+    def _position(self, label: Hashable) -> int:
+        position = self._positions.get(label, UNKNOWN)
+        if position == UNKNOWN and (twin := self._by_spelling.get(_spelling(label))) is not None:
+            raise TypeError(
+                f"There is no {self.kind} {quoted(label)} ({type(label).__name__}), but there is "
+                f"{twin!r} ({type(twin).__name__}). Give ids the type they have in the ratings."
+            )
+        return position
+
+    @cached_property
+    def _labels(self) -> list[Hashable]:
+        return self.index.tolist()
+
+    @cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        return {label: position for position, label in enumerate(self._labels)}
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, Hashable]:
+        return {_spelling(label): label for label in self._labels}
+
+
+def encode(column: pd.Series) -> tuple[pd.Index, Ints]:
+    """The distinct labels of `column` in order, and each row's position among them."""
+    if isinstance(column.dtype, pd.CategoricalDtype):  # which would sort by category, not by label
+        column = pd.Series(column.to_numpy(), column.index, name=column.name)
+    positions, labels = column.factorize(sort=True)
+    if (blank := positions < 0).any():
+        raise ValueError(f"The rating in row {column.index[blank][0]} has no {column.name}.")
+    if labels.dtype == object:
+        _refuse_twins(str(column.name), labels)
+    return labels, positions.astype(np.int64, copy=False)
+
+
+def quoted(label: object) -> str:
+    """`label` as it would be typed: 7 or '7', never np.int64(7)."""
+    return repr(label.item() if isinstance(label, np.generic) else label)
+
+
+def _refuse_twins(kind: str, labels: pd.Index) -> None:
+    seen: dict[str, Hashable] = {}
+    for label in labels:
+        if (twin := seen.setdefault(_spelling(label), label)) is not label:
+            raise ValueError(
+                f"The {kind} column holds both {quoted(twin)} and {quoted(label)}. "
+                "Give its ids one type, for example with .astype(str)."
+            )
+
+
+def _spelling(label: Hashable) -> str:
+    return str(int(label) if isinstance(label, float) and label.is_integer() else label)

@@ -1,0 +1,76 @@
+"""The similarity of two users, or of two items, each given as a Series of ratings.
+
+Ratings are paired by label, NaN means "not rated", and a result with no evidence is NaN.
+"""
+
+import math
+from collections.abc import Hashable, Mapping
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from cflesson.recsys.arrays import Floats, Numbers, aligned
+from cflesson.recsys.measures import MEASURES
+from cflesson.recsys.table import ROUNDING
+
+Rated: TypeAlias = "Numbers | Mapping[Hashable, float]"
+
+
+def pearson(a: Rated, b: Rated) -> float:
+    """The correlation over the shared entries, each centred on its mean over those entries.
+
+    >>> round(pearson(pd.Series([4, 3, None, 5]), pd.Series([2, 3, 3, 2])), 3)
+    -0.866
+    """
+    return _similarity("pearson", a, b)
+
+
+def pearson_overall(a: Rated, b: Rated) -> float:
+    """The cosine over the shared entries, each centred on its mean over all that it rated."""
+    return _similarity("pearson_overall", a, b)
+
+
+def centred_cosine(a: Rated, b: Rated) -> float:
+    """The cosine once each is centred on its own mean, with blanks then counted as 0."""
+    return _similarity("centred_cosine", a, b)
+
+
+def cosine(a: Rated, b: Rated) -> float:
+    """The cosine of the raw ratings, with blanks counted as 0."""
+    return _similarity("cosine", a, b)
+
+
+def cosine_shared(a: Rated, b: Rated) -> float:
+    """The cosine of the raw ratings, over the shared entries alone."""
+    return _similarity("cosine_shared", a, b)
+
+
+def jaccard(a: Rated, b: Rated) -> float:
+    """How many both rated, over how many either rated."""
+    return _similarity("jaccard", a, b)
+
+
+def _similarity(name: str, a: Rated, b: Rated) -> float:
+    measure = MEASURES[name]
+    x, y = _paired(a, b)
+    has_x, has_y = ~np.isnan(x), ~np.isnan(y)
+    if not (has_x.any() and has_y.any()):
+        return 0.0 if name == "jaccard" else math.nan
+    tolerance = ROUNDING * np.nanmax(np.abs([x, y]))
+    if measure.subtracts != "nothing":
+        x, y = x - x[has_x].mean(), y - y[has_y].mean()
+    shared = has_x & has_y
+    power = 0 if name == "jaccard" else 2
+    sizes = (x[has_x] ** power).sum(), (y[has_y] ** power).sum()
+    return float(measure(lambda p, q: (x[shared] ** p * y[shared] ** q).sum(), *sizes, tolerance))
+
+
+def _paired(a: Rated, b: Rated) -> list[Floats]:
+    x, y = (pd.Series(each, dtype=float) if isinstance(each, Mapping) else each for each in (a, b))
+    if isinstance(x, pd.Series) and isinstance(y, pd.Series) and not x.index.equals(y.index):
+        for labels in (x.index, y.index):
+            if not labels.is_unique:
+                raise ValueError(f"The label {labels[labels.duplicated()][0]} occurs twice.")
+        x, y = x.align(y)
+    return aligned(a=x, b=y)

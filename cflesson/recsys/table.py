@@ -1,0 +1,118 @@
+"""Ratings as a fitted model keeps them: sparse, and grouped both by user and by item."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from cflesson.recsys.arrays import Bools, Floats, Ints
+from cflesson.recsys.labels import UNKNOWN, Labels
+from cflesson.recsys.ratings import encode_ratings
+
+BIAS_DAMPING = 5.0
+ROUNDING = 1e-10  # A difference below this share of a rating is rounding error.
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The ratings grouped by user, or by item: a row for each, holding only what was rated.
+
+    `owners`, `partners` and `ratings` have one entry a rating, sorted by owner and then by
+    partner. A user's partners are items, and an item's are users.
+    """
+
+    labels: Labels
+    width: int  # how many partners there are in all
+    owners: Ints
+    partners: Ints
+    ratings: Floats
+    biases: Floats
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How many ratings each row has."""
+        return np.bincount(self.owners, minlength=len(self))
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Row r is the entries from `starts[r]` up to `starts[r + 1]`."""
+        return np.concatenate([[0], self.counts.cumsum()])
+
+    @cached_property
+    def means(self) -> Floats:
+        """Each row's mean rating."""
+        return self.totals(self.ratings) / self.counts
+
+    def totals(self, values: Floats) -> Floats:
+        """Each row's sum of `values`, which has one entry a rating."""
+        return np.bincount(self.owners, values, len(self)).astype(float)
+
+    def entries(self, row: int) -> slice:
+        """Where one row's entries are."""
+        return slice(self.starts[row], self.starts[row + 1])
+
+    def bias(self, rows: Ints) -> Floats:
+        """The bias of each of `rows`, or 0 for an unknown one."""
+        return np.where(rows == UNKNOWN, 0.0, self.biases[rows])
+
+    def matrix(self, values: Floats) -> "csr_array[np.float64]":
+        """A sparse matrix with `values` where the ratings are."""
+        return csr_array((values, *self._layout), shape=(len(self), self.width))
+
+    @cached_property
+    def _layout(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.partners.astype(np.int32), self.starts.astype(np.int32)
+
+
+class Table:
+    """Both sides of the ratings, and the baseline: global mean + user bias + item bias.
+
+    Item biases are fitted first, then user biases on what is left. Each is a sum of residuals
+    over (count + `bias_damping`), so a bias that rests on few ratings stays near 0.
+    """
+
+    def __init__(self, ratings: pd.DataFrame, bias_damping: float = BIAS_DAMPING) -> None:
+        users, user, items, item, values = encode_ratings(ratings)
+        by_user = np.argsort(user * len(items) + item)
+        user, item, values = user[by_user], item[by_user], values[by_user]
+        by_item = np.argsort(item * len(users) + user)
+
+        self.bias_damping = bias_damping
+        self.global_mean = float(values.mean())
+        self.range = float(values.min()), float(values.max())
+        self.tolerance = ROUNDING * max(map(abs, self.range))
+        item_biases = self._biases(item, values)
+        user_biases = self._biases(user, values - item_biases[item])
+        self.users = Side(Labels("user", users), len(items), user, item, values, user_biases)
+        regrouped = item[by_item], user[by_item], values[by_item]
+        self.items = Side(Labels("item", items), len(users), *regrouped, item_biases)
+
+    def opposite(self, side: Side) -> Side:
+        """The side that holds the partners of `side`."""
+        return self.users if side is self.items else self.items
+
+    def baselines(self, side: Side) -> Floats:
+        """The baseline for each rating of `side`."""
+        partners = self.opposite(side).biases[side.partners]
+        return self.global_mean + side.biases[side.owners] + partners
+
+    def liked(self, side: Side) -> Bools:
+        """Which ratings of `side` are a like: the global mean or more. Every click is one."""
+        return side.ratings >= self.global_mean - self.tolerance
+
+    def newcomer(self, items: Ints, ratings: Floats) -> Side:
+        """A side with one user, who is not in the table and who gave `items` these `ratings`."""
+        order = np.argsort(items)
+        items, ratings, owners = items[order], ratings[order], np.zeros_like(items)
+        bias = self._biases(owners, ratings - self.items.biases[items])
+        labels = Labels("user", pd.Index(["you"]))
+        return Side(labels, len(self.items), owners, items, ratings, bias)
+
+    def _biases(self, owners: Ints, values: Floats) -> Floats:
+        residuals = np.bincount(owners, values - self.global_mean)
+        return residuals / (np.bincount(owners) + self.bias_damping)

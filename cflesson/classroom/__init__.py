@@ -1,0 +1,1 @@
+"""Running the course: a learner's workspace, building the notebooks, handing in and marking."""

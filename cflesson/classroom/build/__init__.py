@@ -1,0 +1,1 @@
+"""`cflesson build`: generate the exercise and solution notebooks, and run every notebook."""

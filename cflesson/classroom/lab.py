@@ -1,0 +1,41 @@
+"""Open JupyterLab on a workspace, set up the same way whatever else is on the machine."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from ipykernel.kernelspec import get_kernel_dict
+from jupyterlab.labapp import LabApp
+
+from cflesson.classroom.files import write_atomically
+from cflesson.classroom.workspace import PRIVATE, notebooks_in
+
+
+def launch(workspace: Path, options: Sequence[str]) -> None:
+    """Serve `workspace` until the server is stopped. `options` are JupyterLab's own."""
+    home = workspace / PRIVATE / "jupyter"
+    for name, content in _settings(workspace).items():
+        write_atomically(home / name, json.dumps(content, indent=1).encode())
+    # These stand in front of the learner's own Jupyter set-up, in which the token may be off
+    # and the "python3" kernel may belong to an environment without this package.
+    os.environ["JUPYTER_CONFIG_DIR"] = str(home)
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(
+        filter(None, [str(home), os.environ.get("JUPYTER_PATH")])
+    )
+    LabApp.launch_instance(list(options))
+
+
+def _settings(workspace: Path) -> dict[str, object]:
+    first = [path.name for path in notebooks_in(workspace / "notebooks")][:1]
+    return {
+        "kernels/python3/kernel.json": get_kernel_dict(),
+        "jupyter_server_config.json": {
+            "ServerApp": {"ip": "127.0.0.1", "root_dir": str(workspace)},
+            "LabApp": {"default_url": "/".join(["/lab/tree/notebooks", *first])},
+        },
+        # The course needs no network, so JupyterLab should not offer to fetch its news.
+        "labconfig/page_config.json": {
+            "disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}
+        },
+    }

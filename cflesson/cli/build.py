@@ -1,0 +1,64 @@
+"""`cflesson build`."""
+
+import os
+import subprocess
+import sys
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import cflesson
+from cflesson.errors import CannotError
+
+
+def build(
+    lessons: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[LESSON]...", help="Only these, such as 02. Default: all."),
+    ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing; exit with 1 if anything is stale.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Overwrite generated notebooks that were typed in.")
+    ] = False,
+    new_edition: Annotated[
+        bool, typer.Option("--new-edition", help="Deal fresh numbers for by-hand questions.")
+    ] = False,
+) -> None:
+    """Regenerate exercises/ and solutions/, and refresh the lessons' outputs."""
+    if new_edition and (check or lessons):
+        raise CannotError("--new-edition rewrites the whole course: give no lesson or --check.")
+    checkout = _checkout()
+    if not (checkout / "cflesson").samefile(Path(cflesson.__file__).parent):
+        flags = {"--check": check, "--force": force, "--new-edition": new_edition}
+        raise typer.Exit(_hand_over(checkout, [*(lessons or []), *filter(flags.get, flags)]))
+
+    from cflesson.classroom.build import building, editions
+
+    report = partial(print, flush=True)
+    if check:
+        stale = building.stale(checkout, lessons or [], report=report)
+        print("\n".join(f"Stale: {name}" for name in stale) or "Everything is up to date.")
+        raise typer.Exit(1 if stale else 0)
+    with editions.new_edition() if new_edition else nullcontext() as edition:
+        changed = building.build(checkout, lessons or [], force=force, report=report)
+    print("\n".join(f"Updated {name}" for name in changed) or "Everything was up to date.")
+    if edition:
+        print(f"The course is now edition {edition}.")
+
+
+def _checkout() -> Path:
+    for folder in [Path.cwd(), *Path.cwd().parents]:
+        if (folder / "pyproject.toml").is_file() and (folder / "cflesson" / "course").is_dir():
+            return folder
+    raise CannotError("Run this in a checkout of cflesson: the folder with pyproject.toml in it.")
+
+
+def _hand_over(checkout: Path, arguments: list[str]) -> int:
+    """Build with the checkout's own code, which has exercises that the installed copy lacks."""
+    command = [sys.executable, "-m", "cflesson", "build", *arguments]
+    return subprocess.call(command, cwd=checkout, env=os.environ | {"PYTHONPATH": str(checkout)})

@@ -1,0 +1,47 @@
+"""`cflesson start`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cflesson.errors import CannotError
+
+
+def start(
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[DIR] [JUPYTERLAB OPTIONS]",
+            help="Your folder (default: the workspace you are in, or ~/cflesson-workspace), "
+            "then any options for JupyterLab, such as --port=8899.",
+        ),
+    ] = None,
+    no_launch: Annotated[
+        bool, typer.Option("--no-launch", help="Stop before opening JupyterLab.")
+    ] = False,
+) -> None:
+    """Make or update your own copy of the course, and open it in JupyterLab."""
+    from cflesson.classroom import workspace, workspace_update
+
+    options = list(arguments or [])
+    named = options and not options[0].startswith("-")
+    folder = Path(options.pop(0)).expanduser().resolve() if named else workspace.default()
+    if options and (no_launch or not options[0].startswith("-")):
+        raise CannotError(
+            f"Did not expect {options[0]!r}. Give one folder, in quotes if its name has spaces, "
+            "and options for JupyterLab only when it is to be opened."
+        )
+    changes = workspace_update.update(folder, workspace_update.material())
+    print(f"Your workspace is {folder}")
+    if changes.added:
+        print(f"Notebooks added: {len(changes.added)}")
+    for name in changes.refreshed:
+        print(f"Brought up to date, keeping anything you typed: {name}")
+    for name, reason in changes.left.items():
+        print(f"Left as it is: {name}. {reason}")
+    if not no_launch:
+        print("Opening JupyterLab. Leave this window open; Ctrl+C here stops it.", flush=True)
+        from cflesson.classroom.lab import launch
+
+        launch(folder, options)

@@ -1,0 +1,138 @@
+"""Mark one person's notebooks, lesson by lesson."""
+
+import secrets
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from cflesson.checking.exercise import Exercise
+from cflesson.checking.judging import judge
+from cflesson.checking.verdict import Verdict
+from cflesson.classroom.running.channel import Launch
+from cflesson.classroom.running.launching import unconfined
+from cflesson.classroom.running.notebook import Notebook
+from cflesson.classroom.running.script import Script
+from cflesson.classroom.running.sitting import Sitting
+from cflesson.course import catalogue
+from cflesson.course.catalogue import Lesson
+
+TWO_FILES, OTHER_EDITION = "two files", "other edition"
+
+
+@dataclass(frozen=True)
+class LessonMarks:
+    """The verdicts on a lesson's exercises, and the `file` they were found in, if there was one.
+
+    `notices` are sentences about the file as a whole, each under a short name.
+    """
+
+    lesson: str
+    title: str
+    file: str
+    verdicts: Sequence[Verdict]
+    notices: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def points(self) -> int:
+        return sum(verdict.points for verdict in self.verdicts)
+
+    @property
+    def max_points(self) -> int:
+        return sum(verdict.max_points for verdict in self.verdicts)
+
+    @property
+    def attempted(self) -> int:
+        return sum(verdict.status != "not_attempted" for verdict in self.verdicts)
+
+
+@dataclass(frozen=True)
+class Marker:
+    """How to mark. The defaults suit a learner who checks their own work.
+
+    `only` limits marking to those exercises, `seconds` replaces their time limits, and `reveal`
+    lets feedback show the cases that come from `seed`.
+    """
+
+    launch: Launch = unconfined
+    seed: int = field(default_factory=lambda: secrets.randbits(64))
+    reveal: bool = True
+    only: Collection[str] | None = None
+    seconds: float | None = None
+
+    def mark_notebook(self, notebook: Notebook) -> list[LessonMarks]:
+        """The marks for the lesson that `notebook` belongs to; none if it belongs to none."""
+        script = Script(notebook, catalogue.exercises())
+        return [self._mark(script, lesson) for lesson in lessons_of(script)]
+
+    def mark_work(self, notebooks: Iterable[Notebook]) -> list[LessonMarks]:
+        """The marks for every lesson. Of two notebooks for one, the higher-scoring counts."""
+        scripts = [Script(notebook, catalogue.exercises()) for notebook in notebooks]
+        marks = []
+        for lesson in filter(self._exercises, catalogue.lessons()):
+            own = [script for script in scripts if lesson in lessons_of(script)]
+            others = [script for script in scripts if script.attempted & _ids(lesson)]
+            marks.append(self._best(own or others, lesson))
+        return marks
+
+    def _best(self, scripts: Sequence[Script], lesson: Lesson) -> LessonMarks:
+        if not scripts:
+            message = "There is no notebook for this lesson."
+            verdicts = [
+                Verdict(exercise.id, exercise.points, "not_attempted", message)
+                for exercise in self._exercises(lesson)
+            ]
+            return LessonMarks(lesson.name, lesson.title, "", verdicts)
+        rivals = [self._mark(script, lesson) for script in scripts]
+        best = min(rivals, key=lambda marks: (-marks.points, -marks.attempted, marks.file))
+        if len(rivals) == 1:
+            return best
+        files = ", ".join(f"{marks.file} ({marks.points})" for marks in rivals)
+        notice = f"Several notebooks answer this lesson: {files}. The one with most points counts."
+        return replace(best, notices=best.notices | {TWO_FILES: notice})
+
+    def _mark(self, script: Script, lesson: Lesson) -> LessonMarks:
+        with Sitting(script, self.launch, self.seconds) as sitting:
+            verdicts = [self._judge(exercise, sitting) for exercise in self._exercises(lesson)]
+        notebook = script.notebook
+        return LessonMarks(lesson.name, lesson.title, notebook.name, verdicts, _notices(notebook))
+
+    def _judge(self, exercise: Exercise, sitting: Sitting) -> Verdict:
+        edition = catalogue.edition()
+        verdict = judge(exercise, sitting.ask, seed=self.seed, edition=edition, reveal=self.reveal)
+        if statement := sitting.reused.get(exercise.id):
+            note = (
+                f"Cell {statement.cell} uses the name `{exercise.id}` again, for a variable. Your "
+                "function was judged all the same, but give the variable a name of its own."
+            )
+            return replace(verdict, notes=(note,))
+        return verdict
+
+    def _exercises(self, lesson: Lesson) -> list[Exercise]:
+        return [e for e in lesson.exercises if self.only is None or e.id in self.only]
+
+
+def lessons_of(script: Script) -> list[Lesson]:
+    """The lesson that most of its answers belong to, and any other that it mostly covers.
+
+    A helper named after an earlier lesson's exercise does not make it that lesson's notebook.
+    """
+    held = {lesson: len(script.defined & _ids(lesson)) for lesson in catalogue.lessons()}
+    claimed = {lesson: lesson.name == script.notebook.lesson for lesson in held}
+    main = max(held, key=lambda lesson: (held[lesson], claimed[lesson]))
+    if not held[main] and not claimed[main]:
+        return []
+    return [lesson for lesson in held if lesson is main or 2 * held[lesson] > len(lesson.exercises)]
+
+
+def _ids(lesson: Lesson) -> set[str]:
+    return {exercise.id for exercise in lesson.exercises}
+
+
+def _notices(notebook: Notebook) -> dict[str, str]:
+    if notebook.edition in (None, catalogue.edition()):
+        return {}
+    notice = (
+        f"{notebook.name} belongs to edition {notebook.edition} of the course, and this is edition "
+        f"{catalogue.edition()}. The by-hand questions have other numbers in each, and are judged "
+        "by this one's."
+    )
+    return {OTHER_EDITION: notice}

@@ -1,0 +1,36 @@
+"""What a student's process may use."""
+
+import sys
+from contextlib import suppress
+
+STATEMENT_SECONDS = 10
+MEMORY_BYTES = 2 * 2**30
+DISK_BYTES = 64 * 2**20
+
+# Thread pools and allocators reserve address space by the core, which would eat the memory cap.
+ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "MPLBACKEND": "agg",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+}
+
+
+def cap_resources() -> None:
+    """Have the kernel hold this process to the limits. Only Linux can."""
+    if sys.platform == "linux":
+        import resource
+
+        for kind, most in {
+            resource.RLIMIT_AS: MEMORY_BYTES,
+            resource.RLIMIT_FSIZE: DISK_BYTES,
+            resource.RLIMIT_NOFILE: 256,
+            resource.RLIMIT_NPROC: 8192,
+            resource.RLIMIT_CORE: 0,
+        }.items():
+            with suppress(ValueError):  # It is held to less already.
+                resource.setrlimit(kind, (most, most))

@@ -1,0 +1,48 @@
+"""Read the code out of a saved notebook. Its outputs are never looked at."""
+
+import json
+from dataclasses import dataclass
+
+from cflesson.errors import CannotError
+
+FORMAT = 1
+MOST_BYTES = 50 * 2**20
+MOST_CODE = 500_000
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """`cells` has the code cells by their place among all cells, counted from 1.
+
+    `lesson` and `edition` are what the file says of itself, if anything.
+    """
+
+    name: str
+    cells: dict[int, str]
+    lesson: str = ""
+    edition: int | None = None
+
+
+def read_notebook(name: str, content: bytes) -> Notebook:
+    """The notebook in `content`. CannotError, naming it as `name`, if there is none."""
+    if len(content) > MOST_BYTES:
+        raise CannotError(f"{name} is over {MOST_BYTES >> 20} MB. Clear its outputs and save it.")
+    if not content.strip():
+        raise CannotError(f"{name} is empty. Save it again in Jupyter.")
+    try:
+        data = json.loads(content.decode(json.detect_encoding(content), errors="replace"))
+        cells = {
+            place: "".join(cell["source"])
+            for place, cell in enumerate(data["cells"], 1)
+            if cell["cell_type"] == "code"
+        }
+    except (ValueError, TypeError, LookupError, RecursionError):
+        raise CannotError(f"{name} is damaged, or is not a Jupyter notebook.") from None
+    if sum(map(len, cells.values())) > MOST_CODE:
+        raise CannotError(f"{name} holds over {MOST_CODE:,} characters of code.")
+    match data.get("metadata"):
+        case {"cflesson": {"format": int(version)}} if version > FORMAT:
+            raise CannotError(f"{name} was made by a newer cflesson. Upgrade to read it.")
+        case {"cflesson": {"lesson": str(lesson), "edition": int(edition)}}:
+            return Notebook(name, cells, lesson, edition)
+    return Notebook(name, cells)

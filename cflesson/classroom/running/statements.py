@@ -1,0 +1,169 @@
+"""Cut a cell into top-level statements, so that one that fails does not take the rest with it."""
+
+import ast
+import re
+import warnings
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+_UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+# These magics run their code in the notebook as usual, and only report on it.
+_REPORTING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<![%\w])%time[ \t]+")
+_BINDING = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)|^[ \t]*(\w+)[ \t]*[=(:]", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Code that starts at `line` of `cell`, with what can be told of it without running it.
+
+    `blank` marks a stub, `shows` names the function whose result it only displays, and `declares`
+    is true of a definition or an import. Code that is not Python has a `problem` at `quoted`.
+    """
+
+    cell: int
+    line: int
+    text: str
+    binds: frozenset[str] = frozenset()
+    reads: frozenset[str] = frozenset()
+    touches: frozenset[str] = frozenset()
+    blank: bool = False
+    shows: str = ""
+    declares: bool = False
+    imports: bool = False
+    problem: str = ""
+    quoted: str = ""
+
+
+def statements(cell: int, source: str, answers: Collection[str]) -> list[Statement]:
+    """The statements of a cell. A syntax error spoils only the definition that it is in."""
+    source = re.sub(r"\r\n?", "\n", source)
+    try:
+        return _parsed(cell, 1, source)
+    except _UNPARSABLE:
+        source = _without_magics(source)
+    try:
+        return _parsed(cell, 1, source)
+    except _UNPARSABLE:
+        return list(_piece_by_piece(cell, source, answers))
+
+
+def _without_magics(source: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager  # Slow, and seldom needed.
+
+    source = _REPORTING_MAGIC.sub(lambda magic: "\n" * magic[0].count("\n"), source)
+    blank_lines = source[: len(source) - len(source.lstrip())].count("\n")
+    try:
+        return "\n" * blank_lines + str(TransformerManager().transform_cell(source))
+    except (*_UNPARSABLE, RuntimeError):
+        return source
+
+
+def _piece_by_piece(cell: int, source: str, answers: Collection[str]) -> Iterator[Statement]:
+    starts = "|".join(["def ", "class ", "import ", "from ", *(rf"{name} *=" for name in answers)])
+    line = 1
+    for piece in re.split(rf"(?m)^(?={starts})", source):
+        try:
+            yield from _parsed(cell, line, piece)
+        except _UNPARSABLE as error:
+            yield _broken(cell, line, piece, error)
+        line += piece.count("\n")
+
+
+def _broken(cell: int, line: int, text: str, error: BaseException) -> Statement:
+    lines = text.split("\n")
+    offset = min(getattr(error, "lineno", None) or 1, len(lines)) - 1
+    # Python's own message may name a line too, counted from the start of this piece.
+    reason = re.sub(
+        r"(?<=line )\d+", lambda n: str(int(n[0]) + line - 1), str(getattr(error, "msg", error))
+    )
+    found = _BINDING.finditer(text)
+    names = {match[1] or match[2] for match in found if match[1] or not match[0][0].isspace()}
+    return Statement(
+        cell,
+        line,
+        text,
+        binds=frozenset(names),
+        problem=f"{type(error).__name__}: {reason}",
+        quoted=f"line {line + offset}: {lines[offset].strip()[:200]}",
+    )
+
+
+def _parsed(cell: int, line: int, source: str) -> list[Statement]:
+    with warnings.catch_warnings(action="ignore"):
+        nodes = ast.parse(source).body
+    lines = [text.encode() for text in source.split("\n")]  # Columns are counted in bytes.
+    found = []
+    for node in nodes:
+        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        own = lines[first - 1 : node.end_lineno]
+        own[-1] = own[-1][: node.end_col_offset]
+        own[0] = own[0][node.col_offset :]
+        found.append(_described(cell, line + first - 1, b"\n".join(own).decode(), node))
+    return found
+
+
+def _described(cell: int, line: int, text: str, node: ast.stmt) -> Statement:
+    parts = list(ast.walk(node))
+    imports = isinstance(node, ast.Import | ast.ImportFrom)
+    owners = [part.value for part in parts if isinstance(part, ast.Attribute | ast.Subscript)]
+    defines = isinstance(node, _DEFINITIONS)
+    stored = _names(parts, ast.Store) | {part.arg for part in parts if isinstance(part, ast.arg)}
+    return Statement(
+        cell,
+        line,
+        text,
+        binds=frozenset(_bound(node)),
+        reads=_names(parts, ast.Load) - (stored if defines else frozenset()),
+        touches=frozenset() if defines else _names(owners, ast.Load),
+        blank=_is_stub(node),
+        shows=_shown(node.value) if isinstance(node, ast.Expr) else "",
+        declares=imports or defines,
+        imports=imports,
+    )
+
+
+def _names(nodes: Collection[ast.AST], use: type[ast.expr_context]) -> frozenset[str]:
+    return frozenset(n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, use))
+
+
+def _bound(node: ast.AST) -> Iterator[str]:
+    """The notebook's names that `node` gives a value to."""
+    if isinstance(node, _DEFINITIONS):
+        yield node.name
+    elif isinstance(node, ast.alias):
+        yield (node.asname or node.name).partition(".")[0]
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif not isinstance(node, ast.comprehension | ast.BinOp):
+        for child in ast.iter_child_nodes(node):
+            yield from _bound(child)
+
+
+def _is_stub(node: ast.AST) -> bool:
+    match node:
+        case ast.FunctionDef(body=body, decorator_list=[]):
+            return all(map(_is_idle, body))
+        case ast.Assign(value=ast.Dict(values=[_, *_] as values)):
+            return all(isinstance(value, ast.Constant) and value.value is ... for value in values)
+    return False
+
+
+def _is_idle(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Pass) or (
+        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    )
+
+
+def _shown(node: ast.expr) -> str:
+    """`f`, for such expressions as `f(x)`, `f(x).round(2)` and `print(f(x)[0])`."""
+    match node:
+        case ast.Call(func=ast.Name(id="print" | "display" | "round" | "sorted"), args=[inner, *_]):
+            return _shown(inner)
+        case ast.BoolOp(values=[inner, *_]):
+            return _shown(inner)
+        case ast.Call(func=ast.Name(id=name)):
+            return name
+        case ast.Call(func=inner) | ast.Attribute(value=inner) | ast.Subscript(value=inner):
+            return _shown(inner)
+    return ""

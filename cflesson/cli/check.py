@@ -1,0 +1,35 @@
+"""`cflesson check`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cflesson.errors import CannotError
+
+
+def check(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(help="A workspace, or notebooks. By default, your workspace."),
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a list with an entry an exercise.")
+    ] = False,
+) -> None:
+    """Judge your saved notebooks, run from the top as they will be when marked."""
+    from cflesson.classroom import workspace
+    from cflesson.classroom.marking.checkup import check_paths
+
+    checkup = check_paths(paths or [workspace.current()])
+    if as_json:
+        print(json.dumps(checkup.records, indent=2))
+        for marks in checkup.lessons:
+            sys.stderr.writelines(f"{notice}\n" for notice in marks.notices.values())
+    elif checkup.lessons:
+        print(checkup)
+    if checkup.problems:
+        raise CannotError(" ".join(checkup.problems))
+    raise typer.Exit(0 if all(verdict.status == "correct" for verdict in checkup.verdicts) else 1)

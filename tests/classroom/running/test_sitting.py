@@ -1,0 +1,148 @@
+from functools import partial
+
+import pytest
+
+from cflesson.classroom.running.launching import unconfined
+
+DOUBLE = "def double(x):\n    return 2 * x"
+HALVE = "def halve(x):\n    return x / 2"
+STUB = 'def double(x):\n    """Twice x."""\n    ...'
+STUBBORN = "while True:\n        try: input()\n        except BaseException: pass"
+
+
+def value(reply):
+    assert reply.state == "answered", reply
+    assert not reply.outcomes[0].raised, reply
+    return reply.outcomes[0].value
+
+
+def trouble(reply):
+    return reply.outcomes[0].raised if reply.state == "answered" else reply.state
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("return x +", "error"),
+        ("return input()", "EOFError"),
+        ("exit()", "SystemExit"),
+        ("import os; os._exit(0)", "error"),
+        ("import ctypes; ctypes.string_at(0)", "error"),
+        ("return 'x' * 10**7", "error"),
+        ("while True: print('flood' * 1000)", "timeout"),
+        ("import time; time.sleep(600)", "timeout"),
+        (STUBBORN, "timeout"),
+    ],
+)
+def test_an_odd_answer_costs_only_itself(sit, body, expected):
+    ask = sit(f"def double(x):\n    {body}", "double(1)", HALVE, seconds=0.6)
+    assert trouble(ask("double", 1)) == expected
+    assert value(ask("halve", 3)) == 1.5
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "print(",
+        "input()",
+        "raise SystemExit",
+        "import os; os._exit(0)",
+        "while True: pass",
+        "import os; os.write(1, b'flood' * 10**6)",
+        "(" * 5000,
+        "x = '\0'",
+        "x = '\ud800'",
+        "x = " + "1 + " * 20_000 + "1",
+        "pip install pandas",
+        "return 3",
+    ],
+    ids=lambda odd: ascii(odd[:20]),
+)
+def test_an_odd_cell_costs_nothing(sit, odd):
+    ask = sit(DOUBLE, odd, HALVE, seconds=0.6)
+    assert (value(ask("double", 1)), value(ask("halve", 3))) == (2, 1.5)
+
+
+def test_spawn_survives_an_exit(sit):
+    ask = sit("def double(x): import os; os._exit(1)", HALVE, launch=partial(unconfined, "spawn"))
+    assert "Python stopped" in ask("double", 1).message
+    assert value(ask("halve", 3)) == 1.5
+
+
+def test_a_syntax_error_gives_its_line_and_spares_the_rest_of_the_cell(sit):
+    ask = sit("x = 1", f"{HALVE}\n\ndef double(x):\n    return (2 * x\n")
+    reply = ask("double", 1)
+    assert "Cell 2" in reply.message
+    assert "SyntaxError: '(' was never closed" in reply.message
+    assert reply.line == "line 5: return (2 * x"
+    assert value(ask("halve", 3)) == 1.5
+
+
+def test_an_exception_gives_the_learners_line(sit):
+    ask = sit("é = 1; y = 2\n\ndef double(x):\n    z = 0\n    return x / z")
+    assert ask("double", 1).outcomes[0].line == "line 5: return x / z"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [DOUBLE, DOUBLE],
+        [DOUBLE, STUB],
+        [STUB, DOUBLE],
+        ["def double(x: pd.Series): return int(np.sum([x, x]))"],
+        ["def double(x, two=TWO): return two * x", "TWO = 2"],
+        [f"%matplotlib inline\n!pip install nothing\nlen?\n{DOUBLE}"],
+        [f"%%time\n{DOUBLE}"],
+        [DOUBLE, "%%writefile old.py\ndef double(x): return 0"],
+        ["%time two = 2", "def double(x):\n    display(x)\n    return two * x"],
+        ["  def double(x):\r\n      return 2 * x"],
+        ["import functools\n@functools.cache\n" + DOUBLE],
+        ["from __future__ import annotations", "def double(x: Later): return 2 * x"],
+        [DOUBLE, "double = double(4)"],
+        [DOUBLE, "cf.check('double'); cf.explorers.anything(); cf.progress()"],
+    ],
+)
+def test_a_notebook_as_people_leave_it(sit, cells):
+    assert value(sit(*cells)("double", 4)) == 8
+
+
+def test_a_dict_can_be_filled_in_afterwards(sit):
+    assert value(sit("sums = {'a': ...}", "sums['a'] = 3")("sums")).values == [3]
+
+
+def test_a_failed_calculation_is_an_error_not_a_blank(sit):
+    reply = sit("sums = {'a': ...}", "sums = {'a': 1 / 0}")("sums")
+    assert (reply.state, reply.line) == ("error", "line 1: sums = {'a': 1 / 0}")
+
+
+def test_an_untouched_notebook_starts_no_process(sit):
+    ask = sit("while True: pass", STUB, "double(1).round()", "sums = {'a': ...}", launch=None)
+    assert [ask(name).state for name in ("double", "sums", "halve")] == [
+        "blank",
+        "blank",
+        "missing",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "note"),
+    [
+        ([], "No cell of the saved notebook defines `helper`"),
+        (["def helper(x): return 2 * x", "helper = 3"], "set in cell 2 and again in cell 3"),
+        (["def helper(x) return 2 * x"], "Cell 2, which sets `helper`, is not valid Python"),
+        (["from mine import helper"], "No module named 'mine'"),
+    ],
+)
+def test_says_why_a_fresh_run_differs(sit, cells, note):
+    reply = sit("def double(x): return helper(x)", *cells)("double", 1)
+    assert note in " ".join(reply.notes)
+
+
+def test_endless_cells_cannot_use_up_the_time_for_answers(sit):
+    ask = sit(*["while True: pass"] * 500, DOUBLE, seconds=0.3)
+    assert value(ask("double", 1)) == 2
+
+
+def test_the_course_cannot_be_imported(sit):
+    ask = sit("def double(x):\n    import cflesson.course.catalogue")
+    assert trouble(ask("double", 1)) == "ModuleNotFoundError"

@@ -1,0 +1,107 @@
+import json
+import sys
+
+import nbformat
+import pytest
+
+from cflesson.classroom.build.generating import exercise_notebook, solution_notebook
+from cflesson.cli import main
+from cflesson.course.catalogue import edition, exercises, lessons
+
+FIRST, SECOND = lessons()[:2]
+
+
+@pytest.fixture
+def check(monkeypatch, capsys):
+    def check(*arguments):
+        monkeypatch.setattr(sys, "argv", ["cflesson", "check", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return check
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    folder = tmp_path / "mon cours é"
+    for name in ("exercises", "notebooks", ".cflesson"):
+        (folder / name).mkdir(parents=True)
+    for lesson in lessons():
+        save(exercise_notebook(lesson, edition()), folder / "exercises" / f"{lesson.name}.ipynb")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def save(notebook, path, *extra):
+    notebook.cells += map(nbformat.v4.new_code_cell, extra)
+    nbformat.write(notebook, path)
+    return path
+
+
+def test_every_solution_is_correct(check, tmp_path):
+    for place, lesson in enumerate(lessons()):
+        save(solution_notebook(lesson, edition()), tmp_path / f"hw ({place}).ipynb")
+    status, out, _ = check(tmp_path, "--json")
+    assert {row["id"]: row["status"] for row in json.loads(out)} == dict.fromkeys(
+        exercises(), "correct"
+    )
+    assert status == 0
+
+
+def test_an_untouched_workspace_is_not_attempted_and_says_where_to_begin(check, workspace):
+    status, out, _ = check("--json")
+    rows = json.loads(out)
+    assert (status, {row["status"] for row in rows}) == (1, {"not_attempted"})
+    assert list(rows[0]) == ["id", "status", "points", "max_points", "message"]
+    assert len(rows) == len(exercises())
+    assert "Next: " in check()[1]
+
+
+def test_names_the_mistake_and_the_next_thing_to_do(check, workspace):
+    exercise = exercises()["user_means"]
+    mistake = exercise.mistake("wrong axis")
+    path = workspace / "exercises" / f"{FIRST.name}.ipynb"
+    save(solution_notebook(FIRST, edition()), path, exercise.source_with(mistake))
+    status, out, _ = check()
+    assert status == 1
+    assert mistake.diagnosis in out
+    assert "Next: Mend the exercise `user_means`" in out
+
+
+def test_a_notebook_is_judged_on_its_own_lesson_alone(check, tmp_path):
+    notebook = solution_notebook(SECOND, edition())
+    notebook.metadata.clear()
+    path = save(notebook, tmp_path / f"{FIRST.name}.ipynb", exercises()["user_means"].source)
+    rows = json.loads(check(path, "--json")[1])
+    assert [row["id"] for row in rows] == [exercise.id for exercise in SECOND.exercises]
+
+
+def test_a_reused_name_keeps_its_mark_and_is_pointed_out(check, tmp_path):
+    path = save(solution_notebook(FIRST, edition()), tmp_path / "a.ipynb", "sparsity = 0.19")
+    status, out, _ = check(path)
+    assert status == 0
+    assert "uses the name `sparsity` again" in out
+
+
+def test_says_when_a_notebook_is_of_another_edition(check, tmp_path):
+    path = save(solution_notebook(FIRST, edition() + 1), tmp_path / "old.ipynb")
+    status, out, _ = check(path)
+    assert status == 1
+    assert f"belongs to edition {edition() + 1}" in out
+
+
+def test_a_damaged_notebook_does_not_hide_the_others(check, workspace):
+    save(solution_notebook(SECOND, edition()), workspace / "exercises" / f"{SECOND.name}.ipynb")
+    (workspace / "exercises" / f"{FIRST.name}.ipynb").write_text("{")
+    status, out, error = check()
+    assert (status, error.count("\n")) == (2, 1)
+    assert f"{FIRST.name}.ipynb is damaged" in error
+    assert "✓ Correct: pearson" in out
+
+
+@pytest.mark.parametrize(("name", "reason"), [("no.ipynb", "no file"), (".", "holds no notebooks")])
+def test_says_when_there_is_nothing_to_check(check, tmp_path, name, reason):
+    status, _, error = check(tmp_path / name)
+    assert status == 2
+    assert reason in error

@@ -2,9 +2,13 @@ from . import datasets as datasets
 from .baselines import Baseline as Baseline
 from .baselines import GlobalMean as GlobalMean
 from .baselines import MostPopular as MostPopular
+from .comparison import compare as compare
+from .comparison import sweep_k as sweep_k
 from .explanation import Explanation as Explanation
+from .formulas import damped_mean as damped_mean
 from .formulas import predict_item_based as predict_item_based
 from .formulas import predict_user_based as predict_user_based
+from .formulas import shrink as shrink
 from .knn import ItemKNN as ItemKNN
 from .knn import UserKNN as UserKNN
 from .measures import MEASURES as MEASURES
@@ -25,6 +29,7 @@ from .ratings import long_ratings as long_ratings
 from .ratings import rating_matrix as rating_matrix
 from .reading import match_export as match_export
 from .reading import read_ratings as read_ratings
+from .recommender import Recommender as Recommender
 from .similarity import similarity_matrix as similarity_matrix
 from .splits import random_split as random_split
 from .splits import time_split as time_split

@@ -1,15 +1,19 @@
 """Names for the kinds of array that the library passes around."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
+Sparse: TypeAlias = "csr_array[np.float64]"
 Numbers: TypeAlias = "Sequence[float] | Floats | pd.Series"
 
 # How many numbers one step works on. Memory stays flat because no step takes more.

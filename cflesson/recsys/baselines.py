@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cflesson.recsys.arrays import Bools, Floats, Ints
+from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.labels import UNKNOWN
 from cflesson.recsys.model import Model
 from cflesson.recsys.ranking import ByPopularity, Ranking
@@ -36,8 +36,11 @@ class Baseline(Model):
 class GlobalMean(Model):
     """Predicts the mean of all the ratings, whoever asks and whatever about."""
 
-    def _predict(self, people: Side, users: Ints, items: Ints) -> tuple[Floats, Bools]:
-        return np.full(len(users), self._table.global_mean), np.zeros(len(users), dtype=bool)
+    def _baseline(self, people: Side, users: Ints, items: Ints) -> Floats:
+        return np.full(len(users), self._table.global_mean)
+
+    def _estimates(self, people: Side, users: Ints, items: Ints) -> Floats:
+        return self._baseline(people, users, items)  # It needs to know nobody, so never falls back.
 
     def _baseline_terms(self, user: int, item: int) -> dict[str, float]:
         return super()._baseline_terms(UNKNOWN, UNKNOWN)

@@ -48,8 +48,7 @@ def write_up(why: "Explanation") -> Board:
         steps.append(_baseline(why))
     steps += [_route(why, each) for each in why.workings]
     if len(why.workings) > 1:
-        terms = (f"{number(each.share)} × {_term(each.estimate)}" for each in why.workings)
-        steps.append(Step("Blend the two.", [f"{' + '.join(terms)} = {number(why.unclipped)}"]))
+        steps.append(_blend(why))
     if number(why.rating) != number(why.unclipped):
         low, high = map(number, why.scale)
         words = f"The scale runs from {low} to {high}, so that is clipped to {number(why.rating)}."
@@ -74,6 +73,15 @@ def _baseline(why: "Explanation") -> Step:
     if len(why.baseline) > 1:
         sums.append(f"= {number(sum(why.baseline.values()))}")
     return Step(words, sums)
+
+
+def _blend(why: "Explanation") -> Step:
+    start = why.workings[0].start
+    terms = (f"{number(each.share)} × {_term(each.estimate - start)}" for each in why.workings)
+    return Step(
+        "Add a share of what each route added to the baseline.",
+        [f"{number(start)} + {' + '.join(terms)}", f"= {number(why.unclipped)}"],
+    )
 
 
 def _route(why: "Explanation", working: "Working") -> Step:

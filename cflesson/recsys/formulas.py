@@ -1,10 +1,14 @@
-"""The two prediction formulas, bare: no choice of neighbours, no fallback and no clipping."""
+"""The formulas of the course, bare: no choice of neighbours, no fallback and no clipping."""
 
 import math
+from typing import TypeVar, cast
 
 import numpy as np
+import pandas as pd
 
-from cflesson.recsys.arrays import Floats, Numbers, aligned
+from cflesson.recsys.arrays import Floats, Ints, Numbers, aligned
+
+Values = TypeVar("Values", float, Floats, pd.Series)
 
 
 def predict_user_based(
@@ -32,6 +36,27 @@ def predict_item_based(similarities: Numbers, ratings: Numbers) -> float:
     4.3755
     """
     return _weighted_average(*aligned(similarities=similarities, ratings=ratings))
+
+
+def shrink(similarity: Values, shared: "Values | Ints", shrinkage: float) -> Values:
+    """similarity × (n − 1) / (n − 1 + λ), for n `shared` ratings and a `shrinkage` of λ.
+
+    >>> shrink(1.0, 2, shrinkage=9)
+    0.1
+    """
+    if not shrinkage:
+        return similarity
+    evidence = (shared - 1) * (shared > 1)
+    return cast(Values, similarity * (evidence / (evidence + shrinkage)))
+
+
+def damped_mean(total: Values, count: "Values | Ints", prior: float, damping: float) -> Values:
+    """The mean of `count` ratings that add up to `total`, and of `damping` more equal to `prior`.
+
+    >>> damped_mean(5.0, 1, prior=3.0, damping=3)
+    3.5
+    """
+    return cast(Values, (total + damping * prior) / (count + damping))
 
 
 def _weighted_average(weights: Floats, values: Floats) -> float:

@@ -1,11 +1,14 @@
 """The two neighbourhood methods of the course."""
 
+from collections.abc import Hashable, Sequence
 from typing import ClassVar, Self
 
+import numpy as np
 import pandas as pd
 
 from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.explanation import Working
+from cflesson.recsys.labels import UNKNOWN
 from cflesson.recsys.model import Model
 from cflesson.recsys.ranking import Ranking
 from cflesson.recsys.route import Method, Route
@@ -55,6 +58,22 @@ class KNN(Model):
         self._route = Route(self._method(), self._table, self._table.users)
         return self
 
+    def similarities(self, label: Hashable) -> pd.DataFrame:
+        """One user against every other, or one item for `ItemKNN`: `similarity` and `shared`."""
+        labels = (self._table.users if self.between == "users" else self._table.items).labels
+        row, route = labels.require(pd.Series([label])), self._route
+        similarity = route.method.similarity.between(route.others, row, route.others)
+        columns = {"similarity": similarity[0], "shared": route.shared(row)[0].astype(int)}
+        return pd.DataFrame(columns, labels.index.rename(labels.kind)).drop(index=labels[row[0]])
+
+    def predict_by_k(self, pairs: pd.DataFrame, ks: Sequence[int]) -> list[pd.DataFrame]:
+        """`predict_details` for each k in `ks`, working out the similarities only once."""
+        users, items = self._find_pairs(pairs)
+        known = (users != UNKNOWN) & (items != UNKNOWN)
+        estimates = np.full((len(ks), len(pairs)), np.nan)
+        estimates[:, known] = self._route.predict(users[known], items[known], ks)
+        return [self._details(pairs, users, items, each) for each in estimates]
+
     def _method(self) -> Method:
         similarity = Similarity(self.similarity, self.min_overlap, self.shrinkage)
         return Method(
@@ -68,7 +87,7 @@ class KNN(Model):
         return (self._route.working(user, item, share=1.0),)
 
     def _evidence(self, people: Side, users: Ints) -> Ranking:
-        return ByVotes(self._route.serving(people), users)
+        return ByVotes(self._route.serving(people), users, self._table.liked)
 
 
 class UserKNN(KNN):

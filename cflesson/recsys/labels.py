@@ -42,7 +42,7 @@ class Labels:
         if len(unknown := labels[positions == UNKNOWN]):
             close = difflib.get_close_matches(str(unknown.iloc[0]), self._by_spelling, n=3)
             hint = f" Did you mean {' or '.join(map(repr, close))}?" if close else ""
-            raise ValueError(f"Nobody has rated the {self.kind} {quoted(unknown.iloc[0])}.{hint}")
+            raise ValueError(f"The ratings have no {self.kind} {quoted(unknown.iloc[0])}.{hint}")
         return positions
 
     def _position(self, label: Hashable) -> int:

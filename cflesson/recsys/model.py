@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from cflesson.recsys.ranking import ByRating, Ranking, best_unseen
 from cflesson.recsys.ratings import clean_ratings, require_columns
 from cflesson.recsys.table import BIAS_DAMPING, Side, Table
 
+Given: TypeAlias = "Mapping[Hashable, float] | Mapping[str, float] | pd.Series"
 # Indexed by: 1 if the user is unknown, plus 2 if the item is.
 REASONS = np.array(["no neighbours", "unknown user", "unknown item", "unknown user and item"])
 
@@ -73,10 +74,15 @@ class Model:
     def predict_details(self, pairs: pd.DataFrame) -> pd.DataFrame:
         """`prediction`, `unclipped` and `fallback` for each row of `pairs`, as in `explain`."""
         users, items = self._find_pairs(pairs)
-        ratings, fell_back = self._predict(self._table.users, users, items)
-        reasons = pd.array(_reasons(users, items, fell_back), dtype="str")
-        columns = {"prediction": self._clip(ratings), "unclipped": ratings, "fallback": reasons}
-        return pd.DataFrame(columns, pairs.index)
+        return self._details(pairs, users, items, self._estimates(self._table.users, users, items))
+
+    def predict_for(self, ratings: Given, items: Iterable[Hashable]) -> pd.Series:
+        """Predictions for a newcomer who gave `ratings`, by item. The model does not change."""
+        people, user = self._newcomer(ratings)
+        labels = pd.Index(list(items), name="item")
+        positions = self._table.items.labels.find(labels.tolist())
+        predictions, _ = self._predict(people, user.repeat(len(labels)), positions)
+        return pd.Series(self._clip(predictions), labels, name="prediction")
 
     def fallbacks(self, pairs: pd.DataFrame) -> pd.Series:
         """For each row of `pairs`, why its prediction is only the baseline; blank if it is not."""
@@ -106,20 +112,9 @@ class Model:
         people = self._table.users
         return self._recommend(people, people.labels.find([user]), n, by)
 
-    def recommend_for(
-        self, ratings: "Mapping[Hashable, float] | pd.Series", n: int = 10, *, by: str = "evidence"
-    ) -> pd.DataFrame:
+    def recommend_for(self, ratings: Given, n: int = 10, *, by: str = "evidence") -> pd.DataFrame:
         """As `recommend`, for a newcomer who gave these ratings. The model does not change."""
-        if not isinstance(ratings, Mapping | pd.Series):
-            raise TypeError(f"Give ratings as {{item: rating}}, not as a {type(ratings).__name__}.")
-        rows = [("you", item, rating) for item, rating in ratings.items()]
-        given = clean_ratings(pd.DataFrame(rows, columns=["user", "item", "rating"]))
-        if given.empty:
-            return self._recommend(self._table.users, np.array([UNKNOWN]), n, by)
-        values = given["rating"].to_numpy()
-        self._check_scale(values.min(), values.max())
-        newcomer = self._table.newcomer(self._table.items.labels.require(given["item"]), values)
-        return self._recommend(newcomer, np.array([0]), n, by)
+        return self._recommend(*self._newcomer(ratings), n, by)
 
     def recommend_many(
         self, users: Iterable[Hashable], n: int = 10, *, by: str = "evidence"
@@ -156,16 +151,47 @@ class Model:
         require_columns(pairs, "user", "item")
         return self._find(pairs["user"], pairs["item"])
 
-    def _predict(self, people: Side, users: Ints, items: Ints) -> tuple[Floats, Bools]:
-        """Unclipped predictions, and which of them fell back on the baseline."""
+    def _newcomer(self, ratings: Given) -> tuple[Side, Ints]:
+        """The `people` and the position under which to ask about someone who gave `ratings`."""
+        if not isinstance(ratings, Mapping | pd.Series):
+            raise TypeError(f"Give ratings as {{item: rating}}, not as a {type(ratings).__name__}.")
+        rows = [("you", item, rating) for item, rating in ratings.items()]
+        labels = [item for _, item, _ in rows]
+        given = clean_ratings(pd.DataFrame(rows, labels, ["user", "item", "rating"]))
+        if given.empty:
+            return self._table.users, np.array([UNKNOWN])
+        values = given["rating"].to_numpy()
+        self._check_scale(values.min(), values.max())
+        items = self._table.items.labels.require(given["item"])
+        return self._table.newcomer(items, values), np.array([0])
+
+    def _estimates(self, people: Side, users: Ints, items: Ints) -> Floats:
+        """As `_estimate`, for any users and items."""
         known = (users != UNKNOWN) & (items != UNKNOWN)
-        ratings = np.full(len(users), np.nan)
-        ratings[known] = self._estimate(people, users[known], items[known])
-        fell_back = np.isnan(ratings)
-        return np.where(fell_back, self._baseline(people, users, items), ratings), fell_back
+        estimates = np.full(len(users), np.nan)
+        estimates[known] = self._estimate(people, users[known], items[known])
+        return estimates
+
+    def _predict(self, people: Side, users: Ints, items: Ints) -> tuple[Floats, Bools]:
+        return self._fall_back(people, users, items, self._estimates(people, users, items))
+
+    def _fall_back(
+        self, people: Side, users: Ints, items: Ints, estimates: Floats
+    ) -> tuple[Floats, Bools]:
+        """Unclipped predictions, and which of them fell back on the baseline."""
+        blank = np.isnan(estimates)
+        return np.where(blank, self._baseline(people, users, items), estimates), blank
+
+    def _details(
+        self, pairs: pd.DataFrame, users: Ints, items: Ints, estimates: Floats
+    ) -> pd.DataFrame:
+        ratings, fell_back = self._fall_back(self._table.users, users, items, estimates)
+        reasons = pd.array(_reasons(users, items, fell_back), dtype="str")
+        columns = {"prediction": self._clip(ratings), "unclipped": ratings, "fallback": reasons}
+        return pd.DataFrame(columns, pairs.index)
 
     def _baseline(self, people: Side, users: Ints, items: Ints) -> Floats:
-        return self._table.global_mean + people.bias(users) + self._table.items.bias(items)
+        return self._table.baseline(people, users, items)
 
     def _baseline_terms(self, user: int, item: int) -> dict[str, float]:
         terms = {"global mean": self._table.global_mean}

@@ -70,6 +70,10 @@ class Route:
             result = np.where(result > 0, result, np.nan)
         return result
 
+    def shared(self, subjects: Ints) -> Floats:
+        """How many ratings each subject shares with everyone."""
+        return self._vectors.products(subjects, 0, self.others, 0)
+
     def predict(self, users: Ints, items: Ints, ks: Sequence[int]) -> Floats:
         """start + Σ sim·deviation / (Σ |sim| + damping), with a row for each k in `ks`.
 
@@ -96,7 +100,7 @@ class Route:
         [(_, entries, weights)] = self._neighbours(subjects, groups, self.method.k)
         entries, weights = entries[~np.isnan(weights)], weights[~np.isnan(weights)]
         neighbours = self.groups.partners[entries]
-        shared = self._vectors.products(subjects, 0, self.others, 0)[0, neighbours]
+        shared = self.shared(subjects)[0, neighbours]
         return Working(
             route=self.method.between,
             centre=self.method.centre,

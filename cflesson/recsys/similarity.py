@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from cflesson.recsys import options
 from cflesson.recsys.arrays import Floats, Ints, blocks
+from cflesson.recsys.formulas import shrink
 from cflesson.recsys.measures import MEASURES
 from cflesson.recsys.ratings import check_size, in_display_order
 from cflesson.recsys.table import BIAS_DAMPING, Side, Table
@@ -53,8 +54,7 @@ class Similarity:
         measure = MEASURES[self.measure]
         result = measure(sums, these.sizes[rows, None], others.sizes, others.tolerance)
         if self.shrinkage:
-            evidence = np.maximum(sums(0, 0) - 1, 0)
-            result *= evidence / (evidence + self.shrinkage)
+            result = shrink(result, sums(0, 0), self.shrinkage)
         if self.min_overlap:
             result[sums(0, 0) < self.min_overlap] = np.nan
         return result

@@ -1,13 +1,16 @@
 """Ratings as a fitted model keeps them: sparse, and grouped both by user and by item."""
 
-from dataclasses import dataclass
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from cflesson.recsys.arrays import Bools, Floats, Ints
+from cflesson.recsys.arrays import Bools, Floats, Ints, Sparse
+from cflesson.recsys.formulas import damped_mean
 from cflesson.recsys.labels import UNKNOWN, Labels
 from cflesson.recsys.ratings import encode_ratings
 
@@ -60,7 +63,11 @@ class Side:
         """The bias of each of `rows`, or 0 for an unknown one."""
         return np.where(rows == UNKNOWN, 0.0, self.biases[rows])
 
-    def matrix(self, values: Floats) -> "csr_array[np.float64]":
+    def converted(self, convert: Callable[[Floats], Floats]) -> "Side":
+        """The same rows, with the ratings passed through `convert`."""
+        return replace(self, ratings=convert(self.ratings))
+
+    def matrix(self, values: Floats) -> Sparse:
         """A sparse matrix with `values` where the ratings are."""
         return csr_array((values, *self._layout), shape=(len(self), self.width))
 
@@ -96,6 +103,10 @@ class Table:
         """The side that holds the partners of `side`."""
         return self.users if side is self.items else self.items
 
+    def baseline(self, people: Side, users: Ints, items: Ints) -> Floats:
+        """The global mean plus whichever biases are known, for each user and item."""
+        return self.global_mean + people.bias(users) + self.items.bias(items)
+
     def baselines(self, side: Side) -> Floats:
         """The baseline for each rating of `side`."""
         partners = self.opposite(side).biases[side.partners]
@@ -104,6 +115,13 @@ class Table:
     def liked(self, side: Side) -> Bools:
         """Which ratings of `side` are a like: the global mean or more. Every click is one."""
         return side.ratings >= self.global_mean - self.tolerance
+
+    def converted(self, convert: Callable[[Floats], Floats]) -> "Table":
+        """The same users and items with ratings from 0 to 1, for methods that use no baseline."""
+        table = copy.copy(self)
+        table.users, table.items = self.users.converted(convert), self.items.converted(convert)
+        table.tolerance = ROUNDING
+        return table
 
     def newcomer(self, items: Ints, ratings: Floats) -> Side:
         """A side with one user, who is not in the table and who gave `items` these `ratings`."""
@@ -114,5 +132,5 @@ class Table:
         return Side(labels, len(self.items), owners, items, ratings, bias)
 
     def _biases(self, owners: Ints, values: Floats) -> Floats:
-        residuals = np.bincount(owners, values - self.global_mean)
-        return residuals / (np.bincount(owners) + self.bias_damping)
+        residuals = np.bincount(owners, values - self.global_mean).astype(float)
+        return damped_mean(residuals, np.bincount(owners), 0.0, self.bias_damping)

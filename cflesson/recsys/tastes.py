@@ -1,0 +1,55 @@
+"""`Recommender`'s lists: the votes of the users whose likings are nearest to one's own."""
+
+import numpy as np
+
+from cflesson.recsys.arrays import Floats, Ints
+from cflesson.recsys.neighbours import highest
+from cflesson.recsys.route import Method, Route
+from cflesson.recsys.similarity import Similarity
+from cflesson.recsys.table import Side, Table
+from cflesson.recsys.votes import ByVotes
+
+COSINE = Similarity("cosine")
+
+
+class Tastes:
+    """Ratings turned into likings from 0 to 1, which mean the same on any scale.
+
+    A liking grows with the share of all ratings that the rating beats, counting half of those
+    it equals. The lowest `indifference` of ratings count for nothing, and the highest for 1.
+    Where all ratings are equal, as with clicks or purchases, every liking is 1.
+    """
+
+    def __init__(self, table: Table, voters: int, indifference: float) -> None:
+        self.table = table
+        self._levels, counts = np.unique(table.users.ratings, return_counts=True)
+        beaten = (counts.cumsum() - counts / 2) / counts.sum()
+        self._likings = np.maximum(beaten - indifference, 0) / (beaten[-1] - indifference)
+        likings = table.converted(self.liking)
+        self.route = Route(Method("users", COSINE, voters), likings, likings.users)
+        self.items = COSINE.vectors(likings, likings.items)
+
+    def liking(self, ratings: Floats) -> Floats:
+        """Each rating as a liking. A newcomer's may fall between the levels seen so far."""
+        return np.interp(ratings, self._levels, self._likings)
+
+
+class ByTaste(ByVotes):
+    """Each neighbour votes for an item with similarity × liking."""
+
+    def __init__(self, tastes: Tastes, people: Side, users: Ints) -> None:
+        route = tastes.route
+        if people is not tastes.table.users:
+            route = route.serving(people.converted(tastes.liking))
+        super().__init__(route, users, liking=lambda side: side.ratings)
+        self.tastes, self.rated = tastes, people
+
+    def _reason(self, voters: Ints, item: int) -> str:
+        """Strangers' ids mean little, so name what the user liked that is nearest to the item."""
+        own = self.rated.entries(self.users[0])
+        liked = self.rated.partners[own][self.tastes.table.liked(self.rated)[own]]
+        nearness = COSINE.between(self.tastes.items, np.array([item]), self.tastes.items)[:, liked]
+        reason = f"{len(voters)} similar user{'' if len(voters) == 1 else 's'} voted for it"
+        if not (nearness > 0).any():
+            return reason
+        return f"{reason}; you liked {self.table.items.labels[liked[highest(nearness, 1).item()]]}"

@@ -1,0 +1,177 @@
+"""Work out where a grid's table starts, whether it is long or wide, and which column is which."""
+
+import re
+from dataclasses import dataclass
+
+from cflesson.recsys.reading import names
+from cflesson.recsys.reading.grid import Grid
+from cflesson.recsys.reading.options import Options
+from cflesson.recsys.reading.values import is_blank, is_number
+
+_NEEDED = ("user", "item", "rating")
+NAME_THE_COLUMNS = "user_column=, item_column= and rating_column="
+
+
+@dataclass(frozen=True)
+class Long:
+    """A row a rating. `header` is the row above the first rating; `roles` are columns."""
+
+    header: int
+    names: list[str]
+    roles: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Wide:
+    """A matrix. `labels` is the column that names each row, and `down` says what a row is."""
+
+    header: int
+    labels: int
+    down: str
+
+
+def find_layout(grid: Grid, options: Options) -> Long | Wide:
+    layout, start = options.get("layout"), _start(grid, options)
+    if layout in ("wide", "transposed"):
+        return _wide(grid, start, options)
+    for row in [start] if "header" in options else range(len(grid.head)):
+        if _names_every_role(grid.head[row], options):
+            return _long(grid, row, options)
+    first, told = grid.head[start], layout == "long" or bool(_chosen(options))
+    if options.get("header") == 0 or ("header" not in options and _is_data(grid, start, options)):
+        return _headless(grid, start, options, told=told)
+    user, item, rating = (names.columns_for(role, first) for role in _NEEDED)
+    if told or rating or (user and item):
+        return _long(grid, start, options)
+    return _wide(grid, start, options)
+
+
+def _start(grid: Grid, options: Options) -> int:
+    """The first row of the table. Titles and notes above it fill only a cell or two."""
+    if line := options.get("header"):
+        if line not in grid.lines[: len(grid.head)]:
+            raise ValueError(f"header={line} is not one of the first lines with anything on it.")
+        return int(grid.lines.searchsorted(line))
+    for place, row in enumerate(grid.head):
+        if sum(map(bool, row[1:])) >= 2 and not row[0].startswith("# "):
+            return place
+    if not grid.head:
+        raise ValueError("It is empty.")
+    raise ValueError(
+        f"No line has three cells, for a user, an item and a rating; line {grid.lines[0]} is read "
+        f'as {grid.head[0][:2]}. If the cells are separated by something else, say so: sep=";".'
+    )
+
+
+def _chosen(options: Options) -> dict[str, str | int]:
+    given = options.get("user_column"), options.get("item_column"), options.get("rating_column")
+    return {role: column for role, column in zip(_NEEDED, given, strict=True) if column is not None}
+
+
+def _claims(role: str, header: list[str], options: Options) -> list[int]:
+    """The columns that could be `role`, going by their names."""
+    chosen = _chosen(options)
+    wanted = {other: names.key(str(column)) for other, column in chosen.items()}
+    keys = [names.key(name) for name in header]
+    if role in chosen:
+        return [place for place, key in enumerate(keys) if key == wanted[role]]
+    free = ["" if key in wanted.values() else name for name, key in zip(header, keys, strict=True)]
+    return names.columns_for(role, free)
+
+
+def _names_every_role(row: list[str], options: Options) -> bool:
+    numbered = any(isinstance(column, int) for column in _chosen(options).values())
+    return not numbered and all(_claims(role, row, options) for role in _NEEDED)
+
+
+def _numbered(grid: Grid, options: Options) -> dict[str, int]:
+    """The columns that the caller chose by number."""
+    numbers = {role: n for role, n in _chosen(options).items() if isinstance(n, int)}
+    for role, number in numbers.items():
+        if number not in grid.columns:
+            raise ValueError(f"{role}_column={number} holds nothing. Columns count from 1.")
+    return {role: grid.columns.tolist().index(number) for role, number in numbers.items()}
+
+
+def _long(grid: Grid, row: int, options: Options) -> Long:
+    header, roles = grid.head[row], _numbered(grid, options)
+    for role in (role for role in _NEEDED if role not in roles):
+        claims = [place for place in _claims(role, header, options) if place not in roles.values()]
+        if len(claims) != 1:
+            shown = ", ".join(repr(name[:30]) for name in header[:12] if name)
+            raise ValueError(
+                f"{'More than one' if claims else 'None'} of the columns on line "
+                f"{grid.lines[row]} ({shown}) looks like the {role}. Give its name or number with "
+                f'{role}_column=. If each column is an item, pass layout="wide".'
+            )
+        roles[role] = claims[0]
+    return Long(row, header, roles)
+
+
+def _is_data(grid: Grid, row: int, options: Options) -> bool:
+    """Is this first row a rating already, rather than the names of the columns?"""
+    cells = grid.head[row]
+    if any(isinstance(column, str) for column in _chosen(options).values()):
+        return False
+    if "rating" in (numbered := _numbered(grid, options)):
+        return is_number(cells[numbered["rating"]]) or is_blank(cells[numbered["rating"]])
+    # A matrix whose items are numbers has a blank or a word such as "user" in its corner.
+    corner = _first_word(cells[0])
+    if not corner or (not re.search(r"\d", corner) and _names_a_side(corner, grid, row)):
+        return False
+    return is_number(cells[2]) or (is_blank(cells[2]) and len(cells) <= 4)
+
+
+def _names_a_side(corner: str, grid: Grid, row: int) -> bool:
+    repeated = any(other[0] == corner for other in grid.head[row + 1 :])
+    return not repeated and (names.is_a("user", corner) or names.is_a("item", corner))
+
+
+def _headless(grid: Grid, row: int, options: Options, *, told: bool) -> Long:
+    """With no header, the order is MovieLens's: user, item, rating, and perhaps a time."""
+    roles = {"user": 0, "item": 1, "rating": 2} | _numbered(grid, options)
+    rows, width = grid.head[row:], len(grid.columns)
+    timed = width == 4 and 3 not in roles.values() and all(_is_time(cells[3]) for cells in rows)
+    if not told and ((width > 3 and not timed) or _may_be_otherwise(rows, timed=timed)):
+        raise ValueError(
+            f"Line {grid.lines[row]} does not look like a header, and without one it is not clear "
+            f"which column is which. Add one, or give their numbers with {NAME_THE_COLUMNS}. If "
+            'that line names the items of a matrix, pass layout="wide".'
+        )
+    header = [f"column {number}" for number in grid.columns]
+    return Long(row - 1, header, roles | ({"timestamp": 3} if timed else {}))
+
+
+def _is_time(text: str) -> bool:
+    return is_blank(text) or bool(re.match(r"\d{9}|\d+[-/.]\d+[-/.]\d", text))
+
+
+def _may_be_otherwise(rows: list[list[str]], *, timed: bool) -> bool:
+    """Could this be a matrix, or have its ratings in another column than the third?"""
+    users, items, ratings = ({cells[place] for cells in rows} for place in range(3))
+    if not all(is_number(text) or is_blank(text) for text in items):
+        return False
+    if len(users) == len(rows) > 1 and not timed and not is_number(rows[0][0]):
+        return True
+    return all(map(str.isdigit, ratings)) and len(items) <= 11 < len(ratings)
+
+
+def _first_word(corner: str) -> str:
+    """A corner such as "Film / Person" names the rows first."""
+    return re.split(r"\s*[/\\]", corner)[0]
+
+
+def _wide(grid: Grid, row: int, options: Options) -> Wide:
+    header = [_first_word(name) for name in grid.head[row]]
+    told = {"wide": "user", "transposed": "item"}.get(options.get("layout", ""))
+    # pandas may write the name of the columns in the corner, and that of the rows below it.
+    for below in grid.head[row + 1 : row + 2]:
+        if not any(below[1:]) and _names_a_side(below[0], grid, row + 1):
+            header[0] = below[0]
+    for down in [told] if told else ["user", "item"]:
+        # A film may be called "Her Name" or "The Reader", but its column holds numbers.
+        for place in names.columns_for(down, header):
+            numeric = all(is_number(r[place]) or is_blank(r[place]) for r in grid.head[row + 1 :])
+            if place == 0 or not numeric or names.key(header[place]).endswith(("user", "id")):
+                return Wide(row, place, down)
+    return Wide(row, 0, told or "user")

@@ -1,0 +1,76 @@
+"""Read a table that has a row for each rating."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from cflesson.recsys.reading import names, values
+from cflesson.recsys.reading.grid import Grid
+from cflesson.recsys.reading.layout import Long
+from cflesson.recsys.reading.options import Options, listed
+
+
+def read_long(grid: Grid, layout: Long, options: Options) -> pd.DataFrame:
+    """The rows that have a rating, indexed by line."""
+    if len(set(layout.roles.values())) < len(layout.roles):
+        raise ValueError("The user, the item and the rating must be three different columns.")
+    if "header" not in options:
+        _refuse_ratings_above(grid, layout)
+    body = grid.below(layout.header)
+    refuse_overflow(body, layout.names)
+    place = layout.roles["rating"]
+    at = partial(where, body.lines, layout.names[place])
+    ratings = values.ratings(body.cells[:, place], at, options, grid.separator)
+    rated = ~np.isnan(ratings)
+    table, lines = {}, body.lines[rated]
+    for name, place in _columns(layout, options).items():
+        if name == "rating":
+            table[name] = pd.Index(ratings[rated], copy=False)
+        elif name == "timestamp":
+            at = partial(where, lines, layout.names[place])
+            table[name] = values.times(body.cells[rated, place], at, options)
+        else:
+            table[name] = values.ids(body.cells[rated, place])
+    return pd.DataFrame(table, index=lines, copy=False)
+
+
+def where(lines: np.ndarray, column: str, position: int) -> str:
+    return f"Line {lines[position]}, under {column!r},"
+
+
+def refuse_overflow(body: Grid, header: list[str]) -> None:
+    """Cells past the last name mean that a row has slipped, as at an unquoted comma."""
+    named = max(place for place, name in enumerate(header) if name) + 1
+    if (spilt := (body.cells[:, named:] != "").any(axis=1)).any():
+        raise ValueError(
+            f"Line {body.lines[spilt.argmax()]} has more cells than the header has names. Name "
+            'every column, and put quotes around a cell that holds the separator, as in "4,5".'
+        )
+
+
+def _refuse_ratings_above(grid: Grid, layout: Long) -> None:
+    for line, row in zip(grid.lines, grid.head[: layout.header + 1], strict=False):
+        if row is not layout.names and values.is_number(row[layout.roles["rating"]]):
+            raise ValueError(
+                f"Line {line} looks like a rating, but is incomplete or stands above the header. "
+                "Mend it or, to skip all above the header, give the header's line with header=."
+            )
+
+
+def _columns(layout: Long, options: Options) -> dict[str, int]:
+    """The columns to keep, by the names that they will have. Unnamed ones only number the rows."""
+    ignored = set(map(names.key, listed(options.get("ignore", ()))))
+    others = [
+        "" if place in layout.roles.values() or names.key(name) in ignored else name
+        for place, name in enumerate(layout.names)
+    ]
+    kept = {role: layout.roles[role] for role in names.ROLES if role in layout.roles}
+    if "timestamp" in kept and "timestamp" in ignored:
+        del kept["timestamp"]
+    elif times := names.columns_for("timestamp", others):
+        kept["timestamp"], others[times[0]] = times[0], ""
+    for place, name in enumerate(others):
+        if name:
+            kept[f"{name} ({place + 1})" if name in kept else name] = place
+    return kept

@@ -1,0 +1,61 @@
+"""What people call their columns."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+
+def key(name: str) -> str:
+    """`userId`, `User ID` and `user_id` are one name."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def _kinds(own: str, nouns: str, others: str) -> list[set[str]]:
+    """Names from the surest to the least sure. An id beats a name, which two things may share."""
+    words = nouns.split()
+    ids = {f"{word}{suffix}" for word in words for suffix in ("id", "no", "number")}
+    named = {f"{word}{suffix}" for word in words for suffix in ("", "s", "name", "title")}
+    return [{own}, ids, named, set(others.split())]
+
+
+ROLES = {
+    "user": _kinds(
+        "user",
+        "user customer person member reviewer rater critic viewer reader student client respondent",
+        "uid name who people yourname",
+    ),
+    "item": _kinds(
+        "item",
+        "item movie film product book song track album artist game show anime joke recipe "
+        "restaurant business article garment",
+        "iid title isbn asin sku",
+    ),
+    "rating": [
+        {"rating"},
+        {"yourrating", "myrating", "userrating", "myscore", "yourscore", "userscore"},
+        {"ratings", "score", "stars", "starrating", "bookrating", "movierating", "overall"},
+        {"grade", "mark", "vote", "value", "rate", "points", "plays", "playcount", "clicks"},
+    ],
+    "timestamp": [
+        {"timestamp"},
+        {"daterated", "ratedat", "ratingdate", "reviewdate", "unixreviewtime"},
+        {"date", "datetime", "createdat"},
+        {"time"},
+    ],
+}
+# In a wide table, columns of text that are about the row, such as an online form adds.
+REMARKS = {"note", "notes", "remark", "remarks", "comment", "comments", "email", "emailaddress"}
+# In a wide table, numbers that would pass for ratings and seldom are.
+NOT_RATINGS = {"total", "totals", "grandtotal", "sum", "mean", "average", "avg", "count"}
+NOT_RATINGS |= {"age", "year", "id"}
+
+
+def columns_for(role: str, header: Sequence[str]) -> list[int]:
+    """The columns of `header` that have the best claim to `role`."""
+    keys = [key(re.sub(r"\(.*\)$", "", name)) for name in header]  # As in "Rating (1-5)".
+    claims = ([place for place, k in enumerate(keys) if k in names] for names in ROLES[role])
+    return next(filter(None, claims), [])
+
+
+def is_a(role: str, name: str) -> bool:
+    return bool(columns_for(role, [name]))

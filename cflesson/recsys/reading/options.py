@@ -1,0 +1,54 @@
+"""The arguments that settle what a file leaves open, and the error that asks for one."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, TypedDict
+
+from cflesson.recsys.options import one_of
+
+PathLike = str | os.PathLike[str]
+Layout = Literal["long", "wide", "transposed"]
+
+
+class Options(TypedDict, total=False):
+    """Described in `read_ratings`."""
+
+    layout: Layout
+    user_column: str | int
+    item_column: str | int
+    rating_column: str | int
+    header: int
+    ignore: Sequence[str]
+    blank: Sequence[str]
+    sheet: str
+    sep: str
+    decimal: str
+    date_format: str
+    encoding: str
+
+
+def check(options: Options) -> None:
+    """Refuse a misspelt option, which would otherwise do nothing."""
+    if unknown := [name for name in options if name not in Options.__annotations__]:
+        raise TypeError(
+            f"There is no option {unknown[0]!r}. "
+            f"The options are: {', '.join(Options.__annotations__)}."
+        )
+    one_of("layout", options.get("layout", "long"), ("long", "wide", "transposed"))
+    one_of("decimal", options.get("decimal", "."), (".", ","))
+
+
+def listed(given: Sequence[object] | str) -> list[str]:
+    """`ignore="Age"` means the same as `ignore=["Age"]`, and `blank=0` as `blank=["0"]`."""
+    return list(map(str, [given] if isinstance(given, str | int | float) else given))
+
+
+@contextmanager
+def naming(path: PathLike) -> Iterator[None]:
+    """Put the file's name before the message, and leave this package's stack out of it."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{Path(path).name}: {error}") from None

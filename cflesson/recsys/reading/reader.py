@@ -1,0 +1,64 @@
+"""`read_ratings`: from a path to a long table."""
+
+from typing import Unpack
+
+import pandas as pd
+
+from cflesson.recsys.ratings import clean_ratings
+from cflesson.recsys.reading.delimited import read_delimited
+from cflesson.recsys.reading.grid import Grid
+from cflesson.recsys.reading.layout import Long, find_layout
+from cflesson.recsys.reading.long import read_long
+from cflesson.recsys.reading.movielens import with_titles
+from cflesson.recsys.reading.options import Options, PathLike, check, naming
+from cflesson.recsys.reading.personal import find_personal
+from cflesson.recsys.reading.source import Source, load
+from cflesson.recsys.reading.wide import read_wide
+
+
+def read_ratings(path: PathLike, **options: Unpack[Options]) -> pd.DataFrame:
+    """The ratings in a file, as a long table with the columns `user`, `item` and `rating`.
+
+    The file may be long (a row a rating) or wide (a matrix); CSV, TSV or .xlsx; or a MovieLens
+    download, zipped or not. Other columns of a long file are kept, a date as `timestamp`.
+
+    Most files need no options. Where one is unclear, a `ValueError` names the line and the
+    option that settles it:
+
+    - `layout`: "long", "wide" (users down) or "transposed" (items down).
+    - `user_column`, `item_column`, `rating_column`: a name, or a number counting from 1.
+    - `header`: the line that names the columns, or 0 if there is none.
+    - `ignore`: names of columns, or of a matrix's rows, to leave out.
+    - `blank`: more ways of writing "not rated", such as `["x", "0"]`.
+    - `sheet`, `sep`, `decimal`, `date_format`, `encoding`: how the file was saved.
+    """
+    with naming(path):
+        source, grid = open_grid(path, options)
+        if find_personal(grid, options):
+            raise ValueError(
+                "It has titles and ratings but no users. If they are one person's films, use "
+                "cf.match_export; otherwise name the users' column with user_column=."
+            )
+        return ratings_in(source, grid, options)
+
+
+def open_grid(path: PathLike, options: Options) -> tuple[Source, Grid]:
+    check(options)
+    source = load(path)
+    if source.ratings.startswith(b"PK\3\4"):  # A workbook is a zip, whatever it has been named.
+        from cflesson.recsys.reading.workbook import read_workbook  # openpyxl is slow to import.
+
+        return source, read_workbook(source.ratings, options)
+    return source, read_delimited(source.ratings, options)
+
+
+def ratings_in(source: Source, grid: Grid, options: Options) -> pd.DataFrame:
+    layout = find_layout(grid, options)
+    if isinstance(layout, Long):
+        ratings = read_long(grid, layout, options)
+    else:
+        ratings = read_wide(grid, layout, options)
+    if ratings.empty:
+        raise ValueError("There are no ratings in it.")
+    ratings = clean_ratings(ratings).reset_index(drop=True)
+    return with_titles(ratings, source.titles, source.titles_name) if source.titles else ratings

@@ -12,7 +12,7 @@ import pandas as pd
 from cflesson.checking.by_hand import Problem, deal
 from cflesson.checking.exercise import Random
 from cflesson.checking.verdict import Status, StepMark
-from cflesson.display import render
+from cflesson.display import number, render
 
 Answer = Sequence[str]
 
@@ -34,6 +34,16 @@ class Posed:
     text: str
     table: pd.DataFrame
     working: Sequence[str]
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        """The table as text, with nothing in a blank."""
+        return as_text(self.table)
+
+
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    numbers = table.map(lambda e: e if isinstance(e, str) else number(e), na_action="ignore")
+    return numbers.astype(object).fillna("")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -87,9 +97,11 @@ class NumberQuestion(Question):
         statuses = {step.status for step in steps}
         if statuses == {"correct"}:
             return Feedback("correct", self.why, steps=steps)
-        mistakes = tuple(name for step in steps for name in step.mistakes)
-        status: Status = "incorrect" if "incorrect" in statuses else "not_attempted"
-        return Feedback(status, "", mistakes, steps)
+        if "incorrect" in statuses:
+            mistakes = tuple(name for step in steps for name in step.mistakes)
+            return Feedback("incorrect", "", mistakes, steps)
+        blank = next(step.label for step in steps if step.status == "not_attempted")
+        return Feedback("not_attempted", f"Next: {blank}, to two decimals.", steps=steps)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

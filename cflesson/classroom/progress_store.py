@@ -8,10 +8,11 @@ import json
 import os
 import secrets
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from cflesson.classroom.files import write_atomically
+from cflesson.classroom.workspace import PRIVATE
 from cflesson.errors import CannotError
 
 VERSION = 1
@@ -20,7 +21,7 @@ FOLDER_VARIABLE = "CFLESSON_PROGRESS"
 
 @dataclass(frozen=True)
 class Saved:
-    """The last answer to a question, which of its problems that was for, and if it was ever right."""
+    """A question's last answer, the problem that it was for, and if any answer was ever right."""
 
     answer: list[str]
     problem: int = 0
@@ -29,7 +30,7 @@ class Saved:
 
 def progress_folder(workspace: Path) -> Path:
     """Where a workspace's progress is kept, unless the environment names another folder."""
-    return Path(os.environ.get(FOLDER_VARIABLE) or workspace / ".cflesson")
+    return Path(os.environ.get(FOLDER_VARIABLE) or workspace / PRIVATE)
 
 
 class SavedAnswers:
@@ -54,7 +55,7 @@ class SavedAnswers:
             path.rename(path.with_suffix(f".damaged-{secrets.token_hex(4)}"))
         except FileNotFoundError:
             pass
-        write_whole(path, _encode({question: saved}))
+        write_atomically(path, _encode({question: saved}))
 
     def all(self) -> dict[str, Saved]:
         found = {path.stem: self.get(path.stem) for path in sorted(self.folder.glob("*.json"))}
@@ -100,18 +101,3 @@ def _saved(entry: object) -> Saved:
 def _encode(answers: Mapping[str, Saved]) -> bytes:
     entries = {question: asdict(saved) for question, saved in answers.items()}
     return json.dumps({"version": VERSION, "answers": entries}, indent=1).encode()
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write all of `content` or none of it, whenever the process or the power goes."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".draft-{secrets.token_hex(4)}")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -1,0 +1,120 @@
+"""The whole method, from the fitting room's matrix to Carla's prediction."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from cflesson import recsys
+from cflesson.checking.by_hand import Numbers, Problem, Step
+from cflesson.checking.exercise import Function, Mistake, Random
+from cflesson.checking.questions import NumberQuestion
+from cflesson.course import arithmetic, tables
+from cflesson.course.l01_rating_matrix.e2_user_means import exercise as means
+from cflesson.course.l02_similarity.e4_pearson import exercise as correlation
+from cflesson.course.l03_neighbourhood.e2_top_k import exercise as ranking
+from cflesson.course.l04_prediction.e2_user_based import exercise as formula
+from cflesson.display import number
+
+K = 2
+
+
+@cache
+def fitting_room() -> Problem:
+    table = recsys.rating_matrix(recsys.datasets.fitting_room())
+    return _problem(table, "Carla", "Satin Chemise")
+
+
+def generate(random: Random) -> Problem:
+    """The same shape with other numbers: one friend, and two opposites of whom one is chosen."""
+    while True:
+        values = random.randint(1, 6, (4, 5)).astype(float)
+        values[[0, 1, 2, 3], [0, 1, 2, 4]] = np.nan
+        similarities = [recsys.pearson(values[3], row) for row in values[:3]]
+        low, middle, high = np.sort(similarities)
+        if low + 0.05 < middle < -0.2 and high > 0.05 - middle and -low > 0.05 - middle:
+            people, films = (tables.some(random, *each) for each in _LABELS)
+            problem = _problem(pd.DataFrame(values, people, films), people[3], films[4])
+            if 1 <= problem.answers["prediction"] <= 5:
+                return problem
+
+
+_LABELS = [(tables.PEOPLE, 4), (tables.FILMS, 5)]
+
+
+def _problem(table: pd.DataFrame, user: str, item: str) -> Problem:
+    others = [name for name in table.index if name != user]
+    similarities = pd.Series({v: recsys.pearson(table.loc[user], table.loc[v]) for v in others})
+    steps = [
+        *(_similarity(table, user, other) for other in others),
+        *(_mean(table, name) for name in [user, *ranking.solution(similarities, K).index]),
+        _prediction(table, user, item, similarities),
+    ]
+    text = (
+        f"Predict {user}’s rating of {item} from the k = {K} nearest neighbours, by Pearson’s "
+        "correlation. Give each step to two decimals, and press Enter to have it marked."
+    )
+    shown = table.astype(object)
+    shown.loc[user, item] = "?"
+    return Problem(text, shown, steps)
+
+
+def _similarity(table: pd.DataFrame, user: str, other: str) -> Step:
+    x, y = (row - row.mean() for row in table.loc[[user, other]].dropna(axis="columns").to_numpy())
+    return Step(
+        f"similarity to {other}",
+        correlation,
+        lambda pearson, _: pearson(table.loc[user], table.loc[other]),
+        f"({arithmetic.products(x, y)}) / (√{number(x @ x)} × √{number(y @ y)})",
+        ["not centred", "overall means", "centred cosine instead", "no square root"],
+        slack=0.003,
+    )
+
+
+def _mean(table: pd.DataFrame, name: str) -> Step:
+    return Step(
+        f"mean of {name}",
+        means,
+        lambda user_means, _: user_means(table)[name],
+        arithmetic.mean(table.loc[name].dropna()),
+        ["blanks as zeros"] if table.loc[name].hasnans else [],
+    )
+
+
+def _prediction(table: pd.DataFrame, user: str, item: str, similarities: pd.Series) -> Step:
+    true_means = table.mean(axis="columns")
+
+    def predict(user_based: Function, earlier: Numbers, chosen: pd.Index) -> float:
+        own, *theirs = (earlier.get(f"mean of {v}", true_means[v]) for v in [user, *chosen])
+        weights = [earlier.get(f"similarity to {v}", similarities[v]) for v in chosen]
+        return float(user_based(own, weights, table[item][chosen].tolist(), theirs))
+
+    def misranked(mistake: Mistake) -> float:
+        return predict(formula.solution, {}, ranking.function_with(mistake)(similarities, K).index)
+
+    nearest = ranking.solution(similarities, K)
+    deviations = (table[item] - true_means)[nearest.index]
+    by_size = ranking.mistake("ranked by absolute value")
+    return Step(
+        "prediction",
+        formula,
+        lambda user_based, earlier: predict(user_based, earlier, nearest.index),
+        f"{number(true_means[user])} + ({arithmetic.products(nearest, deviations)}) / "
+        f"({arithmetic.total(nearest.abs())})",
+        [mistake.name for mistake in formula.mistakes if mistake.name not in _RARE],
+        also={by_size: misranked(by_size)},
+    )
+
+
+_RARE = {"abs of the sum", "clipped"}  # The first gives what "no abs below" gives.
+
+question = NumberQuestion(
+    id="carla_step_by_step",
+    title="From the matrix to a prediction",
+    first=fitting_room,
+    generate=generate,
+    why=(
+        "That is the whole method. Similarities use the shared ratings alone, the means in the "
+        "formula use everything that each person rated, and an opposite’s liking counts against."
+    ),
+)

@@ -1,0 +1,12 @@
+from .l01_matrix import matrix as matrix
+from .l02_generosity import generosity as generosity
+from .l02_scatter import scatter as scatter
+from .l03_neighbours import neighbours as neighbours
+from .l03_shrinkage import shrinkage as shrinkage
+from .l04_routes import routes as routes
+from .l04_waterfall import waterfall as waterfall
+from .l05_best_films import best_films as best_films
+from .l05_newcomer import newcomer as newcomer
+from .l06_choose_k import choose_k as choose_k
+from .l06_leak import leak as leak
+from .l07_rate_films import rate_films as rate_films

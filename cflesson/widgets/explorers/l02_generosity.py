@@ -1,0 +1,78 @@
+"""One rater grows more generous. The cosine moves, and Pearson's correlation does not."""
+
+from functools import partial
+
+import pandas as pd
+
+from cflesson import recsys
+from cflesson.display import number, palette
+from cflesson.widgets import charts
+from cflesson.widgets.charts import Plot, Scale
+from cflesson.widgets.controls import menu, slider
+from cflesson.widgets.drawing import Drawing
+from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.explorers.cosines import Comparison
+
+RATER = "Brenda"
+SHIFTS = [-1 + quarter / 4 for quarter in range(13)]  # These keep her 2s and 3s on the scale.
+PROFILES = Plot(Scale(-0.4, 3.4, 34, 330), Scale(0.7, 5.2, 200, 34))
+TRACKS = Plot(Scale(-1, 2, 410, 610), Scale(-1.1, 1.1, 200, 34))
+LINES = {"cosine": ("Cosine", palette.PURPLE), "pearson": ("Pearson", palette.GREEN)}
+
+
+def generosity() -> Explorer:
+    """Add stars to all of Brenda's ratings, and see which measure mistakes that for taste."""
+    table = recsys.rating_matrix(recsys.datasets.fitting_room())
+    others = [name for name in table.index if name != RATER]
+    rater = table.loc[RATER].to_numpy()
+    tracks = {
+        (other, measure): [
+            Comparison(measure, rater + shift, table.loc[other].to_numpy()).value
+            for shift in SHIFTS
+        ]
+        for other in others
+        for measure in LINES
+    }
+    controls = {
+        "shift": slider(f"Stars added to {RATER}", 0, SHIFTS[0], SHIFTS[-1], 0.25),
+        "other": menu("Compare with", others, "Carla"),
+    }
+    return Explorer("Cosine mistakes generosity for taste", partial(_draw, table, tracks), controls)
+
+
+def _draw(
+    table: pd.DataFrame, tracks: dict[tuple[str, str], list[float]], shift: float, other: str
+) -> Scene:
+    picture = Drawing(f"{RATER}’s and {other}’s ratings, and two measures of their likeness", 244)
+    _profiles(picture, table, shift, other)
+    TRACKS.axes(picture, (f"stars added to {RATER}", [-1, 0, 1, 2]), ("similarity", [-1, 0, 1]))
+    pair = table.loc[RATER].to_numpy() + shift, table.loc[other].to_numpy()
+    sums = {}
+    for measure, (name, colour) in LINES.items():
+        comparison, track = Comparison(measure, *pair), tracks[other, measure]
+        charts.curve(picture, TRACKS, SHIFTS, track, colour, SHIFTS.index(shift))
+        label = f"{name} {number(comparison.value)}"
+        picture.text(TRACKS.x.end + 12, TRACKS.y(track[-1]), label, bold=True)
+        sums[name] = comparison.arithmetic
+    cosines = tracks[other, "cosine"]
+    remark = (
+        f"{RATER} likes the same garments best wherever you put the slider. Yet her cosine with "
+        f"{other} runs from {number(cosines[0], 2)} to {number(cosines[-1], 2)}. Pearson takes "
+        f"off her mean first, and stays at {number(tracks[other, 'pearson'][0])}."
+    )
+    return Scene(picture, sums, remark)
+
+
+def _profiles(picture: Drawing, table: pd.DataFrame, shift: float, other: str) -> None:
+    PROFILES.axes(picture, ("", []), ("rating", range(1, 6)))
+    for place, garment in enumerate(table.columns):
+        charts.heading(picture, PROFILES.x(place), PROFILES.y.start + 28, garment)
+    places = range(table.shape[1])
+    picture.line(PROFILES.at(places, table.loc[RATER]), palette.AMBER, opacity=0.6, dashed=True)
+    for x, name, ratings, colour in [
+        (190, RATER, table.loc[RATER] + shift, palette.AMBER),
+        (270, other, table.loc[other], palette.BLUE),
+    ]:
+        picture.line(PROFILES.at(places, ratings), colour, width=2)
+        picture.dots(PROFILES.at(places, ratings), colour)
+        charts.key(picture, x, 16, name, colour)

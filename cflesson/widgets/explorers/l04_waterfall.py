@@ -1,0 +1,138 @@
+"""The user-based formula as a waterfall: the user's mean, then each neighbour's pull."""
+
+import math
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from cflesson import recsys
+from cflesson.checking.exercise import Function
+from cflesson.course.arithmetic import term, total
+from cflesson.display import number, palette
+from cflesson.recsys.explanation import Working
+from cflesson.widgets import charts
+from cflesson.widgets.charts import Scale
+from cflesson.widgets.controls import Control, Sheet, slider
+from cflesson.widgets.drawing import Drawing
+from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.explorers.own_function import try_out
+
+NEIGHBOURS = pd.DataFrame(
+    [[0.9, 5.0, 4.0], [0.8, 4.0, 3.2], [0.5, 3.0, 3.8]],
+    ["Alex", "Ben", "Chris"],
+    ["Similarity to you", "Rating of the film", "Mean rating"],
+)
+RANGES = dict(zip(NEIGHBOURS.columns, [(-1, 1, 0.05), (1, 5, 0.5), (1, 5, 0.1)], strict=True))
+LOW, HIGH = 1, 5
+TOP, ROW = 16, 30
+
+
+def waterfall(mine: Function | None = None) -> Explorer:
+    """Drag any input of the prediction for Blade Runner 2049, and see who pulls it where.
+
+    `mine(user_mean, similarities, ratings, neighbour_means)` is your own version of the formula.
+    It is given a number and three lists, and drawn under the right answer.
+    """
+    if mine is not None and not callable(mine):
+        raise TypeError("Give the function itself, with no brackets or quotes: mine=my_function.")
+    controls = {
+        "table": Sheet(NEIGHBOURS, _cell, 220),
+        "user_mean": slider("Your mean rating", 3.5, LOW, HIGH, 0.1),
+    }
+    return Explorer("Each neighbour pulls you away from your mean", partial(_draw, mine), controls)
+
+
+def _cell(column: str, value: float) -> Control:
+    return slider("", value, *RANGES[column])
+
+
+def _draw(mine: Function | None, table: pd.DataFrame, user_mean: float) -> Scene:
+    similarities, ratings, means = table.to_numpy().T
+    prediction = recsys.predict_user_based(user_mean, similarities, ratings, means)
+    working = Working(
+        route="users",
+        centre="mean",
+        share=1,
+        start=user_mean,
+        damping=0,
+        prior=0,
+        labels=list(table.index),
+        similarities=similarities,
+        shared=np.zeros(len(table), dtype=np.int64),
+        ratings=ratings,
+        deviations=ratings - means,
+    )
+    results, remark = {"Prediction": prediction}, _remark(working, prediction)
+    if mine:
+        arguments = user_mean, similarities.tolist(), ratings.tolist(), means.tolist()
+        results["Your function"], verdict = try_out(mine, arguments, prediction)
+        remark = remark if math.isnan(prediction) else verdict
+    return Scene(_picture(working, results), _sums(working, prediction), remark)
+
+
+def _picture(working: Working, results: dict[str, float]) -> Drawing:
+    stops = working.start + np.concatenate([[0], working.pulls.cumsum()])
+    low, high = math.floor(min(LOW, *stops.round(9))), math.ceil(max(HIGH, *stops.round(9)))
+    x, bottom = Scale(low, high, 290, 664), TOP + ROW * (len(stops) + len(results)) - 12
+    picture = Drawing("A waterfall from your mean, through each pull, to the result", bottom + 42)
+    picture.box(x(LOW), 0, x(HIGH) - x(LOW), bottom, palette.GREY, 0.08)
+    charts.ruler(picture, x, bottom, "stars", range(low, high + 1))
+    _stop(picture, x, TOP, "Your mean", working.start, palette.GREY)
+    for place, stop in enumerate(stops):
+        y = TOP + ROW * place
+        picture.line([(x(stop), y), (x(stop), y + ROW)], dashed=True)
+    for place in range(len(working.labels)):
+        _pull(picture, x, working, place, stops[place])
+    colours = [palette.AMBER, palette.PURPLE]
+    for place, (name, value) in enumerate(results.items()):
+        _stop(picture, x, TOP + ROW * (len(stops) + place), name, value, colours[place])
+    return picture
+
+
+def _stop(picture: Drawing, x: Scale, y: float, name: str, value: float, colour: str) -> None:
+    picture.text(0, y, name, bold=True)
+    if math.isnan(value):
+        picture.text(x.middle, y, "no number", "middle", faint=True)
+        return
+    on_scale = x.low <= value <= x.high
+    picture.dots([(x(value), y)], colour, radius=7, hollow=not on_scale)
+    picture.text(x(value) + 12, y, number(value), bold=True)
+
+
+def _pull(picture: Drawing, x: Scale, working: Working, place: int, start: float) -> None:
+    y, pull, rating = TOP + ROW * (place + 1), working.pulls[place], working.ratings[place]
+    deviation = f"({number(rating)} − {number(rating - working.deviations[place])})"
+    weight = f" / {number(working.weight)}" if working.weight else ""
+    picture.text(0, y, working.labels[place])
+    picture.text(80, y, f"{number(working.similarities[place])} × {deviation}{weight}")
+    picture.box(x(start), y - 10, x(start + pull) - x(start), 20, charts.tone(pull))
+    picture.text(max(x(start), x(start + pull)) + 8, y, number(pull, signed=True))
+
+
+def _sums(working: Working, prediction: float) -> dict[str, str]:
+    above, below = working.products.sum(), number(working.weight)
+    weights = " + ".join(f"|{number(each)}|" for each in working.similarities)
+    return {
+        "Σ sim × (rating − mean)": f"{total(working.products)} = {number(above)}",
+        "Σ |sim|": f"{weights} = {below}",
+        "Prediction": f"{number(working.start)} + {term(above)} / {below} = {number(prediction)}",
+    }
+
+
+def _remark(working: Working, prediction: float) -> str:
+    if math.isnan(prediction):
+        return "Every similarity is 0, so there is nothing to average. Lesson 05 has a fallback."
+    if not LOW <= round(prediction, 9) <= HIGH:
+        return f"That is off the scale, so it is clipped to {min(max(prediction, LOW), HIGH)}."
+    if not working.pulls.round(9).any():
+        return "Nobody with any weight strays from their own mean, so you stay at yours."
+    flipped = np.flatnonzero((working.similarities < 0) & (working.pulls.round(9) != 0))
+    place = flipped[0] if len(flipped) else np.abs(working.pulls).round(9).argmax()
+    name, deviation = working.labels[place], working.deviations[place]
+    return (
+        f"{name} {'has the opposite taste to yours' if len(flipped) else 'pulls hardest'}. "
+        f"A rating {number(abs(deviation))} {'above' if deviation > 0 else 'below'} {name}’s own "
+        f"mean moves you {'up' if working.pulls[place] > 0 else 'down'} by "
+        f"{number(abs(working.pulls[place]))}."
+    )

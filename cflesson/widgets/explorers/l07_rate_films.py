@@ -1,0 +1,84 @@
+"""Rate a dozen films, and get recommendations with their reasons."""
+
+from functools import cache, partial
+
+import numpy as np
+import pandas as pd
+
+from cflesson import recsys
+from cflesson.display import number, palette
+from cflesson.widgets import charts
+from cflesson.widgets.controls import Sheet, stars
+from cflesson.widgets.drawing import Drawing
+from cflesson.widgets.explorer import Explorer, Scene
+
+FILMS = {
+    "Toy Story (1995)": 5,
+    "Lion King, The (1994)": np.nan,
+    "Finding Nemo (2003)": 5,
+    "Mean Girls (2004)": np.nan,
+    "Pretty Woman (1990)": np.nan,
+    "Notting Hill (1999)": np.nan,
+    "Godfather, The (1972)": np.nan,
+    "Pulp Fiction (1994)": 2,
+    "Shining, The (1980)": np.nan,
+    "Alien (1979)": np.nan,
+    "Die Hard (1988)": np.nan,
+    "Inception (2010)": np.nan,
+}
+SHOWN, WIDTH, ROW = 7, 480, 40
+
+
+def rate_films(model: recsys.Model | None = None) -> Explorer:
+    """Rate the films that you have seen, and read what `Recommender` suggests, and why.
+
+    A `model` that is already fitted on MovieLens saves fitting another.
+    """
+    model = model or _recommender()
+    popular = set(model.recommend_for({}, SHOWN)["item"])
+    controls = {"sheet": Sheet(pd.Series(FILMS).to_frame("Stars"), stars, 62)}
+    draw = partial(_draw, model, popular)
+    return Explorer("A few ratings are enough for a list of your own", draw, controls, beside=True)
+
+
+@cache
+def _recommender() -> recsys.Recommender:
+    return recsys.Recommender().fit(recsys.datasets.movielens())
+
+
+def _draw(model: recsys.Model, popular: set[str], sheet: pd.DataFrame) -> Scene:
+    given = sheet["Stars"].dropna()
+    found = model.recommend_for(given, SHOWN)
+    sums = {
+        "You rated": f"{len(given)} of {len(sheet)}",
+        "Top score": f"Σ similarity × liking, over its voters = {number(found['score'].iloc[0], 2)}",
+    }
+    if found["score"].any():
+        remark = (
+            f"{SHOWN - found['item'].isin(popular).sum()} of these {SHOWN} differ from what a "
+            "stranger would be shown. The list goes by the sum of the votes, and not by the "
+            "stars predicted for you."
+        )
+    else:
+        remark = (
+            "Nobody resembles you yet, so you get the most popular films. Rate one that you like."
+        )
+    return Scene(_picture(found), sums, remark)
+
+
+def _picture(found: pd.DataFrame) -> Drawing:
+    picture = Drawing("Your recommendations, each with its reason", 20 + ROW * SHOWN, WIDTH)
+    picture.caption(0, 7, "Recommended for you")
+    picture.caption(350, 7, "score")
+    picture.caption(WIDTH, 7, "stars", "end")
+    most = max(found["score"].max(), 1)
+    rows = found[["item", "score", "rating", "because"]].to_numpy().tolist()
+    for place, (film, score, rating, because) in enumerate(rows):
+        y = 32 + ROW * place
+        picture.line([(0, y - 12), (WIDTH, y - 12)], opacity=0.25)
+        picture.text(0, y, charts.short(film, 44), bold=True)
+        picture.caption(0, y + 16, charts.short(because, 76))
+        picture.box(350, y - 7, 90 * score / most, 14, palette.BLUE, 0.4)
+        picture.text(354, y, number(score, 2), size=12)
+        picture.text(WIDTH, y, number(rating, 1), "end")
+    return picture

@@ -1,0 +1,100 @@
+"""Ask one of a lesson's questions, mark it at once, and remember the answer."""
+
+from pathlib import Path
+
+import ipywidgets
+
+from cflesson.checking.questions import Answer, Feedback, NumberQuestion, Question
+from cflesson.checking.verdict import HEADINGS
+from cflesson.classroom import workspace
+from cflesson.classroom.progress_store import Saved, SavedAnswers
+from cflesson.course import catalogue
+from cflesson.display import View, render
+from cflesson.errors import CannotError
+from cflesson.widgets.explorer import as_image
+from cflesson.widgets.forms import form_for
+from cflesson.widgets.frame import Frame, box, button
+
+
+def practise(name: str) -> "Practice":
+    """Ask the question called `name`. It carries no points, so try as often as you like."""
+    return Practice(catalogue.question(name), SavedAnswers(workspace.find() or Path.cwd()))
+
+
+class Practice(Frame):
+    """A question, the form for its answer, and the feedback under them."""
+
+    def __init__(self, question: Question, store: SavedAnswers) -> None:
+        self.question, self._store = question, store
+        self.prompt, self.feedback = ipywidgets.HTML(), ipywidgets.HTML()
+        self._holder = box("cf-stack", [])
+        self.buttons = {"Check": button("Check", self.check, _dom_classes=["cf-main"])}
+        actions = {"Show the working": self.reveal}
+        if isinstance(question, NumberQuestion):
+            actions["Another one"] = self.another
+        self.buttons |= {text: button(text, action) for text, action in actions.items()}
+        buttons = box("cf-buttons", list(self.buttons.values()))
+        parts = [self.prompt, self._holder, buttons, self.feedback]
+        super().__init__("Practise", question.title, parts)
+        self._pose(0)
+        self._still = self._picture()  # Taken now, so that it is the same for everyone.
+        self._restore()
+
+    def check(self) -> None:
+        answer = self.form.read()
+        feedback = self.question.mark(answer, self.problem)
+        attempted = feedback.status != "not_attempted" or any(answer)
+        saved = Saved(list(answer), self.problem, feedback.status == "correct")
+        self._show(feedback, notice=self._save(saved) if attempted else "")
+
+    def reveal(self) -> None:
+        working = self.question.pose(self.problem).working
+        self.feedback.value = render("widgets/working.html", lines=working, why=self.question.why)
+
+    def another(self) -> None:
+        self._pose(self.problem + 1)
+
+    def still(self) -> View:
+        return self._still
+
+    def _pose(self, problem: int, answer: Answer = ()) -> None:
+        self.problem, self.form = problem, form_for(self.question, problem)
+        self.form.write(answer)
+        self.form.changed = self.check if self.form.marks_at_once else lambda: self._show(None)
+        self._holder.children = [self.form.widget]
+        posed = self.question.pose(problem)
+        self.prompt.value = render("widgets/prompt.html", posed=posed, form=self.form)
+        self._show(None)
+
+    def _show(self, feedback: Feedback | None, notice: str = "") -> None:
+        self.form.show(feedback)
+        self.feedback.value = render(
+            "widgets/feedback.html", feedback=feedback, notice=notice, headings=HEADINGS
+        )
+
+    def _restore(self) -> None:
+        try:
+            saved = self._store.get(self.question.id)
+        except CannotError as error:
+            return self._show(None, notice=str(error))
+        if saved:
+            self._pose(saved.problem, saved.answer)
+            self._show(self.question.mark(self.form.read(), self.problem))
+
+    def _save(self, saved: Saved) -> str:
+        """Nothing if the answer was saved; otherwise, why not."""
+        try:
+            self._store.save(self.question.id, saved)
+        except OSError as error:
+            return f"This answer was not saved in `{self._store.folder}`: {error.strerror}."
+        except CannotError as error:
+            return f"This answer was not saved. {error}"
+        return ""
+
+    def _picture(self) -> View:
+        posed, form = self.question.pose(), self.form
+        image = as_image(form.picture) if form.picture else ""
+        html = render(
+            "widgets/practice_still.html", frame=self, posed=posed, form=form, image=image
+        )
+        return View(html, "\n".join([self.title, posed.text, *form.listed]))

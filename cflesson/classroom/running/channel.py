@@ -6,9 +6,10 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from cflesson.checking.asking import Reply
+from cflesson.checking.asking import Reply, Request
 
 MOST_REPLY_BYTES = 4 * 2**20
+_SECONDS_TO_START = 120
 # Starts a fresh process that runs `student.serve`, and leaves nothing of it behind on exit.
 Launch = Callable[[], AbstractContextManager[socket.socket]]
 
@@ -18,6 +19,11 @@ class LostError(Exception):
 
     def __init__(self, reply: Reply) -> None:
         self.reply = reply
+
+
+def greet(line: socket.socket) -> None:
+    """Wait until the process is ready, so that its start is not timed as the student's work."""
+    exchange(line, Request(""), _SECONDS_TO_START)
 
 
 def exchange(line: socket.socket, message: object, seconds: float) -> Reply:

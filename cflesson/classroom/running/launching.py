@@ -1,29 +1,35 @@
-"""Start a student's process with no confinement, as suits checking one's own work."""
+"""Start a student's process outside a sandbox: for checking one's own work, or in a container."""
 
 import multiprocessing
 import os
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from tempfile import TemporaryDirectory
 from unittest import mock
 
+from cflesson.classroom.running import lockdown
 from cflesson.classroom.running.limits import ENVIRONMENT
 
 # A server that has imported pandas can fork for each notebook, but only on Linux is that safe.
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
+_NOBODY = 65534
 
 
 @contextmanager
-def unconfined(method: str = START_METHOD) -> Iterator[socket.socket]:
-    """A fresh process in an empty folder, so that it sees the files that a marker's would."""
+def unconfined(method: str = START_METHOD, *, as_nobody: bool = False) -> Iterator[socket.socket]:
+    """A fresh process in an empty folder, so that it sees the files that a marker's would.
+
+    With `as_nobody`, which needs root, it has no rights but those that every account has.
+    """
     context = multiprocessing.get_context(method)
     context.set_forkserver_preload(["cflesson.classroom.running.student"])
     ours, theirs = socket.socketpair()
     with ours, TemporaryDirectory(prefix="cflesson-", ignore_cleanup_errors=True) as scratch:
-        process = context.Process(target=_serve, args=(theirs, scratch))  # type: ignore[attr-defined]
+        process = context.Process(target=_serve, args=(theirs, scratch, as_nobody))  # type: ignore[attr-defined]
         with theirs, mock.patch.dict(os.environ, ENVIRONMENT):
             process.start()
         try:
@@ -36,9 +42,34 @@ def unconfined(method: str = START_METHOD) -> Iterator[socket.socket]:
             process.join()
 
 
-def _serve(line: socket.socket, scratch: str) -> None:
+def end_with_parent() -> None:
+    """Have this child of `multiprocessing` exit when its parent does, even if that is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _serve(line: socket.socket, scratch: str, as_nobody: bool) -> None:
     from cflesson.classroom.running.student import serve
 
     if sys.platform != "win32":
         os.setsid()  # A group of its own, so that whatever it starts is stopped with it.
+    if as_nobody:
+        _become_nobody(scratch)
+    end_with_parent()
     serve(line, scratch)
+
+
+def _become_nobody(scratch: str) -> None:
+    os.environ.clear()
+    os.environ.update(ENVIRONMENT, HOME=scratch, TMPDIR=scratch)
+    os.chown(scratch, _NOBODY, _NOBODY)
+    os.setgroups([])
+    os.setgid(_NOBODY)
+    os.setuid(_NOBODY)
+    with suppress(OSError):  # Some containers allow no filter. The change of account still holds.
+        lockdown.filter_system_calls()

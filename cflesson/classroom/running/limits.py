@@ -3,9 +3,14 @@
 import sys
 from contextlib import suppress
 
+if sys.platform == "linux":
+    import resource
+
 STATEMENT_SECONDS = 10
 MEMORY_BYTES = 2 * 2**30
 DISK_BYTES = 64 * 2**20
+MOST_FILES = 2000
+SCRATCH = "/scratch"
 
 # Thread pools and allocators reserve address space by the core, which would eat the memory cap.
 ENVIRONMENT = {
@@ -23,8 +28,6 @@ ENVIRONMENT = {
 def cap_resources() -> None:
     """Have the kernel hold this process to the limits. Only Linux can."""
     if sys.platform == "linux":
-        import resource
-
         for kind, most in {
             resource.RLIMIT_AS: MEMORY_BYTES,
             resource.RLIMIT_FSIZE: DISK_BYTES,

@@ -10,14 +10,13 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from cflesson.checking.asking import Outcome, Reply, Request
-from cflesson.classroom.running.channel import Launch, LostError, exchange
+from cflesson.classroom.running.channel import Launch, LostError, exchange, greet
 from cflesson.classroom.running.explaining import Fault, explained
 from cflesson.classroom.running.limits import STATEMENT_SECONDS
 from cflesson.classroom.running.script import Script
 from cflesson.classroom.running.statements import Statement
 from cflesson.errors import CannotError
 
-_SECONDS_TO_START = 120
 _GRACE_SECONDS = 2
 # After this many statements' worth of time, only answers, definitions and imports are still run;
 # after twice as many, nothing is.
@@ -54,7 +53,7 @@ class Sitting(ExitStack):
         """Start a process and run the notebook in it; `_line` is None if that ended it."""
         line = self._line = self.enter_context(self.launch())
         try:
-            exchange(line, Request(""), _SECONDS_TO_START)
+            greet(line)
         except LostError:
             raise CannotError("Python could not be started to run the notebook.") from None
         began = time.monotonic()

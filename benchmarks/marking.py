@@ -1,0 +1,158 @@
+"""Mark one class with `cflesson grade` and with `nbgrader autograde`, then ten times the class.
+
+Both get the same answers to one lesson and the same cases, and must give the same totals. A quarter
+of the answers have a known mistake. Run: python benchmarks/marking.py
+"""
+
+import csv
+import json
+import os
+import pickle
+import random
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from subprocess import DEVNULL
+
+import nbformat
+import psutil
+from nbformat.v4 import new_code_cell
+
+from cflesson.checking.by_hand import HandExercise
+from cflesson.checking.judging import PUBLIC_SEED
+from cflesson.checking.paper import paper
+from cflesson.classroom.build.generating import exercise_notebook
+from cflesson.course.catalogue import edition, lessons
+
+LESSON, CLASS, CORES = lessons()[1], 30, len(os.sched_getaffinity(0))
+FUNCTION_TEST = """\
+for arguments, expected in pd.read_pickle("cases.pickle")["{name}"]:
+    np.testing.assert_allclose({name}(*arguments), expected, atol=1e-9)"""
+HAND_TEST = """\
+for step, expected in {answers!r}.items():
+    assert abs({name}[step] - expected) < 0.01"""
+
+
+def answers(student):
+    chance, written = random.Random(student), {}
+    for exercise in LESSON.exercises:
+        slips = chance.random() < 0.25
+        if isinstance(exercise, HandExercise):
+            right = exercise.problem(edition()).answers
+            numbers = {step: round(value + slips, 2) for step, value in right.items()}
+            written[exercise.id] = f"{exercise.id} = {numbers!r}"
+        else:
+            written[exercise.id] = exercise.source_with(*chance.sample(exercise.mistakes, slips))
+    return written
+
+
+def filled_in(notebook, student):
+    for name, source in answers(student).items():
+        next(cell for cell in notebook.cells if cell.id == f"{name}-answer").source = source
+    return notebook
+
+
+def save(notebook, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, path)
+
+
+def run(*commands):
+    """Run (folder, arguments) pairs at once; give the seconds and the peak memory of all, in MB."""
+    began, peak = time.perf_counter(), 0
+    running = [
+        psutil.Popen([sys.executable, "-m", *arguments], cwd=folder, stdout=DEVNULL, stderr=DEVNULL)
+        for folder, arguments in commands
+    ]
+    while psutil.wait_procs(running, timeout=0.5)[1]:
+        with suppress(psutil.Error):
+            family = psutil.Process().children(recursive=True)
+            peak = max(peak, sum(process.memory_full_info().pss for process in family))
+    assert not any(process.returncode for process in running), commands
+    return time.perf_counter() - began, peak / 2**20
+
+
+def totals(path, student, total):
+    with path.open(encoding="utf-8-sig") as sheet:
+        return {row[student]: float(row[total]) for row in csv.DictReader(sheet)}
+
+
+def with_cflesson(folder, size):
+    for student in range(size):
+        notebook = filled_in(exercise_notebook(LESSON, edition()), student)
+        save(notebook, folder / "in" / f"s{student}" / "hw.ipynb")
+    cost = run((folder, ["cflesson", "grade", "in", "--out", "out", "--only", LESSON.name]))
+    return cost, totals(folder / "out" / "grades.csv", "student", "total")
+
+
+def nbgrader_notebook():
+    """The same notebook, with a test cell in place of each `cf.check`."""
+    notebook = exercise_notebook(LESSON, edition())
+    places = {cell.id: place for place, cell in enumerate(notebook.cells)}
+    for exercise in LESSON.exercises:
+        name, flags = exercise.id, {"schema_version": 3, "locked": False, "task": False}
+        if isinstance(exercise, HandExercise):
+            test = HAND_TEST.format(name=name, answers=exercise.problem(edition()).answers)
+        else:
+            test = FUNCTION_TEST.format(name=name)
+        cell = notebook.cells[places[f"{name}-check"]] = new_code_cell(test)
+        graded = {"grade": True, "solution": False, "points": exercise.points}
+        cell.metadata["nbgrader"] = flags | graded | {"grade_id": f"{name}-test"}
+        solved = {"grade": False, "solution": True, "grade_id": name}
+        notebook.cells[places[f"{name}-answer"]].metadata["nbgrader"] = flags | solved
+    return notebook
+
+
+def cases(seed):
+    coding = [one for one in LESSON.exercises if not isinstance(one, HandExercise)]
+    return {
+        exercise.id: [
+            (case.args, expected)
+            for sitting in (paper(exercise, PUBLIC_SEED), paper(exercise, seed))
+            for case, expected in zip(sitting.cases, sitting.expected, strict=True)
+        ]
+        for exercise in coding
+    }
+
+
+def with_nbgrader(folder, seed, processes):
+    """nbgrader marks one student at a time, so to use more cores the class is split up."""
+    courses = [folder / str(part) for part in range(processes)]
+    for part, course in enumerate(courses):
+        save(nbgrader_notebook(), course / "source" / "hw" / "hw.ipynb")
+        (course / "source" / "hw" / "cases.pickle").write_bytes(pickle.dumps(cases(seed)))
+        run((course, ["nbgrader", "generate_assignment", "hw"]))
+        for student in range(part, CLASS, processes):
+            notebook = filled_in(nbformat.read(course / "release" / "hw" / "hw.ipynb", 4), student)
+            save(notebook, course / "submitted" / f"s{student}" / "hw" / "hw.ipynb")
+    cost = run(*[(course, ["nbgrader", "autograde", "hw"]) for course in courses])
+    run(*[(course, ["nbgrader", "export"]) for course in courses])
+    sheets = [totals(course / "grades.csv", "student_id", "score") for course in courses]
+    return cost, {student: total for sheet in sheets for student, total in sheet.items()}
+
+
+def main(folder):
+    ours, marks = with_cflesson(folder / "small", CLASS)
+    seed = int(json.loads((folder / "small" / "out" / "results.json").read_bytes())["seed"])
+    rows = []
+    for processes in sorted({1, CORES}):
+        cost, theirs = with_nbgrader(folder / f"nbgrader-{processes}", seed, processes)
+        assert theirs == marks, "the two graders disagree"
+        name = "nbgrader autograde" + f", split over {processes} processes" * (processes > 1)
+        rows.append((name, CLASS, *cost))
+    rows.append(("cflesson grade, confined", CLASS, *ours))
+    large, _ = with_cflesson(folder / "large", 10 * CLASS)
+    rows.append(("cflesson grade, confined", 10 * CLASS, *large))
+    print(f"Lesson {LESSON.name}, {len(LESSON.exercises)} exercises, {CORES} cores.\n")
+    print("| Grader | Students | Seconds | Submissions a minute | × nbgrader | Peak memory, MB |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for name, size, seconds, memory in rows:
+        rate, ratio = 60 * size / seconds, size / seconds * rows[0][2] / CLASS
+        print(f"| {name} | {size} | {seconds:.1f} | {rate:.0f} | {ratio:.1f} | {memory:.0f} |")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

@@ -1,0 +1,128 @@
+"""Find out who handed in which files, from a folder or from a course platform's zip."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from zipfile import BadZipFile, ZipFile
+
+from cflesson.classroom.submission import MANIFEST
+from cflesson.errors import CannotError
+
+_PLATFORMS = {
+    "Moodle": re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*"),
+    "Canvas": re.compile(
+        r"(?:(?P<name>\w+?)_)??(?P<late>LATE_|late_)?(?P<id>anon_[^\W_]+|\d+)"
+        r"_(?:\d+_.+|text\.html|link\.html)"
+    ),
+}
+_LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+_INSTRUCTORS_OWN = (".csv", ".xlsx", ".txt", ".md")
+
+
+@dataclass(frozen=True)
+class Student:
+    """`id` is the number that `platform` knows them by; `label` is theirs alone in the class."""
+
+    name: str
+    platform: str = ""
+    id: str = ""
+    label: str = ""
+
+
+@dataclass
+class Submission:
+    """`members` are the student's files and folders in `source`, the class's folder or zip."""
+
+    student: Student
+    source: Path
+    members: list[str] = field(default_factory=list)
+    late: bool = False
+
+
+def collect(source: Path, *, besides: Collection[Path] = ()) -> list[Submission]:
+    """Everyone's submission, in order of name. `besides` are paths that belong to no student."""
+    if not source.exists():
+        raise CannotError(f"There is no file or folder called {source}.")
+    folder, entries = _entries(source)
+    others = {path.resolve() for path in besides}
+    found: dict[Student, Submission] = {}
+    for member, head, is_file in entries:
+        student, late = _owner(head, is_file)
+        paperwork = is_file and not student.platform and head.lower().endswith(_INSTRUCTORS_OWN)
+        if not paperwork and not (folder.is_dir() and (folder / member).resolve() in others):
+            submission = found.setdefault(student, Submission(student, folder))
+            submission.members.append(member)
+            submission.late |= late
+    if not found:
+        raise CannotError(f"{source} holds no submissions.")
+    return sorted(_labelled(found.values()), key=lambda one: one.student.label.casefold())
+
+
+def open_zip(path: Path) -> ZipFile:
+    """Canvas and macOS write names in UTF-8 without setting the flag that says so."""
+    try:
+        return ZipFile(path, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return ZipFile(path)
+
+
+def parts(member: str) -> tuple[str, ...]:
+    """The folders and file of a name in an archive, which Windows may join with backslashes."""
+    return PurePosixPath(member.replace("\\", "/")).parts
+
+
+def is_litter(part: str) -> bool:
+    """Hidden files, such as Jupyter's checkpoints, and what file managers leave about."""
+    return part in _LITTER or (part.startswith(".") and part != "..")
+
+
+def _entries(source: Path) -> tuple[Path, list[tuple[str, str, bool]]]:
+    """Where to read from; and each member, the name it goes under, and if that is a file's."""
+    if source.is_dir():
+        paths = sorted(path for path in source.iterdir() if not is_litter(path.name))
+        return source, [(path.name, path.name, not path.is_dir()) for path in paths]
+    names = [] if source.suffix.lower() == ".ipynb" else _names_in(source)
+    if not names or MANIFEST in names:
+        return source.parent, [(source.name, source.name, True)]
+    return source, list(_headed(names))
+
+
+def _names_in(archive: Path) -> list[str]:
+    try:
+        with open_zip(archive) as opened:
+            return opened.namelist()
+    except BadZipFile:
+        raise CannotError(f"{archive} is not a folder, a notebook or a whole zip file.") from None
+
+
+def _headed(names: list[str]) -> Iterator[tuple[str, str, bool]]:
+    steps = {name: [part for part in parts(name) if part not in ("/", "..")] for name in names}
+    steps = {name: path for name, path in steps.items() if path and not any(map(is_litter, path))}
+    tops = {path[0] for path in steps.values()}
+    # Zipping a folder of submissions puts them all under that folder's name.
+    depth = int(len(tops) == 1 and not _owner(min(tops), is_file=False)[0].platform)
+    for name, path in sorted(steps.items()):
+        if len(path) > depth:
+            yield name, path[depth], len(path) == depth + 1 and not name.endswith("/")
+
+
+def _owner(head: str, is_file: bool) -> tuple[Student, bool]:
+    """Whose file or folder this is, and whether the platform marked it late."""
+    head = unicodedata.normalize("NFC", head.encode(errors="replace").decode())
+    for platform, pattern in _PLATFORMS.items():
+        if match := pattern.fullmatch(head):
+            student = Student(match["name"] or match["id"], platform, match["id"])
+            return student, bool(match.groupdict().get("late"))
+    return Student(PurePosixPath(head).stem if is_file else head), False
+
+
+def _labelled(submissions: Collection[Submission]) -> Iterator[Submission]:
+    namesakes = Counter(submission.student.name for submission in submissions)
+    for submission in submissions:
+        student = submission.student
+        shared = namesakes[student.name] > 1 and student.id
+        label = f"{student.name} ({student.id})" if shared else student.name
+        yield replace(submission, student=replace(student, label=label))

@@ -1,0 +1,98 @@
+"""The folder that `grade` writes. Nothing in it changes until the whole class has been marked."""
+
+import json
+import re
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+
+from cflesson.classroom.files import write_atomically
+from cflesson.classroom.marking.results import Result
+from cflesson.course.catalogue import edition
+from cflesson.errors import CannotError
+
+FORMAT = 1
+RECORD, GRADES, UPLOAD, REPORT = "results.json", "grades.csv", "upload.csv", "report.html"
+
+
+class Outputs:
+    """`seed` is the one that an earlier run into `folder` used, or else a new one."""
+
+    def __init__(self, folder: Path, students: Sequence[str]) -> None:
+        self.folder, self.draft = folder, folder / f".draft-{secrets.token_hex(4)}"
+        self.pages = _page_names(students)
+        self.seed, self._earlier_pages = self._recall()
+
+    @contextmanager
+    def drafting(self) -> Iterator[dict[str, Path]]:
+        """Where to write each student's page until it is published."""
+        for left_by_a_kill in self.folder.glob(".draft-????????"):
+            shutil.rmtree(left_by_a_kill, ignore_errors=True)
+        try:
+            yield {student: self.draft / page for student, page in self.pages.items()}
+        finally:
+            shutil.rmtree(self.draft, ignore_errors=True)
+
+    def publish(self, results: Sequence[Result], files: Mapping[str, bytes]) -> None:
+        """Put the pages and `files` in place, each in one step, and the grade sheet last."""
+        for sheet in (GRADES, UPLOAD):
+            self._keep_earlier(self.folder / sheet, files.get(sheet))
+        write_atomically(self.folder / RECORD, self._record(results))
+        (self.folder / "feedback").mkdir(exist_ok=True)
+        for path in (self.folder / "feedback").iterdir():
+            if f"feedback/{path.name}" in self._earlier_pages:
+                path.unlink()
+        for page in self.pages.values():
+            (self.draft / page).replace(self.folder / page)
+        if UPLOAD not in files:
+            (self.folder / UPLOAD).unlink(missing_ok=True)  # Its marks may no longer be right.
+        for name in sorted(files, key=lambda name: name == GRADES):
+            write_atomically(self.folder / name, files[name])
+
+    def _keep_earlier(self, sheet: Path, new: bytes | None) -> None:
+        """An instructor may have changed marks by hand."""
+        if sheet.exists() and (old := sheet.read_bytes()) != new:
+            saved = datetime.fromtimestamp(sheet.stat().st_mtime)
+            name = f"{sheet.stem} {saved:%Y-%m-%d %H.%M.%S}.csv"
+            write_atomically(self.folder / "earlier" / name, old)
+
+    def _record(self, results: Sequence[Result]) -> bytes:
+        students = [
+            asdict(result) | {"total": result.total, "page": self.pages[result.student.label]}
+            for result in results
+        ]
+        record = {"format": FORMAT, "seed": str(self.seed), "edition": edition()}
+        return json.dumps(record | {"students": students}, indent=1).encode()
+
+    def _recall(self) -> tuple[int, set[str]]:
+        """The seed, and the pages of students who are no longer in the class."""
+        path = self.folder / RECORD
+        if not path.exists():
+            return secrets.randbits(128), set()
+        try:
+            record = json.loads(path.read_bytes())
+            if record["format"] > FORMAT:
+                raise CannotError(f"{path} was written by a newer cflesson. Upgrade to use it.")
+            pages = {student["page"] for student in record["students"]}
+            return int(record["seed"]), pages - set(self.pages.values())
+        except (ValueError, TypeError, LookupError):
+            raise CannotError(
+                f"{path} is damaged, or is not from `cflesson grade`. Move it, or change --out."
+            ) from None
+
+
+def _page_names(students: Sequence[str]) -> dict[str, str]:
+    """A name for each that is safe on any system, and differs from the rest in more than case."""
+    names: dict[str, str] = {}
+    taken = {"con", "prn", "aux", "nul"}  # Windows keeps these for devices.
+    for student in students:
+        name = re.sub(r"[^\w-]+", "_", student).strip("_-")[:50] or "student"
+        while name.casefold() in taken:
+            name += "_"
+        taken.add(name.casefold())
+        names[student] = f"feedback/{name}.html"
+    return names

@@ -1,0 +1,102 @@
+"""The page that each student gets, and the report on the whole class."""
+
+import math
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cflesson.checking.exercise import Exercise
+from cflesson.checking.verdict import HEADINGS, Status
+from cflesson.classroom.marking.marker import LessonMarks
+from cflesson.classroom.marking.results import Result
+from cflesson.course import catalogue
+from cflesson.course.catalogue import Lesson
+from cflesson.display import render
+
+_MOST_BARS = 12
+_MOST_MISCONCEPTIONS = 12
+
+
+@dataclass(frozen=True)
+class Misconception:
+    """A named mistake in one exercise, what those who made it were told, and who they are."""
+
+    name: str
+    lesson: Lesson
+    exercise: Exercise
+    diagnosis: str
+    students: Sequence[str]
+
+
+def feedback_page(result: Result, marked: Sequence[LessonMarks]) -> bytes:
+    values = {"result": result, "marked": marked, "exercises": catalogue.exercises()}
+    return _page("feedback.html", headings=HEADINGS, **values)
+
+
+def class_report(
+    results: Sequence[Result],
+    exercises: Mapping[str, Exercise],
+    pages: Mapping[str, str],
+    remarks: Sequence[str],
+) -> bytes:
+    """`pages` has the address of each student's feedback, by their label."""
+    totals = [result.total for result in results if result.total is not None]
+    most = sum(exercise.points for exercise in exercises.values())
+    return _page(
+        "report.html",
+        results=results,
+        pages=pages,
+        remarks=remarks,
+        totals=totals,
+        most=most,
+        median=statistics.median(totals) if totals else None,
+        histogram=histogram(totals, most),
+        lessons=_by_lesson(results, exercises),
+        misconceptions=misconceptions(results)[:_MOST_MISCONCEPTIONS],
+    )
+
+
+def histogram(totals: Sequence[int], most: int) -> dict[str, int]:
+    """How many totals fall in each of some equal ranges, counted down from full marks."""
+    width = math.ceil((most + 1) / _MOST_BARS)
+    ranges = [(max(high - width + 1, 0), high) for high in range(most, -1, -width)]
+    return {
+        f"{low}–{high}" if low < high else str(low): sum(low <= total <= high for total in totals)
+        for low, high in reversed(ranges)
+    }
+
+
+def misconceptions(results: Sequence[Result]) -> list[Misconception]:
+    """The commonest first."""
+    told: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for result in results:
+        for exercise, mark in result.marks.items():
+            for name, diagnosis in mark.mistakes.items():
+                told[exercise, name][result.student.label] = diagnosis
+    found = [
+        # Someone who made two mistakes at once was told of both, so the shortest is the purest.
+        Misconception(name, lesson, exercise, min(heard.values(), key=len), list(heard))
+        for lesson in catalogue.lessons()
+        for exercise in lesson.exercises
+        for (made_in, name), heard in told.items()
+        if made_in == exercise.id
+    ]
+    return sorted(found, key=lambda misconception: -len(misconception.students))
+
+
+def _by_lesson(
+    results: Sequence[Result], exercises: Mapping[str, Exercise]
+) -> dict[Lesson, dict[str, Counter[Status]]]:
+    counts = {
+        name: Counter(result.marks[name].status for result in results if name in result.marks)
+        for name in exercises
+    }
+    return {
+        lesson: {one.id: counts[one.id] for one in lesson.exercises if one.id in counts}
+        for lesson in catalogue.lessons()
+    }
+
+
+def _page(template: str, **values: object) -> bytes:
+    return render(f"marking/{template}", **values).encode(errors="replace")

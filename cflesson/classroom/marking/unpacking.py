@@ -1,0 +1,141 @@
+"""Read one student's files into notebooks. Nothing is ever extracted to disk."""
+
+import io
+import json
+import re
+import stat
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from cflesson.classroom import progress_store
+from cflesson.classroom.marking.collecting import Submission, is_litter, open_zip, parts
+from cflesson.classroom.running.notebook import Notebook, read_notebook
+from cflesson.classroom.submission import ANSWERS, FORMAT, MANIFEST
+from cflesson.errors import CannotError
+
+MOST_BYTES = 200 * 2**20
+MOST_FILES = 5000
+MOST_NOTEBOOKS = 50
+MOST_NESTING = 2
+_ZIP_ENTRY = b"PK\x01\x02"
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+class RefusedError(Exception):
+    """A submission is past a limit, or points outside itself. None of it is marked."""
+
+
+@dataclass
+class Work:
+    """`practised` has the ids of solved widget questions, and `problems` what could not be read."""
+
+    notebooks: list[Notebook] = field(default_factory=list)
+    practised: set[str] = field(default_factory=set)
+    problems: list[str] = field(default_factory=list)
+
+
+def unpack(submission: Submission) -> Work:
+    unpacker = _Unpacker()
+    if submission.source.is_dir():
+        for member in submission.members:
+            unpacker.take_path((submission.source / member).resolve(), member)
+    else:
+        with open_zip(submission.source) as archive:
+            unpacker.take_entries(archive, map(archive.getinfo, submission.members), "", 0)
+    work = unpacker.work
+    # Someone who zips their whole folder hands in their exercises, not the solutions beside them.
+    folders = {parts(notebook.name)[:-1] for notebook in work.notebooks}
+    tops = [folder[:-1] for folder in folders if folder[-1:] == ("exercises",)]
+    beside = {(*top, name) for top in tops for name in ("notebooks", "solutions")}
+    work.notebooks = [one for one in work.notebooks if parts(one.name)[:-1] not in beside]
+    return work
+
+
+class _Unpacker:
+    def __init__(self) -> None:
+        self.work = Work()
+        self.bytes = self.files = self.notebooks = 0
+
+    def take_path(self, path: Path, name: str) -> None:
+        self._count(files=1)
+        try:
+            status = path.lstat()
+            if stat.S_ISLNK(status.st_mode):
+                raise RefusedError(f"{name} is a link, and could lead outside the submission.")
+            if stat.S_ISDIR(status.st_mode):
+                for child in sorted(p for p in path.iterdir() if not is_litter(p.name)):
+                    self.take_path(child, f"{name}/{child.name}")
+            elif stat.S_ISREG(status.st_mode):
+                self._take(name, status.st_size, lambda: path.open("rb"), 0)
+        except OSError as error:
+            self.work.problems.append(f"{name} cannot be opened: {error.strerror}.")
+
+    def take_entries(
+        self, archive: ZipFile, entries: Iterable[ZipInfo], within: str, nesting: int
+    ) -> None:
+        for entry in entries:
+            self._count(files=1)
+            path, name = parts(entry.filename), within + entry.filename
+            is_link = stat.S_ISLNK(entry.external_attr >> 16)
+            if ".." in path or re.match(r"[/\\]|[A-Za-z]:[/\\]", entry.filename):
+                raise RefusedError(f"{name} leads outside the submission's folder.")
+            if not (is_link or entry.is_dir() or any(map(is_litter, path))):
+                self._take(name, entry.file_size, partial(_open, archive, entry), nesting)
+
+    def _take(self, name: str, size: int, opener: Callable[[], IO[bytes]], nesting: int) -> None:
+        self._count(size=size)
+        if not name.lower().endswith((".ipynb", ".zip", ".json")):
+            return
+        try:
+            with opener() as file:
+                self._read(name, file.read(size + 1), nesting)
+        except CannotError as error:
+            self.work.problems.append(str(error))
+        except _DAMAGE:
+            self.work.problems.append(f"{name} is damaged, encrypted or unusually compressed.")
+
+    def _read(self, name: str, content: bytes, nesting: int) -> None:
+        if name.lower().endswith(".zip"):
+            self._read_zip(name, content, nesting + 1)
+        elif name.lower().endswith((".ipynb", ".ipynb.json")):
+            self._count(notebooks=1)
+            self.work.notebooks.append(read_notebook(name, content))
+        elif name.endswith(ANSWERS):
+            with suppress(ValueError, RecursionError, CannotError):  # Practice carries no points.
+                saved = progress_store.decode(content)
+                self.work.practised |= {question for question in saved if saved[question].solved}
+        elif name.endswith(MANIFEST):
+            match json.loads(content):
+                case {"format": int(version)} if version > FORMAT:
+                    raise RefusedError("It was packed by a newer cflesson. Upgrade to mark it.")
+
+    def _read_zip(self, name: str, content: bytes, nesting: int) -> None:
+        if nesting > MOST_NESTING:
+            raise RefusedError(f"It has zips inside zips, over {MOST_NESTING} deep.")
+        if content.count(_ZIP_ENTRY) > MOST_FILES:  # Merely opening such a zip would be slow.
+            self._count(files=MOST_FILES)
+        with ZipFile(io.BytesIO(content)) as archive:
+            self.take_entries(archive, archive.infolist(), f"{name}/", nesting)
+
+    def _count(self, *, size: int = 0, files: int = 0, notebooks: int = 0) -> None:
+        self.bytes += size
+        self.files += files
+        self.notebooks += notebooks
+        if self.bytes > MOST_BYTES:
+            raise RefusedError(f"It unpacks to over {MOST_BYTES >> 20} MB.")
+        if self.files > MOST_FILES:
+            raise RefusedError(f"It holds over {MOST_FILES:,} files.")
+        if self.notebooks > MOST_NOTEBOOKS:
+            raise RefusedError(f"It holds over {MOST_NOTEBOOKS} notebooks.")
+
+
+def _open(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:
+    if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise BadZipFile  # Python cannot bound what the other methods unpack to.
+    return archive.open(entry)

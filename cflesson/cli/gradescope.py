@@ -1,0 +1,27 @@
+"""`cflesson gradescope`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cflesson.cli.grade import Only, TimeLimit
+
+
+def gradescope(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The zip to write.")] = Path(
+        "autograder.zip"
+    ),
+    only: Only = None,
+    time_limit: TimeLimit = None,
+) -> None:
+    """Write an autograder for Gradescope, with the same judge and feedback as `grade`."""
+    from cflesson.classroom.files import write_atomically
+    from cflesson.classroom.marking.assignment import chosen
+    from cflesson.classroom.marking.gradescope import autograder_zip
+
+    exercises = chosen(only or [])
+    write_atomically(out, autograder_zip(exercises, time_limit))
+    points = sum(exercise.points for exercise in exercises.values())
+    print(f"Wrote {out}. Upload it to a programming assignment worth {points} points.")
+    print("It holds the solutions and the seed of the hidden cases: keep it from students.")

@@ -1,0 +1,130 @@
+import json
+import zipfile
+
+import pytest
+
+from cflesson.classroom.marking import results, unpacking
+from cflesson.classroom.marking.assignment import chosen
+from cflesson.classroom.marking.collecting import collect
+from cflesson.classroom.marking.marker import Marker
+from cflesson.classroom.marking.outputs import Outputs
+from cflesson.classroom.marking.results import mark_submission
+from cflesson.classroom.marking.unpacking import RefusedError, unpack
+from cflesson.classroom.submission import MANIFEST
+from cflesson.errors import CannotError
+
+
+@pytest.fixture
+def collected(zipped, tmp_path):
+    def collected(files):
+        (tmp_path / "all.zip").write_bytes(zipped(files))
+        return collect(tmp_path / "all.zip")
+
+    return collected
+
+
+@pytest.mark.parametrize(
+    ("member", "name", "number", "late"),
+    [
+        ("ruizjosé_12_345_01_rating_matrix-1.ipynb", "ruizjosé", "12", False),
+        ("ruizjosé_LATE_12_345_hw_2_3_.ipynb", "ruizjosé", "12", True),
+        ("LATE_anon_Ab3xZ_345_hw_2_3_a.ipynb", "anon_Ab3xZ", "anon_Ab3xZ", True),
+        ("anon_12345_345_hw.ipynb", "anon_12345", "anon_12345", False),
+        ("ruizjose_12_text.html", "ruizjose", "12", False),
+        ("José Ruiz_88_assignsubmission_file_/hw.ipynb", "José Ruiz", "88", False),
+        ("José Ruiz_88_assignsubmission_file_01_a.ipynb", "José Ruiz", "88", False),
+        ("submissions/ruiz_12_345_hw.ipynb", "ruiz", "12", False),
+        ("class\\j.ruiz\\hw.ipynb", "j.ruiz", "", False),
+    ],
+)
+def test_reads_the_platforms_names(collected, member, name, number, late):
+    (found,) = collected({member: b"", "__MACOSX/._x": b"", ".DS_Store": b""})
+    assert (found.student.label, found.student.id, found.late) == (name, number, late)
+
+
+def test_namesakes_stay_two_students_with_two_pages(collected, tmp_path):
+    found = collected({"li_1_5_a.ipynb": b"", "li_2_6_a.ipynb": b"", "li_2_7_b.ipynb": b""})
+    assert [(one.student.label, len(one.members)) for one in found] == [
+        ("li (1)", 1),
+        ("li (2)", 2),
+    ]
+    pages = Outputs(tmp_path, ["Li", "li", "../li", "<>"]).pages.values()
+    assert list(pages) == [f"feedback/{name}.html" for name in ("Li", "li_", "li__", "student")]
+
+
+def test_one_students_own_zip_is_a_class_of_one(collected, notebook):
+    (found,) = collected({MANIFEST: b"{}", "exercises/a.ipynb": notebook()})
+    assert len(unpack(found).notebooks) == 1
+
+
+def test_an_escaping_name_is_refused_for_that_student_alone(collected, notebook):
+    bad, good = collected({"a/../../x.ipynb": notebook(), "b/x.ipynb": notebook()})
+    with pytest.raises(RefusedError, match="outside"):
+        unpack(bad)
+    assert unpack(good).notebooks
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"/etc/a.ipynb": b""}, "outside"),
+        ({"C:\\a.ipynb": b""}, "outside"),
+        ({"a.ipynb": bytes(2**21)}, "over 1 MB"),
+        ({str(n): b"" for n in range(unpacking.MOST_FILES + 1)}, "files"),
+        ({f"{n}.ipynb": b"" for n in range(unpacking.MOST_NOTEBOOKS + 1)}, "notebooks"),
+        ({MANIFEST: json.dumps({"format": 2})}, "newer cflesson"),
+    ],
+    ids=range(6),
+)
+def test_refuses_past_a_limit(collected, zipped, monkeypatch, files, reason):
+    monkeypatch.setattr(unpacking, "MOST_BYTES", 2**20)
+    with pytest.raises(RefusedError, match=reason):
+        unpack(collected({"a.zip": zipped(files), "b.zip": b""})[0])
+
+
+def test_a_link_to_a_classmates_work_is_refused(lay_out, notebook, tmp_path):
+    lay_out(tmp_path, {"a/x.txt": b"", "b/hw.ipynb": notebook()})
+    try:
+        (tmp_path / "a" / "hw.ipynb").symlink_to(tmp_path / "b" / "hw.ipynb")
+    except OSError:
+        pytest.skip("this account cannot make links")
+    with pytest.raises(RefusedError, match="is a link"):
+        unpack(collect(tmp_path)[0])
+
+
+def test_a_zip_that_cannot_be_read_is_unreadable(collected, zipped, notebook):
+    packed = zipped({"a.ipynb": notebook()}, zipfile.ZIP_BZIP2)
+    for found in collected({"a.zip": packed, "b.zip": packed[:50]}):
+        result, _ = mark_submission(found, Marker())
+        assert (result.status, result.total) == ("unreadable", None)
+
+
+@pytest.mark.parametrize(
+    ("only", "status", "total"), [([], "damaged file", 1), (["pearson"], "unreadable", None)]
+)
+def test_a_damaged_file_blanks_the_total_if_it_may_hold_answers(
+    collected, notebook, only, status, total
+):
+    found = collected({"a/1.ipynb": notebook(), "a/2.ipynb": b"{", "b/": b""})[0]
+    result, _ = mark_submission(found, Marker(only={"user_means", *only}))
+    assert (result.status, result.total, list(result.marks)) == (status, total, ["user_means"])
+
+
+def test_a_fault_in_marking_is_never_a_zero(collected, monkeypatch):
+    monkeypatch.setattr(results, "unpack", lambda _: 1 / 0)
+    result, _ = mark_submission(collected({"a.ipynb": b"", "b.ipynb": b""})[0], Marker())
+    assert (result.status, result.total) == ("failed", None)
+
+
+@pytest.mark.parametrize(("record", "reason"), [('{"format": 2}', "newer"), ("[", "damaged")])
+def test_results_that_cannot_be_read_are_not_overwritten(tmp_path, record, reason):
+    (tmp_path / "results.json").write_text(record)
+    with pytest.raises(CannotError, match=reason):
+        Outputs(tmp_path, [])
+
+
+def test_chooses_by_lesson_and_by_exercise():
+    assert chosen(["1"]) == chosen(["01_rating_matrix"]) != chosen([])
+    assert list(chosen(["pearson, 01"])) == [*chosen(["01"]), "pearson"]
+    with pytest.raises(CannotError, match="Did you mean `pearson`"):
+        chosen(["peerson"])

@@ -103,5 +103,5 @@ class OrderQuestion(LabelQuestion):
         above, below = next(
             pair for pair in pairwise(given) if right.index(pair[0]) > right.index(pair[1])
         )
-        message = f"Compare “{above}” with “{below}”. {below}: {self.reasons[below]}"
+        message = f"“{below}” should not come after “{above}”: {self.reasons[below]}"
         return Feedback("incorrect", message)

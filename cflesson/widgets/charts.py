@@ -53,10 +53,13 @@ class Plot:
     def axes(
         self, picture: Drawing, across: tuple[str, Sequence[float]], up: tuple[str, Sequence[float]]
     ) -> None:
-        """Rule the plot. Each axis is its title and its ticks."""
+        """Draw both axes. Each axis is its title and its ticks."""
         ruler(picture, self.x, self.y.start, *across)
         picture.caption(self.x.start - 30, self.y.end - 18, up[0])
-        for tick in up[1]:
+        self.rule(picture, up[1])
+
+    def rule(self, picture: Drawing, ticks: Sequence[float]) -> None:
+        for tick in ticks:
             picture.line(self.level(tick), opacity=0.25)
             picture.caption(self.x.start - 8, self.y(tick), number(tick), "end")
 

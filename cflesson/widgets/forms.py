@@ -15,7 +15,7 @@ from cflesson.widgets.controls import slider
 from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.frame import box, button, grid, words
 
-GAUGE = charts.Scale(-1, 1, 150, 500)
+GAUGE = charts.Scale(-1, 1, 150, 480)
 
 
 class Form:
@@ -74,7 +74,7 @@ class NumberForm(Form):
         self.boxes = [ipywidgets.Text(description=each, continuous_update=False) for each in labels]
         self._marks = [ipywidgets.HTML() for _ in labels]
         rows = list(zip(map(words, labels), self.boxes, self._marks, strict=True))
-        self.widget = grid(rows, "max-content 90px minmax(0, 1fr)")
+        self.widget = grid(rows, "max-content 80px 84px")
         self._watch(self.boxes)
 
     def read(self) -> Answer:
@@ -191,7 +191,7 @@ class GoalForm(Form):
         ]
         self.view = ipywidgets.HTML()
         rows = [[words(each.description), each] for each in self.sliders]
-        self.widget = box("cf-stack", [grid(rows, "140px minmax(0, 410px)"), self.view])
+        self.widget = box("cf-stack", [grid(rows, "140px minmax(0, 390px)"), self.view])
         self._redraw()
         for each in self.sliders:
             each.observe(lambda _: self._redraw(), "value")
@@ -216,8 +216,8 @@ def _gauges(gauges: Sequence[Gauge]) -> Drawing:
     for place, gauge in enumerate(gauges):
         y, (low, high) = 36 + 34 * place, gauge.target
         picture.text(0, y, gauge.label)
-        picture.box(GAUGE(low), y - 13, GAUGE(high) - GAUGE(low), 26, palette.GREEN, 0.3)
+        picture.box(GAUGE(low), y - 13, GAUGE(high) - GAUGE(low), 26, palette.GREEN, 0.4)
         charts.bar(picture, GAUGE, y, gauge.value)
         aim = "✓ on target" if gauge.met else f"○ aim for {number(low)} to {number(high)}"
-        picture.text(580, y, aim, bold=gauge.met, faint=not gauge.met)
+        picture.text(560, y, aim, bold=gauge.met, faint=not gauge.met)
     return picture

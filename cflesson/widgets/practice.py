@@ -26,8 +26,8 @@ class Practice(Frame):
 
     def __init__(self, question: Question, store: SavedAnswers) -> None:
         self.question, self._store = question, store
-        self.prompt, self.feedback = ipywidgets.HTML(), ipywidgets.HTML()
-        self._holder = box("cf-stack", [])
+        self.prompt, self.table, self.feedback = (ipywidgets.HTML() for _ in range(3))
+        self._holder = box("cf-wrap", [])
         self.buttons = {"Check": button("Check", self.check, _dom_classes=["cf-main"])}
         actions = {"Show the working": self.reveal}
         if isinstance(question, NumberQuestion):
@@ -61,9 +61,11 @@ class Practice(Frame):
         self.problem, self.form = problem, form_for(self.question, problem)
         self.form.write(answer)
         self.form.changed = self.check if self.form.marks_at_once else lambda: self._show(None)
-        self._holder.children = [self.form.widget]
         posed = self.question.pose(problem)
-        self.prompt.value = render("widgets/prompt.html", posed=posed, form=self.form)
+        self.prompt.value = render("widgets/prompt.html", text=posed.text)
+        self.table.value = render("widgets/table.html", cells=posed.cells)
+        beside = [] if self.form.holds_table or posed.table.empty else [self.table]
+        self._holder.children = [*beside, self.form.widget]
         self._show(None)
 
     def _show(self, feedback: Feedback | None, notice: str = "") -> None:

@@ -28,7 +28,7 @@ question = OrderQuestion(
     work=lambda user_means: user_means(TABLE).sort_values(kind="stable").index,
     mistakes=["blanks as zeros"],
     reasons={
-        str(name): f"the mean is {arithmetic.mean(row.dropna())} = {number(row.mean(), 2)}."
+        str(name): f"{name}’s mean is {arithmetic.mean(row.dropna())} = {number(row.mean(), 2)}."
         for name, row in TABLE.iterrows()
     },
     why=(

@@ -16,8 +16,9 @@ from cflesson.widgets.explorers.cosines import Comparison
 RATER = "Brenda"
 SHIFTS = [-1 + quarter / 4 for quarter in range(13)]  # These keep her 2s and 3s on the scale.
 PROFILES = Plot(Scale(-0.4, 3.4, 34, 330), Scale(0.7, 5.2, 200, 34))
-TRACKS = Plot(Scale(-1, 2, 410, 610), Scale(-1.1, 1.1, 200, 34))
-LINES = {"cosine": ("Cosine", palette.PURPLE), "pearson": ("Pearson", palette.GREEN)}
+ADDED = Scale(SHIFTS[0], SHIFTS[-1], 430, 700)
+# Each measure's name, its colour, and the height of the foot of its panel.
+PANELS = {"cosine": ("Cosine", palette.PURPLE, 98), "pearson": ("Pearson", palette.GREEN, 200)}
 
 
 def generosity() -> Explorer:
@@ -31,7 +32,7 @@ def generosity() -> Explorer:
             for shift in SHIFTS
         ]
         for other in others
-        for measure in LINES
+        for measure in PANELS
     }
     controls = {
         "shift": slider(f"Stars added to {RATER}", 0, SHIFTS[0], SHIFTS[-1], 0.25),
@@ -45,14 +46,14 @@ def _draw(
 ) -> Scene:
     picture = Drawing(f"{RATER}’s and {other}’s ratings, and two measures of their likeness", 244)
     _profiles(picture, table, shift, other)
-    TRACKS.axes(picture, (f"stars added to {RATER}", [-1, 0, 1, 2]), ("similarity", [-1, 0, 1]))
+    charts.ruler(picture, ADDED, 200, f"stars added to {RATER}", [-1, 0, 1, 2])
     pair = table.loc[RATER].to_numpy() + shift, table.loc[other].to_numpy()
     sums = {}
-    for measure, (name, colour) in LINES.items():
+    for measure, (name, colour, foot) in PANELS.items():
         comparison, track = Comparison(measure, *pair), tracks[other, measure]
-        charts.curve(picture, TRACKS, SHIFTS, track, colour, SHIFTS.index(shift))
-        label = f"{name} {number(comparison.value)}"
-        picture.text(TRACKS.x.end + 12, TRACKS.y(track[-1]), label, bold=True)
+        plot = _panel(picture, track, foot)
+        charts.curve(picture, plot, SHIFTS, track, colour, SHIFTS.index(shift))
+        picture.text(ADDED.start, foot - 82, f"{name} {number(comparison.value)}", bold=True)
         sums[name] = comparison.arithmetic
     cosines = tracks[other, "cosine"]
     remark = (
@@ -61,6 +62,15 @@ def _draw(
         f"off her mean first, and stays at {number(tracks[other, 'pearson'][0])}."
     )
     return Scene(picture, sums, remark)
+
+
+def _panel(picture: Drawing, track: list[float], foot: int) -> Plot:
+    """Axes round `track`. Both panels span the same amount, so their slopes can be compared."""
+    middle = (min(track) + max(track)) / 2
+    plot = Plot(ADDED, Scale(middle - 0.12, middle + 0.12, foot, foot - 68))
+    picture.box(ADDED.start, plot.y.end, ADDED.end - ADDED.start, 68, palette.GREY, 0.08)
+    plot.rule(picture, [tick / 10 for tick in range(-10, 11) if abs(tick / 10 - middle) < 0.11])
+    return plot
 
 
 def _profiles(picture: Drawing, table: pd.DataFrame, shift: float, other: str) -> None:

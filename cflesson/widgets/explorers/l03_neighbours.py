@@ -18,14 +18,14 @@ from cflesson.widgets.explorer import Explorer, Scene
 USER = "Carla"
 # Five more customers, so that there is someone for each reason to be left out.
 NEWCOMERS = {
-    "Erin": [4, 2, np.nan, 5],
+    "Esme": [4, 3, np.nan, 5],
     "Farah": [3, 2, 4, 5],
     "Gwen": [5, 3, 2, 4],
     "Hope": [3, 3, 3, 3],
     "Iris": [np.nan, np.nan, 5, 2],
 }
-LEFT, CELL, TOP, ROW = 54, 56, 46, 29
-BARS = Scale(-1, 1, 338, 448)
+LEFT, CELL, TOP, ROW = 52, 60, 46, 29
+BARS = Scale(-1, 1, 350, 446)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def _by_likeness(table: pd.DataFrame) -> list[Person]:
 
 
 def _why_out(person: Person, item: str, overlap: int, positive: bool) -> str:
-    """Why this person may not vote, or "" if they may."""
+    """Why this person cannot be a neighbour, or "" if they can."""
     if person.name == USER:
         return "never her own neighbour"
     if math.isnan(person.ratings[item]):
@@ -91,13 +91,13 @@ def _picture(people: list[Person], item: str, chosen: list[object], reasons: lis
     picture = Drawing(f"Who is among {USER}’s neighbours for the {item}, and why", 296)
     for place, garment in enumerate(people[0].ratings):
         charts.heading(picture, LEFT + CELL * (place + 0.5), TOP - 24, garment)
-    picture.caption(306, TOP - 24, "Shared", "middle")
+    picture.caption(318, TOP - 24, "Shared", "middle")
     picture.caption(BARS.middle, TOP - 24, f"Pearson with {USER}", "middle")
     for down, (person, reason) in enumerate(zip(people, reasons, strict=True)):
         y, is_in = TOP + ROW * down, person.name in chosen
         picture.text(0, y, person.name, bold=is_in or person.name == USER)
         _ratings(picture, y, person, item)
-        picture.text(306, y, person.shared, "middle", faint=not is_in)
+        picture.text(318, y, person.shared, "middle", faint=not is_in)
         charts.bar(picture, BARS, y, person.similarity, faint=not is_in)
         if is_in:
             picture.box(524, y - 13, 196, 26, palette.GREEN, 0.22)
@@ -130,10 +130,10 @@ def _sums(why: recsys.Explanation) -> dict[str, str]:
 
 def _remark(k: int, chosen: int, eligible: int) -> str:
     if not eligible:
-        return "Nobody may vote, so there is no neighbourhood. Lesson 05 is about what to do then."
+        return "Nobody passed every test, so there are no neighbours. Lesson 05 has a fallback."
     if chosen < k:
-        return f"k is {k}, but only {eligible} may vote. k is a maximum, and not a promise."
+        return f"k is {k}, but only {eligible} passed every test. k is a maximum."
     return (
-        f"Of the eight others, {eligible} may vote, and the nearest {chosen} of those will. "
+        f"Of the eight others, {eligible} passed every test, and k takes the nearest {chosen}. "
         "However alike someone is, they have no say unless they rated the garment."
     )

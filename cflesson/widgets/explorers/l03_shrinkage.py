@@ -15,7 +15,7 @@ from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
 
 USERS, NEAREST = [2, 4, 8, 10], 10
-PLOT = Plot(Scale(1.8, 200, 40, 450, log=True), Scale(-1.05, 1.05, 262, 32))
+PLOT = Plot(Scale(1.5, 200, 40, 450, log=True), Scale(-1.05, 1.05, 262, 32))
 COLUMNS = {"user": 520, "shared": 580, "Pearson": 648, "shrunk": 714}
 
 
@@ -65,9 +65,11 @@ def _draw(shrinkage: int, user: int) -> Scene:
 def _cloud(picture: Drawing, shared: Ints, shrunk: Floats, nearest: Ints, user: int) -> None:
     across = "ratings shared (each dot is a person)", [2, 5, 10, 20, 50, 100, 200]
     PLOT.axes(picture, across, (f"similarity to user {user}, shrunk", [-1, -0.5, 0, 0.5, 1]))
-    points = PLOT.at(shared.tolist(), shrunk.tolist())
+    # Nudged sideways, or everyone with a perfect 1 on two ratings would hide under one dot.
+    nudged = shared + np.arange(len(shared)) * 0.618 % 0.7 - 0.35
+    points = PLOT.at(nudged.tolist(), shrunk.tolist())
     picture.dots(points, palette.GREY, radius=2, opacity=0.65)
-    picture.dots([points[place] for place in nearest], palette.BLUE, radius=4.5)
+    picture.dots([points[place] for place in nearest], palette.BLUE, radius=4)
 
 
 def _list(picture: Drawing, rows: Floats) -> None:

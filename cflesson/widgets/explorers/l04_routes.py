@@ -89,11 +89,11 @@ def _list(picture: Drawing, left: int, width: int, title: str, working: Working,
     columns = {"similarity": working.similarities, "rating": working.ratings}
     if centred:
         columns["less mean"] = working.deviations
-    places = [right - 62 * place for place in reversed(range(len(columns)))]
+    places = [right - (76 if centred else 54) * place for place in reversed(range(len(columns)))]
     picture.text(left, 8, title, bold=True)
     picture.box(left, TOP - ROW / 2, width, ROW * min(k, len(working.labels)), palette.BLUE, 0.14)
     for row, label in enumerate(working.labels):
-        name = f"user {label}" if centred else charts.short(label, 40)
+        name = f"user {label}" if centred else charts.short(label, 38)
         picture.text(left + 6, TOP + ROW * row, name, size=12, faint=row >= k)
     for x, (heading, values) in zip(places, columns.items(), strict=True):
         picture.caption(x, TOP - ROW, heading, "end")

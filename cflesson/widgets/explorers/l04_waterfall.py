@@ -21,7 +21,7 @@ from cflesson.widgets.explorers.own_function import try_out
 NEIGHBOURS = pd.DataFrame(
     [[0.9, 5.0, 4.0], [0.8, 4.0, 3.2], [0.5, 3.0, 3.8]],
     ["Alex", "Ben", "Chris"],
-    ["Similarity to you", "Rating of the film", "Mean rating"],
+    ["Similarity to you", "Rating of Blade Runner 2049", "Mean rating"],
 )
 RANGES = dict(zip(NEIGHBOURS.columns, [(-1, 1, 0.05), (1, 5, 0.5), (1, 5, 0.1)], strict=True))
 LOW, HIGH = 1, 5

@@ -15,7 +15,7 @@ from cflesson.widgets.explorer import Explorer, Scene
 
 USERS, STEP = 200, 20  # The first users only, since each step is a fresh fit.
 PERCENTS = range(0, 101, STEP)
-PLOT = Plot(Scale(0, 100, 40, 520), Scale(0.65, 1.05, 290, 104))
+PLOT = Plot(Scale(0, 100, 40, 520), Scale(0.8, 1.05, 290, 104))
 COLOURS = {"Reported": palette.ORANGE, "In real use": palette.BLUE}
 
 
@@ -57,7 +57,7 @@ def _draw(percent: int) -> Scene:
     )
     _split(picture, trial, percent)
     across = "% of the test ratings that the model saw", PERCENTS
-    PLOT.axes(picture, across, ("RMSE, in stars", [0.7, 0.8, 0.9, 1]))
+    PLOT.axes(picture, across, ("RMSE, in stars", [0.8, 0.9, 1]))
     sums, gains = {}, []
     for (name, errors), part in zip(trial.errors.items(), ["test", "fresh"], strict=True):
         charts.curve(picture, PLOT, PERCENTS, errors, COLOURS[name], place)

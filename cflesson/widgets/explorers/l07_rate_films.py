@@ -13,16 +13,16 @@ from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
 
 FILMS = {
-    "Toy Story (1995)": 5,
-    "Lion King, The (1994)": np.nan,
-    "Finding Nemo (2003)": 5,
+    "Toy Story (1995)": 4,
+    "Lion King, The (1994)": 5,
+    "Finding Nemo (2003)": np.nan,
     "Mean Girls (2004)": np.nan,
     "Pretty Woman (1990)": np.nan,
     "Notting Hill (1999)": np.nan,
     "Godfather, The (1972)": np.nan,
-    "Pulp Fiction (1994)": 2,
+    "Pulp Fiction (1994)": np.nan,
     "Shining, The (1980)": np.nan,
-    "Alien (1979)": np.nan,
+    "Alien (1979)": 2,
     "Die Hard (1988)": np.nan,
     "Inception (2010)": np.nan,
 }
@@ -51,7 +51,7 @@ def _draw(model: recsys.Model, popular: set[str], sheet: pd.DataFrame) -> Scene:
     found = model.recommend_for(given, SHOWN)
     sums = {
         "You rated": f"{len(given)} of {len(sheet)}",
-        "Top score": f"Σ similarity × liking, over its voters = {number(found['score'].iloc[0], 2)}",
+        "Top score": f"Σ voters’ similarity × liking = {number(found['score'].iloc[0], 2)}",
     }
     if found["score"].any():
         remark = (

@@ -4,7 +4,7 @@ import math
 import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import combinations
 
@@ -28,7 +28,8 @@ class Step:
 
     `work(function, earlier)` finds it with `exercise`'s function, right or mistaken, and the
     earlier steps' numbers by label. `arithmetic` is what a teacher would write before the equals
-    sign. `slack` allows for rounding inside the step, as of a square root.
+    sign. `mistakes` names those of `exercise` that can be made here, and `also` gives the
+    numbers that others lead to. `slack` allows for rounding inside the step, as of a square root.
     """
 
     label: str
@@ -36,6 +37,7 @@ class Step:
     work: Callable[[Function, Numbers], float]
     arithmetic: str
     mistakes: Sequence[str] = ()
+    also: Mapping[Mistake, float] = field(default_factory=dict)
     slack: float = 0
 
     def value(self, earlier: Numbers, *mistakes: Mistake) -> float:
@@ -46,7 +48,7 @@ class Step:
     def slips(self, earlier: Numbers) -> dict[Mistake, float]:
         """Where each known mistake leads."""
         known = map(self.exercise.mistake, self.mistakes)
-        return {mistake: self.value(earlier, mistake) for mistake in known}
+        return {mistake: self.value(earlier, mistake) for mistake in known} | dict(self.also)
 
     def near(self, given: float, target: float) -> bool:
         return abs(given - target) < TOLERANCE + self.slack
@@ -136,7 +138,7 @@ def read_number(entry: object) -> float | None:
 def deal(generate: Callable[[Random], Problem], name: str, seed: int) -> Problem:
     """The first fair problem that `generate` makes from this name and seed."""
     random = seeded(name, seed)
-    for _ in range(2000):
+    for _ in range(400):
         if (problem := generate(random)).is_fair():
             return problem
     raise ValueError(f"{name}: its mistakes cannot be told from the answer, or from each other")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cflesson.checking import symptoms
 from cflesson.checking.asking import Outcome, Reply
 from cflesson.checking.exceptions import advice
-from cflesson.checking.exercise import Mistake
+from cflesson.checking.exercise import Mistake, Ruling
 from cflesson.checking.paper import Paper
 from cflesson.checking.symptoms import Finding
 
@@ -25,10 +25,9 @@ def diagnose(paper: Paper, reply: Reply, wrong: Sequence[int]) -> list[Finding]:
     returned = [case for case in wrong if not outcomes[case].raised]
     telling = [case for case in returned if not paper.cases[case].when] or returned
     results = [(paper.expected[case], outcomes[case].value) for case in telling]
-    reason = paper.ruling(wrong[0], outcomes[wrong[0]])
     finding = (
         symptoms.of_form(results)
-        or (Finding("breaks the rule", reason) if isinstance(reason, str) else None)
+        or _ruled(paper.ruling(wrong[0], outcomes[wrong[0]]))
         or _habit(reply)
         or symptoms.of_values(results)
     )
@@ -38,6 +37,12 @@ def diagnose(paper: Paper, reply: Reply, wrong: Sequence[int]) -> list[Finding]:
 
 def _named(mistake: Mistake) -> Finding:
     return Finding(mistake.name, f"{mistake.diagnosis} {mistake.tip}".strip())
+
+
+def _ruled(ruling: Ruling) -> Finding | None:
+    if isinstance(ruling, Mistake):
+        return _named(ruling)
+    return Finding("breaks the rule", ruling) if isinstance(ruling, str) else None
 
 
 def _nothing_returned(outcomes: Sequence[Outcome]) -> Finding | None:

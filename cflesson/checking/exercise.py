@@ -46,6 +46,9 @@ class Mistake:
     tip: str = ""
 
 
+Ruling = bool | str | Mistake
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Exercise:
     """What every marked exercise has. `section` is the lesson heading that teaches it."""
@@ -68,7 +71,8 @@ class CodingExercise(Exercise):
 
     `example` is a call for the learner to try. `ordered` makes the order of a Series count.
     `may_use` lists the package's functions that an answer may call. Where several results are
-    right, `rule(result, case)` judges instead: True accepts; False or a sentence rejects.
+    right, `rule(result, case)` judges those that differ from the solution's: True accepts, and
+    False, a sentence or a known mistake rejects.
     """
 
     solution: Function
@@ -78,7 +82,7 @@ class CodingExercise(Exercise):
     mistakes: Sequence[Mistake]
     ordered: bool = False
     may_use: tuple[str, ...] = ()
-    rule: Callable[[Any, Case], bool | str] | None = None
+    rule: Callable[[Any, Case], Ruling] | None = None
     seconds: float = 5
 
     @property

@@ -9,7 +9,7 @@ from typing import Any
 
 from cflesson.checking.asking import Outcome, Request
 from cflesson.checking.comparing import conform, same
-from cflesson.checking.exercise import CodingExercise, Function, Mistake, seeded
+from cflesson.checking.exercise import CodingExercise, Function, Mistake, Ruling, seeded
 from cflesson.checking.plain import plain, to_pandas
 
 Mistakes = tuple[Mistake, ...]
@@ -27,13 +27,14 @@ class Paper:
             self.expected = [plain(exercise.solution(*pickle.loads(call))) for call in calls]
         self._mistaken: dict[tuple[Mistakes, int], Outcome] = {}
 
-    def ruling(self, case: int, outcome: Outcome) -> bool | str:
+    def ruling(self, case: int, outcome: Outcome) -> Ruling:
         """True if the result is right; otherwise False, or the rule's reason."""
         if outcome.raised:
             return False
         expected, rule = self.expected[case], self.exercise.rule
-        if rule is None:
-            return same(expected, outcome.value, ordered=self.exercise.ordered)
+        agrees = same(expected, outcome.value, ordered=self.exercise.ordered)
+        if agrees or rule is None:
+            return agrees
         value = conform(outcome.value, expected)
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -67,10 +68,7 @@ class Paper:
         theirs = self._outcome(mistakes, case)
         if theirs.raised or outcome.raised:
             return theirs.raised == outcome.raised
-        if same(theirs.value, outcome.value, ordered=self.exercise.ordered):
-            return True
-        reason = self.ruling(case, outcome)
-        return isinstance(reason, str) and reason == self.ruling(case, theirs)
+        return same(theirs.value, outcome.value, ordered=self.exercise.ordered)
 
     def _outcome(self, mistakes: Mistakes, case: int) -> Outcome:
         if (mistakes, case) not in self._mistaken:

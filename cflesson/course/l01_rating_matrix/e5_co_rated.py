@@ -1,0 +1,81 @@
+"""The items that two people have both rated."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+
+
+def co_rated(matrix: pd.DataFrame, a: str, b: str) -> set[str]:
+    """The items that users `a` and `b` have both rated."""
+    both = matrix.loc[a].notna() & matrix.loc[b].notna()
+    return set(matrix.columns[both])
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for users, items in [(3, 4), (3, 5), (4, 6), (5, 8), (4, 9)]:
+        table = tables.matrix(random, users, items, 0.3)
+        yield Case(table, *tables.some(random, list(table.index), 2))
+    films = tables.some(random, tables.FILMS, 3)
+    table = pd.DataFrame([[0, 4, np.nan], [2, 1, 5]], ["Bo", "Ada"], films)
+    yield Case(table, "Bo", "Ada", when="a rating is 0")
+    table = pd.DataFrame([[3, np.nan, np.nan], [np.nan, 1, 5]], ["Bo", "Ada"], films)
+    yield Case(table, "Ada", "Bo", when="they have nothing in common")
+
+
+exercise = CodingExercise(
+    solution=co_rated,
+    title="Common ground",
+    section="Two routes to a blank",
+    prompt=(
+        "Two people can only be compared on what they have both rated. Given the names of two "
+        "users, return those items, as a set or a list. There may be none. A 0 is a rating."
+    ),
+    example='sorted(co_rated(matrix, "Carla", "Alice") or [])',
+    cases=cases,
+    hints=[
+        "`matrix.loc[a]` is one person's row. For each item, ask whether it holds a rating.",
+        "Two Series of True and False combine with `&`. The result can pick out column names.",
+    ],
+    why=(
+        "`notna` turns each row into True and False, and `&` keeps an item only where both are "
+        "True. Carla and Alice have three ratings each, but share just two: the Plunge Bra and "
+        "the Lace Bodysuit."
+    ),
+    mistakes=[
+        Mistake(
+            "either for both",
+            "You keep the items that either of them rated. Keep those that both did.",
+            {" & ": " | "},
+        ),
+        Mistake(
+            "zero as blank",
+            "You treat a rating of 0 as no rating. Only NaN is blank.",
+            {".notna()": ".gt(0)"},
+        ),
+        Mistake(
+            "positions as labels",
+            "Those are the items' positions. Return their names.",
+            {"matrix.columns[both]": "np.flatnonzero(both)"},
+        ),
+        Mistake(
+            "same rating required",
+            "You keep only the items on which they agree. An item is shared whatever they gave it.",
+            {".notna() & matrix.loc[b].notna()": " == matrix.loc[b]"},
+        ),
+        Mistake(
+            "rated by everyone",
+            "You keep the items that every user rated. Look at the rows of these two only.",
+            {"matrix.loc[a].notna() & matrix.loc[b].notna()": "matrix.notna().all()"},
+        ),
+        Mistake(
+            "blanks counted as rated",
+            "You return every item. A row has a label for each item, rated or not, so look at "
+            "which values are blank.",
+            {"matrix.columns[both]": "matrix.columns"},
+        ),
+    ],
+)

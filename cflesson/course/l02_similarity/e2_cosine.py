@@ -1,0 +1,75 @@
+"""The cosine of the angle between two people's ratings."""
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import CodingExercise, Mistake
+from cflesson.course.l02_similarity import pairs
+
+
+def cosine(a: pd.Series, b: pd.Series) -> float:
+    """The dot product of two people's ratings, over the product of their lengths."""
+    dot = (a * b).sum()
+    lengths = np.sqrt((a**2).sum()) * np.sqrt((b**2).sum())
+    return float(dot / lengths)
+
+
+exercise = CodingExercise(
+    solution=cosine,
+    title="Cosine",
+    section="The angle between two people",
+    prompt=(
+        f"{pairs.SAME_ITEMS} Return their cosine:\n\n"
+        r"$$\frac{\sum_i a_i\,b_i}{\sqrt{\sum_i a_i^2}\;\sqrt{\sum_i b_i^2}}$$"
+        "\n\nThe top runs over the items that both rated, and so is 0 if there are none. Each "
+        "length runs over everything that person rated. Both have given some rating above 0."
+    ),
+    example="cosine(carla, alice)",
+    cases=pairs.ordinary,
+    hints=[
+        "Try `carla * alice` in a cell, and see what becomes of the items that one did not rate.",
+        "A pandas `sum` skips NaN. You need three sums and two square roots.",
+    ],
+    why=(
+        "A product with a blank is NaN and `sum` skips it, so the top covers the shared items "
+        "while each length covers that person's own. For Carla and Alice it is "
+        "(4 × 5 + 3 × 4) / (√50 × √57) = 0.60."
+    ),
+    mistakes=[
+        Mistake(
+            "lengths over shared items",
+            "Your lengths run over the shared items only. In this measure each runs over "
+            "everything that person rated.",
+            {"    dot =": "    a, b = a + 0 * b, b + 0 * a\n    dot ="},
+        ),
+        pairs.NO_ROOT,
+        Mistake(
+            "distance for similarity",
+            "That is the cosine distance, 1 minus the cosine. Alike should mean near 1.",
+            {"dot / lengths": "1 - dot / lengths"},
+        ),
+        Mistake(
+            "no lengths",
+            "That is only the top line, which grows with the number of ratings. Divide it by the "
+            "two lengths.",
+            {"dot / lengths": "dot"},
+        ),
+        Mistake(
+            "lengths added",
+            "You add the two lengths. Multiply them.",
+            {") * np": ") + np"},
+        ),
+        Mistake(
+            "brackets missing",
+            "You divide by one length and then multiply by the other. Divide by their product.",
+            {") * np": ") / np"},
+            tip="`x / y * z` needs brackets: `x / (y * z)`.",
+        ),
+        Mistake(
+            "summed before squaring",
+            "Your lengths are plain totals. Square each rating, then add, then take the root.",
+            {"**2).sum()": ").sum() ** 2"},
+        ),
+        pairs.by_position("    dot ="),
+    ],
+)

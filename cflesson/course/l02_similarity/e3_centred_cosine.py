@@ -1,0 +1,82 @@
+"""Cosine, after taking off each person's mean."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course.l02_similarity import pairs
+
+
+def centred_cosine(a: pd.Series, b: pd.Series) -> float:
+    """The cosine of two people's ratings, once each has their own overall mean taken off."""
+    x, y = a - a.mean(), b - b.mean()
+    lengths = np.sqrt((x**2).sum()) * np.sqrt((y**2).sum())
+    if lengths == 0:
+        return np.nan
+    return float((x * y).sum() / lengths)
+
+
+def cases(random: Random) -> Iterator[Case]:
+    yield from pairs.ordinary(random)
+    yield from pairs.constant(random)
+
+
+exercise = CodingExercise(
+    solution=centred_cosine,
+    title="Centred cosine",
+    section="Take off the mean first",
+    prompt=(
+        f"{pairs.SAME_ITEMS} Take off each person's mean, over everything that they rated, and "
+        "return the cosine of what is left. As before, each length runs over all of that person's "
+        "ratings, and nothing in common gives 0. Someone who gives everything the same rating has "
+        "a length of 0: return `np.nan` then."
+    ),
+    example="centred_cosine(carla, alice)",
+    cases=cases,
+    may_use=("cosine",),
+    hints=[
+        "Centre each person before you do anything about the blanks.",
+        "After that it is the last exercise again, with a look at the lengths before you divide.",
+    ],
+    why=(
+        "Carla centres to 0, −1, 1 and Alice to 0.67, −0.33, −0.33. Only the first two are shared, "
+        "so the top is 0.33; the lengths are 1.41 and 0.82; and the result is 0.29. Ratings that "
+        "are not shared lengthen the bottom alone, which pulls thin evidence towards 0."
+    ),
+    mistakes=[
+        Mistake(
+            "not centred",
+            "That is the plain cosine. Take each person's mean off their ratings first.",
+            {"a - a.mean(), b - b.mean()": "a, b"},
+        ),
+        Mistake(
+            "centred after filling",
+            "You fill the blanks with 0 before centring, so they lower the mean and turn into "
+            "dislikes. Centre first.",
+            {"    x, y =": "    a, b = a.fillna(0), b.fillna(0)\n    x, y ="},
+        ),
+        Mistake(
+            "Pearson instead",
+            "You drop the unshared items first, which gives Pearson's correlation. Here the means "
+            "and the lengths run over everything each person rated.",
+            {"    x, y =": "    a, b = a + 0 * b, b + 0 * a\n    x, y ="},
+        ),
+        Mistake(
+            "lengths over shared items",
+            "Your means are right, but your lengths run over the shared items only. Each should "
+            "run over everything that person rated.",
+            {"    lengths =": "    x, y = x + 0 * y, y + 0 * x\n    lengths ="},
+        ),
+        pairs.NO_ROOT,
+        Mistake(
+            "0 for a constant rater",
+            'You return 0 for someone whose ratings are all the same. 0 would mean "unrelated"; '
+            'the truth is "no way to tell", which is NaN.',
+            {"np.nan": "0.0"},
+        ),
+        pairs.CRASH,
+        pairs.by_position("    x, y ="),
+    ],
+)

@@ -1,0 +1,98 @@
+"""The similarity of two items."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+from cflesson.course.l02_similarity import pairs
+
+
+def adjusted_cosine(matrix: pd.DataFrame, i: str, j: str) -> float:
+    """The cosine of two items' columns, centred on the users' means, over those who rated both."""
+    centred = matrix.sub(matrix.mean(axis="columns"), axis="index")
+    both = centred[[i, j]].dropna()
+    lengths = np.sqrt((both[i] ** 2).sum()) * np.sqrt((both[j] ** 2).sum())
+    if len(both) < 2 or lengths == 0:
+        return np.nan
+    return float((both[i] * both[j]).sum() / lengths)
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for users, items in [(4, 3), (5, 4), (6, 4), (8, 5)]:
+        table = tables.matrix(random, users, items, 0.2)
+        while table.iloc[:, :2].notna().all(axis="columns").sum() in (0, 1, users):
+            table = tables.matrix(random, users, items, 0.2)
+        yield Case(table, table.columns[1], table.columns[0])
+    films = tables.some(random, tables.FILMS, 3)
+    for rows, when in [
+        ([[5, 1, 1], [2, 3, 5]], ""),
+        ([[5, 4, 1], [2, np.nan, 5]], "only one person rated both items"),
+        ([[3, 5, 1], [4, 3, 5]], "everyone rates one of the items at exactly their own mean"),
+    ]:
+        yield Case(pd.DataFrame(rows, ["Bo", "Ada"], films, float), *films[:2], when=when)
+
+
+exercise = CodingExercise(
+    solution=adjusted_cosine,
+    title="Similar items",
+    section="Similar items",
+    prompt=(
+        "Return the adjusted cosine of items `i` and `j`. Take off each *user's* mean, over "
+        "everything that user rated; keep the users who rated both items; and take the cosine of "
+        "the two columns that remain. Return `np.nan` if fewer than two users rated both, or if "
+        "either column has a length of 0."
+    ),
+    example='adjusted_cosine(matrix, "Satin Chemise", "Lace Bodysuit")',
+    cases=cases,
+    may_use=("cosine", "cosine_shared"),
+    points=2,
+    hints=[
+        "You compare columns, but you centre rows. Centre the whole matrix before picking columns.",
+        "`dropna` on a table of two columns leaves the rows in which both are filled.",
+    ],
+    why=(
+        "It is people who are tough or easy, so it is their means that come off, even when items "
+        "are being compared. Alice is 0.33 below her mean on both garments, and Brenda 0.5 above "
+        "hers on both. The two columns are the same, so their cosine is 1."
+    ),
+    mistakes=[
+        Mistake(
+            "item means",
+            "You take off each item's mean. Adjusted cosine takes off each user's mean.",
+            {'matrix.sub(matrix.mean(axis="columns"), axis="index")': "matrix - matrix.mean()"},
+        ),
+        Mistake(
+            "Pearson instead",
+            "That is Pearson's correlation of the two columns, which centres on the items' means. "
+            "Adjusted cosine takes off each user's mean.",
+            {"centred[[i, j]].dropna()": "matrix[[i, j]].dropna()\n    both -= both.mean()"},
+        ),
+        Mistake(
+            "not centred",
+            "That is the cosine of the raw ratings. Take off each user's mean first.",
+            {"centred[[i, j]]": "matrix[[i, j]]"},
+        ),
+        Mistake(
+            "means of two items",
+            "Your users' means cover only these two items, which forces the answer to −1. Take "
+            "the means over the whole matrix.",
+            {"matrix.mean": "matrix[[i, j]].mean"},
+        ),
+        Mistake(
+            "lengths over all raters",
+            "Your lengths include users who rated only one of the items. Keep those who "
+            "rated both.",
+            {"(both[i] ** 2)": "(centred[i] ** 2)", "(both[j] ** 2)": "(centred[j] ** 2)"},
+        ),
+        Mistake(
+            "one shared rater trusted",
+            "With one person in common the cosine is always 1 or −1, and means nothing. "
+            "Return NaN.",
+            {"len(both) < 2 or ": ""},
+        ),
+        pairs.NO_ROOT,
+    ],
+)

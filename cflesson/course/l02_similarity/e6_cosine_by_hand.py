@@ -1,0 +1,50 @@
+"""Jaccard and cosine, with a pencil."""
+
+import pandas as pd
+
+from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.exercise import Random
+from cflesson.course import arithmetic, tables
+from cflesson.course.l02_similarity import e1_jaccard, e2_cosine, pairs
+
+
+def generate(random: Random) -> Problem:
+    a, b = pairs.pair(random, random.randint(2, 4), 1, random.randint(1, 3))
+    table = pd.DataFrame([a, b], index=tables.some(random, tables.PEOPLE, 2))
+    shared = a.notna() & b.notna()
+    steps = [
+        Step(
+            "Jaccard",
+            e1_jaccard.exercise,
+            lambda jaccard, _: jaccard(a, b),
+            f"{shared.sum()} / {(a.notna() | b.notna()).sum()}",
+            ["shared items counted twice", "divided by all items", "distance for similarity"],
+        ),
+        Step(
+            "cosine",
+            e2_cosine.exercise,
+            lambda cosine, _: cosine(a, b),
+            arithmetic.cosine(a[shared], b[shared], a.dropna(), b.dropna()),
+            ["lengths over shared items", "no square root", "no lengths", "lengths added"],
+            slack=0.002,
+        ),
+    ]
+    text = (
+        "Find the Jaccard similarity and the plain cosine of {} and {}. Each length in the cosine "
+        "runs over everything that person rated."
+    )
+    return Problem(text.format(*table.index), table, steps)
+
+
+exercise = HandExercise(
+    name="cosine_by_hand",
+    title="Jaccard and cosine by hand",
+    section="The angle between two people",
+    generate=generate,
+    hints=[
+        "For Jaccard, count columns: those with two ratings, and those with at least one.",
+        "For the cosine, only columns with two ratings reach the top line, but every rating "
+        "reaches a length.",
+    ],
+    why="Both measures reward overlap. Neither can go below 0, whatever the two people think.",
+)

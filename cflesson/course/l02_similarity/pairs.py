@@ -1,0 +1,62 @@
+"""What the exercises on measures of similarity share: their cases, and some mistakes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, Mistake, Random
+from cflesson.course import tables
+
+SAME_ITEMS = (
+    '`a` and `b` are two people\'s ratings: Series labelled by item, with NaN for "not rated". '
+    "They list the same items, though not always in the same order."
+)
+NO_ROOT = Mistake(
+    "no square root",
+    "You divide by the sums of squares themselves. A length is the square root of such a sum.",
+    {"np.sqrt": ""},
+)
+CRASH = Mistake(
+    "crash on a constant rater",
+    "Someone whose ratings are all the same has a length of 0 once centred, and you divide by it. "
+    "Test for that first, and return NaN.",
+    {"return np.nan": "return 1 / 0"},
+)
+
+
+def by_position(first_line: str) -> Mistake:
+    """The mistake of ignoring the labels, for a solution that starts with `first_line`."""
+    return Mistake(
+        "paired by position",
+        "You pair the ratings by position, first with first. Pair them by item.",
+        {first_line: f"    b = b.set_axis(a.index)\n{first_line}"},
+        tip="Arithmetic between two Series lines them up by label; `.values` and `zip` do not.",
+    )
+
+
+def pair(random: Random, shared: int, only_a: int, only_b: int) -> tuple[pd.Series, pd.Series]:
+    """Two rows with this much in common and to themselves, and one item that neither rated."""
+    films = tables.some(random, tables.FILMS, shared + only_a + only_b + 1)
+    a, b = tables.stars(random, shared), tables.stars(random, shared)
+    a += tables.stars(random, only_a) + [np.nan] * (only_b + 1)
+    b += [np.nan] * only_a + tables.stars(random, only_b) + [np.nan]
+    order = random.permutation(len(films))
+    return pd.Series(np.take(a, order), films), pd.Series(np.take(b, order), films)
+
+
+def ordinary(random: Random) -> Iterator[Case]:
+    for counts in [(3, 1, 0), (3, 1, 1), (4, 1, 2), (2, 2, 1), (5, 3, 1)]:
+        yield Case(*pair(random, *counts))
+    for counts in [(3, 1, 0), (4, 2, 1)]:
+        a, b = pair(random, *counts)
+        b = b.iloc[np.roll(range(len(b)), 1)]
+        yield Case(a, b, when="the two list their items in different orders")
+    yield Case(*pair(random, 0, 2, 2), when="they have nothing in common")
+
+
+def constant(random: Random) -> Iterator[Case]:
+    a, b = pair(random, 3, 1, 0)
+    when = "someone gives everything the same rating"
+    yield Case(a, b * 0 + 4, when=when)
+    yield Case(a * 0 + 2, b, when=when)

@@ -1,0 +1,34 @@
+"""Blanks to fill, in matrices big enough that the choice of neighbours matters."""
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Random
+from cflesson.course import tables
+
+
+def clear_cut(random: Random, users: int, items: int) -> tuple[pd.DataFrame, str, str]:
+    """A matrix, a user and an item: two of the others have not rated it, nor has the user.
+
+    Everyone's correlation with the user is defined, and clear of 0 and of everyone else's, so that
+    rounding cannot decide a neighbourhood. At least one rater's is negative.
+    """
+    while True:
+        values = random.randint(1, 6, (users, items)).astype(float)
+        values[:3, 0] = values[-1, -1] = np.nan
+        similarities = pd.DataFrame(values.T).corr().to_numpy()[0]
+        gaps = np.diff(np.sort([0, *similarities]))
+        if (gaps > 0.02).all() and min(similarities[3:]) < 0 < max(similarities[3:]):
+            people, films = (
+                tables.some(random, tables.PEOPLE, users),
+                tables.some(random, tables.FILMS, items),
+            )
+            table = pd.DataFrame(values, people, films)
+            shuffled = table.iloc[random.permutation(users), random.permutation(items)]
+            return shuffled, people[0], films[0]
+
+
+def small(rows: list[list[float]]) -> tuple[pd.DataFrame, str, str]:
+    """A matrix with these rows, its first user, and its last item."""
+    table = pd.DataFrame(rows, tables.PEOPLE[: len(rows)], tables.FILMS[: len(rows[0])], float)
+    return table, table.index[0], table.columns[-1]

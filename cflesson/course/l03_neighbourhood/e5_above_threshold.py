@@ -1,0 +1,83 @@
+"""A neighbourhood chosen by a bar, not a head count."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+
+
+def above_threshold(
+    similarities: pd.Series, counts: pd.Series, threshold: float, min_overlap: int
+) -> pd.Series:
+    """The similarities that are above `threshold` and rest on at least `min_overlap` ratings."""
+    return similarities[(similarities > threshold) & (counts >= min_overlap)]
+
+
+def cases(random: Random) -> Iterator[Case]:
+    def case(rows: list[tuple[float, int]], threshold: float, least: int, when: str = "") -> Case:
+        people = tables.some(random, tables.PEOPLE, len(rows))
+        similarities, counts = (pd.Series(column, people) for column in zip(*rows, strict=True))
+        return Case(similarities, counts, threshold, least, when=when)
+
+    for threshold, least in [(0.25, 5), (0.05, 9), (-0.35, 3), (0.45, 7)]:
+        counts = random.permutation(8) * 2 + 2
+        rows = list(zip(tables.weights(random, 8, negative=3), counts, strict=True))
+        yield case(rows, threshold, least)
+    yield case([(0.8, 9), (-0.9, 8), (1.0, 2), (0.1, 7)], 0.3, 5)
+    yield case([(0.5, 9), (0.7, 8)], 0.5, 3, "a similarity equals the threshold")
+    yield case([(0.6, 4), (0.7, 3)], 0.2, 4, "a count equals `min_overlap`")
+    yield case([(np.nan, 6), (0.1, 8)], 0.2, 4, "nobody qualifies, or a similarity is NaN")
+
+
+exercise = CodingExercise(
+    solution=above_threshold,
+    title="A bar to clear",
+    section="The top k",
+    prompt=(
+        "Instead of a fixed number of neighbours, take everyone who is good enough. "
+        "`similarities` and `counts` (of shared ratings) are labelled by the same people. Return, "
+        "as a Series in any order, the similarities that are strictly above `threshold` and rest "
+        "on at least `min_overlap` shared ratings. NaN never qualifies, and perhaps nobody does."
+    ),
+    example="above_threshold(to_carla, shared_with_carla, 0, 2)",
+    cases=cases,
+    hints=[
+        "Each of the two conditions is a Series of True and False.",
+        "Join them with `&`, with brackets round each, and select with the result.",
+    ],
+    why=(
+        "Any comparison with NaN is False, so undefined similarities drop out unaided. Above 0, "
+        "Carla is left with Alice alone; ask for three shared ratings too and she has nobody. A "
+        "threshold promises quality, and k promises numbers."
+    ),
+    mistakes=[
+        Mistake(
+            "either for both",
+            "You keep people who pass either test. They have to pass both.",
+            {" & ": " | "},
+        ),
+        Mistake(
+            "threshold on absolute value",
+            "You compare the size of the similarity, so strong opposites get in. Keep its sign.",
+            {"(similarities >": "(similarities.abs() >"},
+        ),
+        Mistake(
+            "threshold itself let in",
+            "You keep a similarity equal to the threshold. It has to be strictly above.",
+            {"> threshold": ">= threshold"},
+        ),
+        Mistake(
+            "minimum itself shut out",
+            "You drop someone with exactly the minimum overlap. That many is enough.",
+            {">= min_overlap": "> min_overlap"},
+        ),
+        Mistake(
+            "overlap ignored",
+            "You test the similarity but not the overlap, so a lucky 1 on two ratings gets in.",
+            {" & (counts >= min_overlap)": ""},
+        ),
+    ],
+)

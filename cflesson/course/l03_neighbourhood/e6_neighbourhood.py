@@ -1,0 +1,109 @@
+"""From the matrix to the neighbours."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course.l03_neighbourhood.blanks import clear_cut, small
+from cflesson.course.ties import any_ties
+
+
+def neighbourhood(matrix: pd.DataFrame, user: str, item: str, k: int) -> pd.Series:
+    """The Pearson similarities of `user`'s `k` nearest neighbours for `item`, highest first."""
+    similarities = matrix.T.corr()[user].drop(user)
+    raters = similarities[matrix[item].notna()].dropna()
+    return raters.nlargest(k)
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for users, items, k in [(6, 5, 2), (6, 5, 1), (7, 6, 3), (8, 6, 2)]:
+        yield Case(*clear_cut(random, users, items), k)
+    nan = np.nan
+    for rows, k, when in [
+        ([[5, 1, 3, 2], [4, 1, 1, 5], [2, 5, 3, 1]], 1, "`user` has rated the item already"),
+        ([[5, 1, 3, nan], [3, 3, 3, 5], [4, 2, 1, 1]], 2, "a rater's similarity is undefined"),
+        ([[5, 1, 3, nan], [1, 2, 4, nan], [4, 2, 1, 1]], 3, "fewer than `k` people rated the item"),
+        ([[5, 1, nan], [4, 2, 5], [3, 2, 1], [2, 1, 3]], 2, "similarities tie"),
+    ]:
+        yield Case(*small(rows), k, when=when)
+
+
+exercise = CodingExercise(
+    solution=neighbourhood,
+    title="The whole neighbourhood",
+    section="The top k",
+    prompt=(
+        "Put the lesson together. Among the other users who have rated `item`, find the `k` "
+        "whose Pearson correlation with `user` is highest, and return those correlations as a "
+        "Series labelled by user, highest first. Negative ones count and undefined ones do not, "
+        "so there may be fewer than `k`. Break ties any way. `user` may have rated `item` "
+        "already; compare whole rows all the same."
+    ),
+    example='neighbourhood(matrix, "Carla", "Satin Chemise", 2)',
+    cases=cases,
+    ordered=True,
+    rule=any_ties(neighbourhood),
+    may_use=("pearson", "similarity_matrix"),
+    points=2,
+    hints=[
+        "You have written the pieces: the candidates, a similarity for each, the top k.",
+        "Which has to come first: keeping the raters, or keeping the k best?",
+        "A dict of `cf.pearson(matrix.loc[user], matrix.loc[other])` by name makes a Series.",
+    ],
+    why=(
+        "pandas' `corr` is Pearson's correlation between columns over their shared rows, so the "
+        "transposed matrix gives every user's. The raters are kept *before* the top k are taken, "
+        "so no place is wasted. Carla gets Alice (1) and Brenda (−0.866)."
+    ),
+    mistakes=[
+        Mistake(
+            "k before raters",
+            "You take the k most similar people and then drop those who did not rate the item, "
+            "which wastes places. Keep the raters first.",
+            {"similarities[matrix": "similarities.nlargest(k)[matrix"},
+        ),
+        Mistake(
+            "non-raters included",
+            "Some of your neighbours have not rated the item, and have nothing to say about it.",
+            {"[matrix[item].notna()]": ""},
+        ),
+        Mistake(
+            "oneself included",
+            "A user who has rated the item becomes their own best neighbour. Leave them out.",
+            {".drop(user)": ""},
+        ),
+        Mistake(
+            "first dropped as self",
+            "You skip the top entry as if it were the user. A user who has not rated the item is "
+            "not in the list, so you lose the best neighbour. Drop the user by name.",
+            {".drop(user)": "", ".nlargest(k)": ".nlargest(k + 1).iloc[1:]"},
+        ),
+        Mistake(
+            "ascending",
+            "You pick the least similar raters. Sort from high to low.",
+            {"raters.nlargest": "raters.nsmallest"},
+        ),
+        Mistake(
+            "ranked by absolute value",
+            "You rank by size and ignore the sign. Rank by the signed similarity.",
+            {"raters.nlargest(k)": "raters[raters.abs().nlargest(k).index]"},
+        ),
+        Mistake(
+            "negatives dropped",
+            "You drop negative similarities. They rank last, but they count.",
+            {"return raters": "return raters[raters > 0]"},
+        ),
+        Mistake(
+            "NaN kept",
+            "Someone whose similarity is undefined gets a place. Drop NaN before choosing.",
+            {".dropna()": ""},
+        ),
+        Mistake(
+            "blanks as zeros",
+            "Your correlations count blanks as ratings of 0. Use the shared items only.",
+            {"matrix.T": "matrix.fillna(0).T"},
+        ),
+    ],
+)

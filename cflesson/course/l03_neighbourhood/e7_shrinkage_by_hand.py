@@ -1,0 +1,55 @@
+"""Shrinkage changing who is nearest, with a pencil."""
+
+import pandas as pd
+
+from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.exercise import Random
+from cflesson.course import tables
+from cflesson.course.l03_neighbourhood import e4_shrink
+from cflesson.display import number
+
+
+def generate(random: Random) -> Problem:
+    people = tables.some(random, tables.PEOPLE, 2)
+    similarities = pd.Series([random.randint(85, 101) / 100, random.randint(45, 76) / 100], people)
+    counts = pd.Series([random.randint(2, 5), random.randint(15, 41)], people)
+    shrinkage = int(random.choice([5, 8, 10, 12]))
+
+    def step(name: str, mistakes: list[str]) -> Step:
+        spare = counts[name] - 1
+        return Step(
+            f"shrunk similarity of {name}",
+            e4_shrink.exercise,
+            lambda shrink, _: shrink(similarities, counts, shrinkage)[name],
+            f"{number(similarities[name])} × {spare} / ({spare} + {shrinkage})",
+            mistakes,
+            slack=0.003,
+        )
+
+    text = (
+        f"{people[0]} looks the better neighbour, but on very little evidence. Shrink both "
+        f"similarities with λ = {shrinkage}, and see who comes out ahead."
+    )
+    steps = [
+        step(people[0], ["n for n − 1", "factor upside down"]),
+        step(people[1], ["factor alone", "factor upside down"]),
+    ]
+    return Problem(
+        text, pd.DataFrame({"similarity": similarities, "shared ratings": counts}), steps
+    )
+
+
+exercise = HandExercise(
+    name="shrinkage_by_hand",
+    title="Shrinkage by hand",
+    section="Shrinkage",
+    generate=generate,
+    hints=[
+        "Each similarity is multiplied by a fraction that depends only on its n and on λ.",
+        "The fraction has n − 1 on top, and is a half when n − 1 equals λ.",
+    ],
+    why=(
+        "Shrinkage takes most of a similarity that rests on a handful of ratings, and little of "
+        "one that rests on dozens. That is how it changes the order of the neighbours."
+    ),
+)

@@ -1,0 +1,57 @@
+"""An average in which some voices count for more."""
+
+from collections.abc import Iterator
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+from cflesson.course.l04_prediction import advice
+
+
+def weighted_average(values: list[float], weights: list[float]) -> float:
+    """The average of `values`, each counted in proportion to its weight."""
+    top = sum(weight * value for weight, value in zip(weights, values, strict=True))
+    bottom = sum(weights)
+    return top / bottom
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for count in [2, 2, 3, 4, 7]:
+        yield Case(tables.stars(random, count), tables.weights(random, count))
+    yield Case([4.0], [0.3], when="there is only one value")
+
+
+exercise = CodingExercise(
+    solution=weighted_average,
+    title="A weighted average",
+    section="A plain average misleads",
+    prompt=(
+        "`values` and `weights` are lists of the same length, with one entry or more. The weights "
+        "are positive, and need not add up to 1. Return the weighted average of the values."
+    ),
+    example="weighted_average([5, 4, 3], [0.9, 0.8, 0.5])",
+    cases=cases,
+    hints=[
+        "If every value were 4, the answer would have to be 4, whatever the weights. What must you "
+        "divide by for that to be so?",
+        "`zip` walks along two lists together. Or turn both into arrays, and multiply.",
+    ],
+    why=(
+        "Dividing by the total weight turns each weight into a share, and the shares add up to 1. "
+        "Here (0.9 × 5 + 0.8 × 4 + 0.5 × 3) / 2.2 = 4.18, a little above the plain average, "
+        "because the heaviest voice gave the 5."
+    ),
+    mistakes=[
+        advice.NO_DENOMINATOR,
+        advice.K_BELOW,
+        Mistake(
+            "weights ignored",
+            "That is the plain average, in which everyone counts the same. Use the weights.",
+            {"top / bottom": "sum(values) / len(values)"},
+        ),
+        Mistake(
+            "divided by the values",
+            "You divide by the total of the values. Divide by the total of the weights.",
+            {"sum(weights)": "sum(values)"},
+        ),
+    ],
+)

@@ -1,0 +1,96 @@
+"""The item-based formula."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+from cflesson.course.l04_prediction import advice
+
+
+def item_based(similarities: pd.Series, ratings: pd.Series) -> float:
+    """The user's own ratings of similar items, averaged with the similarities as weights."""
+    weights = similarities[(similarities > 0) & ratings.notna()]
+    if weights.empty:
+        return np.nan
+    top = (weights * ratings).sum()
+    bottom = weights.abs().sum()
+    return float(top / bottom)
+
+
+def cases(random: Random) -> Iterator[Case]:
+    def case(similarities: list[float], blanks: int, when: str = "") -> Case:
+        films = tables.some(random, tables.FILMS, len(similarities))
+        ratings = tables.row(random, films, blanks)
+        return Case(pd.Series(similarities, films), ratings, when=when)
+
+    for count, negative, blanks in [(2, 0, 0), (3, 0, 1), (3, 1, 0), (6, 2, 1), (8, 2, 3)]:
+        yield case(tables.weights(random, count, negative=negative), blanks)
+    yield case([0.4, np.nan, 0.7], 0, "a similarity is NaN")
+    yield case([-0.4, 0], 0, "no item with a positive similarity has been rated")
+
+
+exercise = CodingExercise(
+    solution=item_based,
+    title="The item-based formula",
+    section="The item-based formula",
+    prompt=(
+        "Both Series are labelled by the same items, in the same order. `similarities` says how "
+        "like the target item each one is, or is NaN; `ratings` holds the user's own ratings, with "
+        "NaN for blanks. Using only the items that the user has rated *and* whose similarity is "
+        "above 0, return\n\n"
+        r"$$\frac{\sum_j s_{ij}\,r_{uj}}{\sum_j |s_{ij}|}$$"
+        "\n\nIf there are no such items, return `np.nan`."
+    ),
+    example=(
+        'films = ["Dune", "Arrival", "The Matrix"]\n'
+        "item_based(pd.Series([0.95, 0.88, 0.70], films), pd.Series([5, 4, 4], films))"
+    ),
+    cases=cases,
+    points=2,
+    hints=[
+        "Choose the items first, and use the same ones above the line and below it.",
+        "A blank drops out of a pandas sum of products. Its weight does not drop out of a sum of "
+        "weights.",
+    ],
+    why=(
+        "Every rating here is the user's own, so no means are needed: (0.95 × 5 + 0.88 × 4 + "
+        "0.70 × 4) / 2.53 = 4.3755. With positive weights the result lies between the user's "
+        "lowest and highest rating, and so is always on the scale."
+    ),
+    mistakes=[
+        Mistake(
+            "negative weights on raw ratings",
+            "You let negative similarities in. Times a raw rating, they take stars away and push "
+            "the result off the scale. Leave them out.",
+            {"similarities > 0": "similarities.notna()"},
+        ),
+        Mistake(
+            "negative weights, signed total",
+            "You let negative similarities in, above the line and below. Keep only the items "
+            "whose similarity is above 0.",
+            {"similarities > 0": "similarities.notna()", ".abs()": ""},
+        ),
+        Mistake(
+            "unrated items counted below",
+            "Below the line you include the weights of items that the user has not rated, which "
+            "counts each as a rating of 0.",
+            {" & ratings.notna()": ""},
+        ),
+        advice.NO_DENOMINATOR,
+        advice.K_BELOW,
+        Mistake(
+            "weights ignored",
+            "That is the plain average of the ratings. A more similar item should count for more.",
+            {"top / bottom": "ratings[weights.index].mean()"},
+        ),
+        Mistake(
+            "0 for no prediction",
+            "With nothing to average you return 0, which reads as a prediction of no stars. "
+            "Return NaN.",
+            {"np.nan": "0.0"},
+        ),
+    ],
+)

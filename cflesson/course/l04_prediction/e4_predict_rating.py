@@ -1,0 +1,136 @@
+"""From the matrix to Carla's 3.59."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course.l03_neighbourhood.blanks import clear_cut, small
+from cflesson.course.l04_prediction import advice
+
+
+def predict_rating(matrix: pd.DataFrame, user: str, item: str, k: int) -> float:
+    """The user-based prediction from the `k` raters nearest by Pearson, clipped to 1 to 5."""
+    means = matrix.mean(axis="columns")
+    similarities = matrix.T.corr()[user]
+    weights = similarities[matrix[item].notna()].dropna().nlargest(k)
+    if weights.empty:
+        return float(means[user])
+    deviations = matrix[item] - means
+    top = (weights * deviations).sum()
+    bottom = np.abs(weights).sum()
+    return float(np.clip(means[user] + top / bottom, 1, 5))
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for users, items, k in [(6, 5, 2), (6, 5, 3), (7, 6, 3), (7, 6, 4), (8, 6, 2)]:
+        yield Case(*clear_cut(random, users, items), k)
+    nan = np.nan
+    for rows, k, when in [
+        ([[5, 4, nan], [2, 1, 5]], 1, "the formula gives more than 5"),
+        ([[2, 1, nan], [5, 4, 1]], 1, "the formula gives less than 1"),
+        ([[5, 2, nan], [4, 3, 3], [3, 3, 5]], 2, "a rater's similarity is undefined"),
+        ([[5, 2, nan], [4, 3, 4], [2, 3, nan]], 3, "fewer than `k` people rated the item"),
+        ([[5, 2, nan], [4, nan, 1]], 2, "there is no neighbour at all"),
+    ]:
+        yield Case(*small(rows), k, when=when)
+
+
+exercise = CodingExercise(
+    solution=predict_rating,
+    title="From the matrix to 3.59",
+    section="Carla's prediction",
+    prompt=(
+        "The whole method in one function. `user` has not rated `item`. Among those who have, "
+        "take the `k` with the highest Pearson correlation to `user`: negative ones count, "
+        "undefined ones do not, and there may be fewer than `k`. Apply the user-based formula, "
+        "with each person's mean over everything that they rated, and clip the result to the "
+        "scale, 1 to 5. With no neighbour at all, return the user's mean. You will meet no ties, "
+        "and no similarity of exactly 0."
+    ),
+    example='predict_rating(matrix, "Carla", "Satin Chemise", 2)',
+    cases=cases,
+    may_use=("pearson", "similarity_matrix", "predict_user_based"),
+    points=3,
+    hints=[
+        "Three stages: the neighbours with their similarities, the formula, the clip. Print what "
+        "each gives for Carla, and compare it with the lesson.",
+        "There are two kinds of mean. Those inside Pearson's correlation cover the shared items; "
+        "those in the formula cover a whole row.",
+    ],
+    why=(
+        "Carla's neighbours are Alice (1) and Brenda (−0.866), whose deviations are −0.333 and "
+        "0.5. So the prediction is 4 + (1 × −0.333 − 0.866 × 0.5) / 1.866 = 3.589. Multiplying "
+        "`weights` by `deviations` lines them up by name, and everyone else drops out as NaN."
+    ),
+    mistakes=[
+        advice.NO_ABS,
+        advice.ABS_ABOVE,
+        advice.NO_DENOMINATOR,
+        advice.K_BELOW,
+        Mistake(
+            "non-raters counted below",
+            "People who have not rated the item take places and add to the total weight, while "
+            "adding nothing above the line. Keep only the raters.",
+            {"[matrix[item].notna()]": ".drop(user)"},
+        ),
+        Mistake(
+            "k before raters",
+            "You take the k most similar people and then drop those who did not rate the item. "
+            "Keep the raters first.",
+            {"similarities[matrix": "similarities.drop(user).nlargest(k)[matrix"},
+        ),
+        Mistake(
+            "k ignored",
+            "You use every rater. Keep only the k most similar.",
+            {".nlargest(k)": ""},
+        ),
+        Mistake(
+            "ranked by absolute value",
+            "You choose neighbours by the size of the similarity. Choose by its signed value.",
+            {".nlargest(k)": ".sort_values(key=abs).tail(k)"},
+        ),
+        Mistake(
+            "ascending",
+            "You choose the least similar raters. Sort from high to low.",
+            {"dropna().nlargest": "dropna().nsmallest"},
+        ),
+        Mistake(
+            "negatives dropped",
+            "You leave out negative neighbours. In the user-based formula they count.",
+            {".dropna()": ".loc[lambda value: value > 0]"},
+        ),
+        Mistake(
+            "neighbours not centred",
+            "You use the neighbours' raw ratings. Take each one's own mean off first.",
+            {"matrix[item] - means": "matrix[item]"},
+        ),
+        Mistake(
+            "user's mean taken from neighbours",
+            "You take the user's mean off the neighbours' ratings. Each has a mean of their own.",
+            {"- means\n": "- means[user]\n"},
+        ),
+        Mistake(
+            "shared means as offsets",
+            "You measure each neighbour against their mean over the shared items. That mean is "
+            "for the correlation; the formula uses their mean over everything they rated.",
+            {"- means\n": "- matrix.loc[:, matrix.loc[user].notna()].mean(axis=1)\n"},
+        ),
+        Mistake(
+            "mean not added back",
+            "You leave out the user's mean. The neighbours only say how far to move from it.",
+            {"means[user] + ": ""},
+        ),
+        Mistake(
+            "rounded early",
+            "You round the similarities before using them. Keep every digit until the end.",
+            {".corr()": ".corr().round(2)"},
+        ),
+        Mistake(
+            "not clipped",
+            "Your prediction can leave the scale. Clip it to between 1 and 5, last of all.",
+            {", 1, 5)": ", None, None)"},
+        ),
+    ],
+)

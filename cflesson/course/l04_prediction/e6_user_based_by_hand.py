@@ -1,0 +1,81 @@
+"""The user-based formula, with a pencil."""
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.by_hand import HandExercise, Numbers, Problem, Step
+from cflesson.checking.exercise import Random
+from cflesson.course import arithmetic, tables
+from cflesson.course.l04_prediction import advice, e2_user_based
+from cflesson.display import number
+
+
+def generate(random: Random) -> Problem:
+    while True:
+        given = mean, similarities, ratings, means = advice.neighbours(random, 3, 1)
+        if 1 <= e2_user_based.user_based(*given) <= 5:
+            break
+    weights, deviations = np.array(similarities), np.subtract(ratings, means)
+    top, bottom = weights @ deviations, np.abs(weights).sum()
+    formula = e2_user_based.exercise
+    steps = [
+        Step(
+            "top line",
+            formula,
+            lambda *_: top,
+            arithmetic.products(weights, deviations),
+            also={
+                advice.ABS_ABOVE: np.abs(weights) @ deviations,
+                formula.mistake("neighbours not centred"): weights @ ratings,
+                formula.mistake("user's mean taken from neighbours"): weights
+                @ np.subtract(ratings, mean),
+            },
+        ),
+        Step(
+            "bottom line",
+            formula,
+            lambda *_: bottom,
+            arithmetic.total(np.abs(weights)),
+            also={advice.NO_ABS: weights.sum(), advice.K_BELOW: len(weights)},
+        ),
+        Step(
+            "prediction",
+            formula,
+            lambda user_based, lines: user_based(mean, *_as_one(lines)),
+            f"{number(mean)} + {arithmetic.term(top)} / {number(bottom)}",
+            ["mean not added back", "mean above the line", "no denominator"],
+        ),
+    ]
+    table = pd.DataFrame(
+        {"similarity": similarities, "rating": ratings, "mean": means},
+        tables.some(random, tables.PEOPLE, 3),
+    )
+    text = (
+        f"Your mean rating is {number(mean)}, and these are your neighbours for "
+        f"{random.choice(tables.FILMS)}. Find the top line and the bottom line of the fraction in "
+        "the user-based formula, and then your predicted rating."
+    )
+    return Problem(text, table, steps)
+
+
+def _as_one(lines: Numbers) -> tuple[list[float], list[float], list[float]]:
+    """One neighbour who would give this top line and bottom line."""
+    top, bottom = lines["top line"], np.float64(lines["bottom line"])
+    return [abs(bottom)], [top / bottom], [0]
+
+
+exercise = HandExercise(
+    name="user_based_by_hand",
+    title="The user-based formula by hand",
+    section="The user-based formula",
+    generate=generate,
+    points=2,
+    hints=[
+        "Add a column to the table: each neighbour's rating minus that neighbour's mean.",
+        "Signs count on the top line. On the bottom line only sizes do.",
+    ],
+    why=(
+        "The fraction is the neighbours' average opinion, in stars above or below normal, with "
+        "the opposite's opinion reversed. Adding your own mean turns it into a rating of yours."
+    ),
+)

@@ -1,0 +1,69 @@
+"""The item-based formula, with a pencil."""
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.exercise import Random
+from cflesson.course import arithmetic, tables
+from cflesson.course.l04_prediction import advice, e3_item_based
+from cflesson.display import number
+
+
+def generate(random: Random) -> Problem:
+    target, *films = tables.some(random, tables.FILMS, 6)
+    similarities = pd.Series(tables.weights(random, 5, negative=1), films)
+    ratings = pd.Series(tables.stars(random, 5), films)
+    ratings[random.choice(similarities.index[similarities > 0])] = np.nan
+    used = similarities[(similarities > 0) & ratings.notna()]
+    top, formula = (used * ratings).sum(), e3_item_based.exercise
+    negative = formula.mistake("negative weights on raw ratings")
+    steps = [
+        Step(
+            "top line",
+            formula,
+            lambda *_: top,
+            arithmetic.products(used, ratings[used.index]),
+            also={negative: (similarities * ratings).sum()},
+        ),
+        Step(
+            "bottom line",
+            formula,
+            lambda *_: used.sum(),
+            arithmetic.total(used),
+            also={
+                negative: similarities[ratings.notna()].abs().sum(),
+                formula.mistake("unrated items counted below"): similarities.clip(0).sum(),
+                advice.K_BELOW: len(used),
+            },
+        ),
+        Step(
+            "prediction",
+            formula,
+            lambda _, lines: np.divide(lines["top line"], lines["bottom line"]),
+            f"{number(top)} / {number(used.sum())}",
+            also={formula.mistake("weights ignored"): ratings[used.index].mean()},
+        ),
+    ]
+    text = (
+        f"Predict your rating of {target} with the item-based formula, from every film here that "
+        "may be used. Give the fraction's top line, its bottom line, and the result."
+    )
+    table = pd.DataFrame({f"similarity to {target}": similarities, "your rating": ratings})
+    return Problem(text, table, steps)
+
+
+exercise = HandExercise(
+    name="item_based_by_hand",
+    title="The item-based formula by hand",
+    section="The item-based formula",
+    generate=generate,
+    hints=[
+        "Two of the five films cannot be used, for two different reasons.",
+        "A film that is left off the top line is left off the bottom line too.",
+    ],
+    why=(
+        "An unrated film has nothing to contribute, and a negative weight on a raw rating would "
+        "take stars away. What remains is a weighted average of your own ratings."
+    ),
+)

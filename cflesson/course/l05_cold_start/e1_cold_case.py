@@ -1,0 +1,109 @@
+"""Why there is nothing to go on."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+
+
+def cold_case(matrix: pd.DataFrame, user: str, item: str) -> str:
+    """One of "new user", "new item", "no overlap" or "warm"."""
+    rated = matrix.notna()
+    if user not in rated.index or not rated.loc[user].any():
+        return "new user"
+    if item not in rated.columns or not rated[item].any():
+        return "new item"
+    shared = (rated[rated[item]] & rated.loc[user]).sum(axis="columns")
+    return "warm" if shared.max() >= 2 else "no overlap"
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for users, items in [(3, 4), (4, 5), (5, 6), (4, 6), (6, 5), (5, 7)]:
+        table = tables.matrix(random, users, items, 0.45)
+        yield Case(table, *tables.a_blank(random, table))
+    people, films = tables.some(random, tables.PEOPLE, 5), tables.some(random, tables.FILMS, 6)
+    nan = np.nan
+    rows = [[5, 3, nan, nan, nan], [4, 2, 1, nan, nan], [nan, 4, 2, 5, nan], [nan] * 5]
+    table = pd.DataFrame(rows, people[:4], films[:5])
+    for user, item, when in [
+        (0, 2, ""),
+        (0, 3, ""),
+        (4, 0, "the user has no row"),
+        (3, 0, "the user's row is all blanks"),
+        (0, 5, "the item has no column"),
+        (0, 4, "the item's column is all blanks"),
+        (4, 5, "the user and the item are both new"),
+    ]:
+        yield Case(table, people[user], films[item], when=when)
+
+
+exercise = CodingExercise(
+    solution=cold_case,
+    title="Name the cold case",
+    section="Three ways to know nothing",
+    prompt=(
+        "`user` has not rated `item`. Return the first of these that applies:\n\n"
+        '- `"new user"`, if the user has no ratings: no row, or a row of blanks;\n'
+        '- `"new item"`, if the item has no ratings: no column, or a column of blanks;\n'
+        '- `"no overlap"`, if none of the item\'s raters has two or more rated items in common '
+        "with the user;\n"
+        '- `"warm"` otherwise.'
+    ),
+    example='cold_case(matrix, "Erin", "Satin Chemise")',
+    cases=cases,
+    points=2,
+    hints=[
+        "Write the tests in the order given, each with its own `return`.",
+        "Ask whether a label is there before you look it up. `or` stops at the first True.",
+        "For the third, count the shared items of each rater, and look at the best of them.",
+    ],
+    why=(
+        "Each early `return` lets the lines after it assume more: by the last two, the row and "
+        "the column exist and have ratings. Erin has no row, so she is a new user. Two shared "
+        "items is the least on which a correlation can be computed."
+    ),
+    mistakes=[
+        Mistake(
+            "blank row overlooked",
+            "A user with a row of blanks is as new as one with no row.",
+            {" or not rated.loc[user].any()": ""},
+        ),
+        Mistake(
+            "blank column overlooked",
+            "An item with a column of blanks is as new as one with no column.",
+            {" or not rated[item].any()": ""},
+        ),
+        Mistake(
+            "item tested first",
+            'When the user and the item are both new you say "new item". The user is tested first.',
+            {
+                "    if user not": (
+                    '    if item not in rated:\n        return "new item"\n    if user not'
+                )
+            },
+        ),
+        Mistake(
+            "one shared item trusted",
+            "You call it warm on one shared item. A correlation needs two.",
+            {">= 2": ">= 1"},
+        ),
+        Mistake(
+            "three shared items required",
+            "You ask for more than two shared items. Two is enough.",
+            {">= 2": "> 2"},
+        ),
+        Mistake(
+            "overlap with non-raters",
+            "You look for overlap with anyone at all. Only those who rated the item can help.",
+            {"rated[rated[item]]": "rated.drop(user)"},
+        ),
+        Mistake(
+            "overlap with every rater",
+            "You require every rater to overlap with the user. One is enough.",
+            {".max()": ".min()"},
+        ),
+    ],
+)

@@ -1,0 +1,89 @@
+"""Means that need evidence before they stray."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+
+
+def damped_means(matrix: pd.DataFrame, damping: float) -> pd.Series:
+    """Each item's mean, as if it also had `damping` ratings equal to the global mean."""
+    global_mean = matrix.sum().sum() / matrix.count().sum()
+    return (matrix.sum() + damping * global_mean) / (matrix.count() + damping)
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for users, items, damping in [(2, 3, 2), (4, 3, 5), (3, 5, 0.5), (7, 4, 10)]:
+        yield Case(tables.matrix(random, users, items, 0.3), damping)
+    yield Case(tables.with_zero(tables.matrix(random, 2, 3)), 2, when="a rating is 0")
+    table = tables.matrix(random, 2, 3).assign(Up=np.nan)
+    yield Case(table, 3, when="nobody has rated one of the items")
+
+
+_GLOBAL_MEAN = "matrix.sum().sum() / matrix.count().sum()"
+
+exercise = CodingExercise(
+    solution=damped_means,
+    title="Damped means",
+    section="Damped means",
+    prompt=(
+        r"Return each item's damped mean, as a Series labelled by item. With $\mu$ the mean of all "
+        r"the ratings in the matrix, $n$ the item's number of ratings and $\beta$ the `damping`, "
+        "which is above 0, it is\n\n"
+        r"$$\frac{\text{sum of the item's ratings} + \beta\,\mu}{n + \beta}$$"
+        "\n\nAn item may have no ratings, and a 0 is a rating."
+    ),
+    example="damped_means(matrix, 5)",
+    cases=cases,
+    hints=[
+        "`sum` and `count` each give a number for every column, and both skip blanks.",
+        "In the global mean every rating counts once. The mean of the columns' means is not that.",
+    ],
+    why=(
+        "It is an ordinary mean over the real ratings and β imaginary ones. The global mean is "
+        "49 / 13 = 3.77, so the Plunge Bra gets (16 + 5 × 3.77) / (4 + 5) = 3.87, down from 4. An "
+        "item with no ratings has only the imaginary ones, and gets exactly the global mean."
+    ),
+    mistakes=[
+        Mistake(
+            "damped towards 0",
+            "You add the damping below the line only, which pulls towards 0. The imaginary "
+            "ratings are worth the global mean each.",
+            {" + damping * global_mean": ""},
+        ),
+        Mistake(
+            "damping above only",
+            "You add the imaginary ratings to the sum, but not to the count.",
+            {"matrix.count() + damping": "matrix.count()"},
+        ),
+        Mistake(
+            "not damped",
+            "That is the plain mean. Add the imaginary ratings to the sum and to the count.",
+            {"    return": "    damping = 0\n    return"},
+        ),
+        Mistake(
+            "mean of means",
+            "Your global mean is the mean of the items' means, which gives a one-rating item as "
+            "much say as any other. Divide the total of all the ratings by their number.",
+            {_GLOBAL_MEAN: "matrix.mean().mean()"},
+        ),
+        Mistake(
+            "blanks counted",
+            "Your count for each item includes its blanks. Count only its ratings.",
+            {"(matrix.count() +": "(len(matrix) +"},
+        ),
+        Mistake(
+            "mean for sum",
+            "Above the line you use the item's mean. Use the sum of its ratings.",
+            {"(matrix.sum() +": "(matrix.mean() +"},
+        ),
+        Mistake(
+            "wrong axis",
+            "Those are the users' damped means. An item is a column.",
+            {"    return": "    matrix = matrix.T\n    return"},
+        ),
+    ],
+)

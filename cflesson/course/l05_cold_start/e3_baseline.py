@@ -1,0 +1,85 @@
+"""A prediction from two biases."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+
+
+def baseline(matrix: pd.DataFrame, user: str, item: str, damping: float) -> float:
+    """The global mean, plus the item's damped bias, plus the user's."""
+    global_mean = matrix.sum().sum() / matrix.count().sum()
+    item_bias = (matrix - global_mean).sum() / (matrix.count() + damping)
+    left_over = matrix.loc[user] - global_mean - item_bias
+    user_bias = left_over.sum() / (left_over.count() + damping)
+    return float(global_mean + item_bias[item] + user_bias)
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for users, items, damping in [(2, 3, 1), (4, 3, 2), (3, 5, 5), (6, 4, 0.5), (5, 7, 3)]:
+        table = tables.matrix(random, users, items)
+        yield Case(table, *tables.a_blank(random, table), damping)
+
+
+exercise = CodingExercise(
+    solution=baseline,
+    title="The baseline",
+    section="A baseline for everyone",
+    prompt=(
+        r"Return $\mu + b_i + b_u$, unclipped. $\mu$ is the mean of all the ratings. The items' "
+        "biases are fitted first, and the user's on what they leave:\n\n"
+        r"$$b_i = \frac{\sum_u (r_{ui} - \mu)}{n_i + \beta} \qquad "
+        r"b_u = \frac{\sum_i (r_{ui} - \mu - b_i)}{n_u + \beta}$$"
+        "\n\nEach sum runs over the $n$ ratings of that item or user, and "
+        r"$\beta$ is `damping`. Every user and item has a rating."
+    ),
+    example='baseline(matrix, "Carla", "Satin Chemise", 5)',
+    cases=cases,
+    points=2,
+    hints=[
+        "You need every item's bias, not just one, because the user's bias depends on them all.",
+        "The user's row, minus a number, minus a Series labelled by item, lines itself up.",
+    ],
+    why=(
+        "Taking off the item biases first stops someone who has only rated good things from "
+        "looking generous. For Carla and the Satin Chemise it is 3.769 + 0.087 + 0.092 = 3.95. "
+        "With so few ratings, damping keeps both biases small."
+    ),
+    mistakes=[
+        Mistake(
+            "biases fitted separately",
+            "You fit the user's bias on the raw ratings, so good films are counted twice. Take "
+            "off each item's bias first.",
+            {"global_mean - item_bias": "global_mean"},
+        ),
+        Mistake(
+            "one item's bias for all",
+            "You take the target item's bias off all of the user's ratings. Each rating has its "
+            "own item's bias taken off.",
+            {"- item_bias\n": "- item_bias[item]\n"},
+        ),
+        Mistake(
+            "not damped",
+            "Your biases are plain means. Add the damping to each count.",
+            {" + damping": ""},
+        ),
+        Mistake(
+            "mean of means",
+            "Your global mean is the mean of the items' means. Divide the total of all the "
+            "ratings by their number.",
+            {"matrix.sum().sum() / matrix.count().sum()": "matrix.mean().mean()"},
+        ),
+        Mistake(
+            "blanks counted",
+            "Your counts include blanks. Count only ratings.",
+            {"(matrix.count() +": "(len(matrix) +", "left_over.count()": "len(left_over)"},
+        ),
+        Mistake(
+            "global mean left out",
+            "That is the two biases alone. They are offsets from the global mean, so add it.",
+            {"float(global_mean + ": "float("},
+        ),
+    ],
+)

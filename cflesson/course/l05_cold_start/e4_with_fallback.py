@@ -1,0 +1,112 @@
+"""Always an answer, from the best source that has one."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+
+
+def with_fallback(
+    prediction: float,
+    user: str,
+    item: str,
+    global_mean: float,
+    user_bias: pd.Series,
+    item_bias: pd.Series,
+) -> float:
+    """`prediction` if there is one; otherwise the global mean plus whichever biases are known."""
+    if not np.isnan(prediction):
+        return prediction
+    return float(global_mean + user_bias.get(user, 0) + item_bias.get(item, 0))
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for prediction, user, item, when in [
+        (4.2, 0, 0, ""),
+        (1.7, 1, 2, ""),
+        (np.nan, 0, 1, ""),
+        (np.nan, 1, 2, ""),
+        (np.nan, 2, 0, "the user is unknown"),
+        (np.nan, 1, 3, "the item is unknown"),
+        (np.nan, 2, 3, "the user and the item are both unknown"),
+        (3.3, 2, 3, "there is a prediction for an unknown user"),
+        (0.0, 0, 0, "the prediction is 0"),
+    ]:
+        people, films = tables.some(random, tables.PEOPLE, 3), tables.some(random, tables.FILMS, 4)
+        biases = tables.weights(random, 5, negative=2)
+        known = pd.Series(biases[:2], people[:2]), pd.Series(biases[2:], films[:3])
+        mean = random.randint(28, 39) / 10
+        yield Case(prediction, people[user], films[item], mean, *known, when=when)
+
+
+_BASELINE = "global_mean + user_bias.get(user, 0) + item_bias.get(item, 0)"
+
+exercise = CodingExercise(
+    solution=with_fallback,
+    title="A chain of fallbacks",
+    section="A chain of fallbacks",
+    prompt=(
+        "`prediction` is the neighbours' answer, or NaN if they have none. Return it if it is a "
+        "number (0 is a number). Otherwise return the global mean, plus the user's bias if "
+        "`user_bias` has one for them, plus the item's bias if `item_bias` has one."
+    ),
+    example=(
+        'users, items = pd.Series({"Carla": 0.09}), pd.Series({"Satin Chemise": 0.09})\n'
+        'with_fallback(np.nan, "Erin", "Satin Chemise", 3.77, users, items)'
+    ),
+    cases=cases,
+    hints=[
+        "NaN is not equal to anything, itself included, so `==` cannot find it.",
+        "An unknown bias is a bias of 0. A Series, like a dict, has `get`.",
+    ],
+    why=(
+        "Treating an unknown bias as 0 folds three links of the chain into one line. Erin is "
+        "unknown, so she gets 3.77 + 0 + 0.09 = 3.86: what a typical person would give that item."
+    ),
+    mistakes=[
+        Mistake(
+            "0 as the fallback",
+            "You fall back on 0, the worst rating there could be. Knowing nothing is no reason to "
+            "predict hatred: use the baseline.",
+            {_BASELINE: "0"},
+        ),
+        Mistake(
+            "NaN as the fallback",
+            "When there is no prediction you still return NaN.",
+            {"not np.isnan(prediction)": "True"},
+            tip="Comparing with NaN does not detect it, and NaN is not None. Use `np.isnan`.",
+        ),
+        Mistake(
+            "unknown bias as NaN",
+            "An unknown bias turns your whole sum into NaN. Count it as 0.",
+            {", 0)": ", np.nan)"},
+        ),
+        Mistake(
+            "chain in the wrong order",
+            "You use the baseline even when the neighbours have an answer. They come first.",
+            {"not np.isnan(prediction)": "False"},
+        ),
+        Mistake(
+            "0 taken for no prediction",
+            "You treat a prediction of 0 as missing. Only NaN is.",
+            {"not np.isnan(prediction)": "prediction > 0"},
+        ),
+        Mistake(
+            "known bias wasted",
+            "When one of the two is unknown you drop the other's bias as well. Use "
+            "whichever is known.",
+            {
+                "    return float": "    if user not in user_bias or item not in "
+                "item_bias:\n        return global_mean\n    return float"
+            },
+        ),
+        Mistake(
+            "global mean left out",
+            "That is the biases alone. They are offsets from the global mean, so add it.",
+            {"global_mean + ": ""},
+        ),
+    ],
+)

@@ -1,0 +1,94 @@
+"""Hold out the future."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+
+
+def split_latest(ratings: pd.DataFrame, n: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """(train, test): the `n` latest ratings are the test set, and the rest the training set."""
+    in_order = ratings.sort_values("timestamp")
+    return in_order.iloc[:-n], in_order.iloc[-n:]
+
+
+def cases(random: Random) -> Iterator[Case]:
+    def timed(users: int, items: int) -> pd.DataFrame:
+        ratings = tables.long(random, tables.matrix(random, users, items))
+        return ratings.assign(timestamp=10 * np.roll(np.arange(1, len(ratings) + 1), 3))
+
+    for users, items, n in [(2, 3, 1), (3, 4, 2), (4, 3, 3), (5, 4, 4)]:
+        yield Case(timed(users, items), n)
+    ratings = timed(2, 3)
+    yield Case(ratings.assign(timestamp=ratings["timestamp"].clip(0, 30)), 1, when="times tie")
+
+
+NOT_SORTED = Mistake(
+    "not sorted by time",
+    "Some of your training ratings are later than your test ratings, so the model would see the "
+    "future. Sort by time before you cut.",
+    {'.sort_values("timestamp")': ""},
+)
+OLDEST = Mistake(
+    "oldest held out",
+    "You hold out the oldest ratings, and would predict the past from the future.",
+    {'"timestamp"': '"timestamp", ascending=False'},
+)
+LEAK = Mistake(
+    "test ratings left in training",
+    "Your test ratings are in the training set too, so the model would be asked what it was told.",
+    {"in_order.iloc[:-n]": "in_order"},
+)
+SWAPPED = Mistake(
+    "train and test swapped",
+    "Your first table has the size that the test set should have. Return the training set "
+    "first, and put `n` ratings in the test set.",
+    {"in_order.iloc[:-n], in_order.iloc[-n:]": "in_order.iloc[-n:], in_order.iloc[:-n]"},
+)
+
+
+def rule(result: list[pd.DataFrame], case: Case) -> bool | str | Mistake:
+    (train, test), (ratings, n) = result, case.args
+
+    def rows(*parts: pd.DataFrame) -> list[tuple[object, ...]]:
+        return sorted(tuple(row) for part in parts for row in part[ratings.columns].to_numpy())
+
+    if set(rows(train)) & set(rows(test)):
+        return LEAK
+    if rows(train, test) != rows(ratings):
+        return "Between them, your two tables should hold every rating exactly once."
+    if len(test) != n:
+        return SWAPPED if len(train) == n else "Your test set should have exactly `n` ratings."
+    if train["timestamp"].max() > test["timestamp"].min():
+        return OLDEST if test["timestamp"].max() <= train["timestamp"].min() else NOT_SORTED
+    return True
+
+
+exercise = CodingExercise(
+    solution=split_latest,
+    title="Split by time",
+    section="Hide some ratings",
+    prompt=(
+        "`ratings` is a long table with a `timestamp` column, in no particular order. Return two "
+        "tables with the same columns, `(train, test)`: `test` holds the `n` latest ratings and "
+        "`train` all the others. `n` is at least 1, and less than the number of ratings. Where "
+        "times tie, either rating may go either way. Order and index do not matter."
+    ),
+    example="split_latest(ratings, 3)",
+    cases=cases,
+    rule=rule,
+    hints=[
+        "Put the rows in order of time. Then the split is a single cut.",
+        "`iloc` slices rows as you would slice a list, and a negative position counts "
+        "from the end.",
+    ],
+    why=(
+        "One cut through one sorted table guarantees that no rating is lost, that none is on both "
+        "sides, and that nothing in training is later than anything in the test. Cutting at a "
+        "time instead would give the wrong size when times tie."
+    ),
+    mistakes=[NOT_SORTED, OLDEST, LEAK, SWAPPED],
+)

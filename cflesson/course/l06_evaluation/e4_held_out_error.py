@@ -1,0 +1,96 @@
+"""A whole experiment, without a leak."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+
+
+def held_out_error(train: pd.DataFrame, test: pd.DataFrame) -> float:
+    """The RMSE on `test` of predicting each item's mean rating in `train`."""
+    means = train.groupby("item")["rating"].mean()
+    predicted = test["item"].map(means).fillna(train["rating"].mean())
+    return float(np.sqrt(((predicted - test["rating"]) ** 2).mean()))
+
+
+def cases(random: Random) -> Iterator[Case]:
+    def split(users: int, items: int, n: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+        ratings = tables.long(random, tables.matrix(random, users, items, 0.15))
+        test = ratings[ratings.duplicated("item")].tail(n)
+        return ratings.drop(test.index), test
+
+    for users, items, n in [(3, 4, 2), (4, 3, 3), (5, 4, 4), (6, 5, 6)]:
+        yield Case(*split(users, items, n))
+    for users, items in [(3, 4), (5, 3)]:
+        train, test = split(users, items, 2)
+        test = test.assign(item=["Up", test["item"].iloc[1]])
+        yield Case(train, test, when="a test item has no rating in `train`")
+
+
+_MEANS = 'means = train.groupby("item")'
+
+exercise = CodingExercise(
+    solution=held_out_error,
+    title="An honest experiment",
+    section="Leaks",
+    prompt=(
+        "`train` and `test` are long tables. Fit the simplest of models, which predicts an item's "
+        "mean rating, and return its RMSE on all of `test`. For an item that it has never seen, "
+        "the model predicts the mean of all the ratings that it has."
+    ),
+    example="held_out_error(ratings.head(10), ratings.tail(3))",
+    cases=cases,
+    may_use=("rmse",),
+    points=2,
+    hints=[
+        "Everything that the model knows has to come from one of the two tables.",
+        "`groupby` gives a mean for each item, and `map` looks one up for each test row.",
+    ],
+    why=(
+        '`test["rating"]` appears once, on the last line, after the predictions are fixed. That '
+        "is the thing to check in any experiment: the hidden ratings are touched only to be scored."
+    ),
+    mistakes=[
+        Mistake(
+            "fitted before splitting",
+            "Your means include the test ratings, so each helps to predict itself and the error "
+            "looks better than it is. Fit on the training ratings alone.",
+            {"    means =": "    train = pd.concat([train, test])\n    means ="},
+        ),
+        Mistake(
+            "fitted on the test set",
+            "Your means come from the test ratings themselves. Fit on the training ratings.",
+            {_MEANS: 'means = test.groupby("item")'},
+        ),
+        Mistake(
+            "scored on the training set",
+            "You score the ratings that the model was fitted on. Score the held-out ones.",
+            {"    means =": "    test = train\n    means ="},
+        ),
+        Mistake(
+            "unknown items skipped",
+            "You leave out the items that the model has never seen, which are the hard ones. "
+            "Predict the mean of the training ratings for them.",
+            {'.fillna(train["rating"].mean())': ""},
+        ),
+        Mistake(
+            "0 as the fallback",
+            "You predict 0 for an unknown item. Use the mean of the training ratings.",
+            {'train["rating"].mean()': "0"},
+        ),
+        Mistake(
+            "mean of means",
+            "For an unknown item you use the mean of the items' means. Use the mean of all the "
+            "training ratings.",
+            {'train["rating"].mean()': "means.mean()"},
+        ),
+        Mistake(
+            "MSE for RMSE",
+            "That is the mean squared error. Take its square root.",
+            {"np.sqrt": ""},
+        ),
+    ],
+)

@@ -1,0 +1,86 @@
+"""Tune on one set, and report on another."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+
+
+def choose_k(errors: pd.DataFrame) -> tuple[int, float]:
+    """The k to use, and the error to report for it."""
+    k = errors.index[errors["validation"].argmin()]
+    return k, errors["test"][k]
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for count in [4, 4, 5, 7]:
+        ks = sorted(random.permutation([8, 10, 15, 20, 30, 40, 60, 80, 100])[:count])
+        places = random.permutation(count)
+        columns = {
+            name: (low + np.roll(np.sort(random.permutation(15)[:count]), turn)[places]) / 100
+            for turn, (name, low) in enumerate([("train", 60), ("validation", 85), ("test", 86)])
+        }
+        yield Case(pd.DataFrame(columns, pd.Index(ks, name="k")))
+
+
+exercise = CodingExercise(
+    solution=choose_k,
+    title="Choose k",
+    section="Choosing k",
+    prompt=(
+        "`errors` has a row for each k that was tried, labelled by k, and the RMSE on three sets "
+        "of ratings, in the columns `train`, `validation` and `test`. Return a pair: the k that "
+        "an honest experimenter would choose, and the error that they would report for it. No two "
+        "errors in a column are equal."
+    ),
+    example=(
+        'errors = {"train": [0.6, 0.7, 0.8], "validation": [0.95, 0.9, 0.91], "test": '
+        "[0.96, 0.93, 0.92]}\n"
+        "choose_k(pd.DataFrame(errors, index=[5, 20, 80]))"
+    ),
+    cases=cases,
+    hints=[
+        "A set that helped you to choose can no longer give you a fair score.",
+        "`idxmin` gives the label of a column's smallest value.",
+    ],
+    why=(
+        "The validation column chooses k = 20, and the test column then says 0.93. It is tempting "
+        "to notice the 0.92 below it, but the lowest of several noisy scores is partly luck, and "
+        "luck does not come with you to new data."
+    ),
+    mistakes=[
+        Mistake(
+            "chosen on the test set",
+            "You choose k by the test error, which then flatters it. Choose on validation.",
+            {'"validation"': '"test"'},
+        ),
+        Mistake(
+            "chosen on the training set",
+            "You choose k by the training error, which rewards memorising. Choose on validation.",
+            {'"validation"': '"train"'},
+        ),
+        Mistake(
+            "validation error reported",
+            "Your k is right, but you report the error that chose it, which is a little too good. "
+            "Report the test error.",
+            {'errors["test"][k]': 'errors["validation"][k]'},
+        ),
+        Mistake(
+            "best test error reported",
+            "Your k is right, but you report the lowest test error of any k. Report that of yours.",
+            {'["test"][k]': '["test"].min()'},
+        ),
+        Mistake(
+            "highest error chosen",
+            "You choose the largest error. For an error, lower is better.",
+            {"argmin": "argmax"},
+        ),
+        Mistake(
+            "positions as labels",
+            "You return the row's position. Return its label, which is k.",
+            {"return k": "return errors.index.get_loc(k)"},
+        ),
+    ],
+)

@@ -1,0 +1,49 @@
+"""Coverage and RMSE, with a pencil."""
+
+import pandas as pd
+
+from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.exercise import Random
+from cflesson.course import arithmetic
+from cflesson.course.l06_evaluation import e2_rmse, e3_coverage
+from cflesson.course.l06_evaluation.scores import predictions
+
+
+def generate(random: Random) -> Problem:
+    actual, predicted = predictions(random, random.randint(5, 7), random.randint(1, 3))
+    errors = (predicted - actual).dropna()
+    steps = [
+        Step(
+            "coverage",
+            e3_coverage.exercise,
+            lambda coverage, _: coverage(predicted),
+            f"{len(errors)} / {len(actual)}",
+            ["misses for answers", "count for fraction"],
+        ),
+        Step(
+            "RMSE",
+            e2_rmse.exercise,
+            lambda rmse, _: rmse(actual, predicted),
+            f"√(({arithmetic.squares(errors)}) / {len(errors)})",
+            [mistake.name for mistake in e2_rmse.exercise.mistakes],
+            slack=0.002,
+        ),
+    ]
+    text = (
+        "A model was asked for these held-out ratings, and did not always have an answer. Find "
+        "its coverage, as a fraction, and its RMSE on the ones that it answered."
+    )
+    return Problem(text, pd.DataFrame({"actual": actual, "predicted": predicted}), steps)
+
+
+exercise = HandExercise(
+    name="error_by_hand",
+    title="Scoring by hand",
+    section="Measuring error",
+    generate=generate,
+    hints=[
+        "A row with no prediction counts against the coverage, and plays no part in the RMSE.",
+        "Write down each error and its square. The root comes last.",
+    ],
+    why="The two numbers belong together: a model can always lower its RMSE by answering less.",
+)

@@ -1,0 +1,92 @@
+"""Similar items, from purchases alone."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+from cflesson.course.ties import any_ties
+
+
+def bought_together(purchases: pd.DataFrame, item: str, k: int) -> pd.Series:
+    """The `k` other items most like `item` by the cosine of who bought them, highest first."""
+    bought = pd.crosstab(purchases["user"], purchases["item"]).clip(upper=1)
+    both, buyers = bought[item] @ bought, bought.sum()
+    cosines = both / np.sqrt(buyers * buyers[item])
+    return pd.Series(cosines).drop(item).nlargest(k)
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for users, items, k in [(4, 3, 2), (6, 5, 2), (8, 6, 3)]:
+        purchases = tables.long(random, tables.matrix(random, users, items, 0.4))[["user", "item"]]
+        yield Case(purchases, purchases["item"].iloc[0], k)
+    for rows, k, when in [
+        (
+            ["Bo Elf", "Bo Elf", "Bo Heat", "Ada Heat", "Ada Elf", "Ada Jaws"],
+            2,
+            "someone bought an item twice",
+        ),
+        (["Bo Elf", "Bo Heat", "Ada Heat", "Kai Jaws"], 5, "there are fewer than `k` other items"),
+    ]:
+        purchases = pd.DataFrame([row.split() for row in rows], columns=["user", "item"])
+        yield Case(purchases, "Elf", k, when=when)
+
+
+exercise = CodingExercise(
+    solution=bought_together,
+    title="Bought together",
+    section="Clicks in place of stars",
+    prompt=(
+        "`purchases` has the columns `user` and `item`, and no ratings. Someone who bought an item "
+        "twice is still one buyer. The cosine of two items is\n\n"
+        r"$$\frac{\text{buyers of both}}{\sqrt{\text{buyers of one} "
+        r"\times \text{buyers of the other}}}$$"
+        "\n\nReturn the `k` highest cosines of other items with `item`, highest first, as a "
+        "Series. A cosine of 0 counts, there may be fewer than `k` other items, and you may break "
+        "ties any way."
+    ),
+    example='bought_together(ratings[["user", "item"]], "Garter Belt", 2)',
+    cases=cases,
+    ordered=True,
+    rule=any_ties(bought_together),
+    points=2,
+    hints=[
+        "Find each item's set of buyers, or make a matrix of 1 and 0.",
+        "For columns of 1 and 0, a dot product counts the rows in which both are 1.",
+    ],
+    why=(
+        "This is lesson 02's cosine, on columns of 1 and 0. All 3 buyers of the Garter Belt are "
+        "among the 4 of the Plunge Bra, which gives 3 / √12 = 0.87. Without the bottom line, the "
+        "best seller would be every item's nearest neighbour."
+    ),
+    mistakes=[
+        Mistake(
+            "counts for cosines",
+            "You count the shared buyers and stop, which makes best sellers similar to "
+            "everything. Divide by the root of the two numbers of buyers.",
+            {" / np.sqrt(buyers * buyers[item])": ""},
+        ),
+        Mistake(
+            "no square root",
+            "You divide by the product of the two numbers of buyers. Take its square root.",
+            {"np.sqrt": ""},
+        ),
+        Mistake(
+            "repeats counted",
+            "You count purchases, so someone who bought an item twice counts twice. Count buyers.",
+            {".clip(upper=1)": ""},
+        ),
+        Mistake(
+            "oneself included",
+            "The item comes out as its own best neighbour. Leave it out.",
+            {".drop(item)": ""},
+        ),
+        Mistake(
+            "Jaccard for cosine",
+            "That is the Jaccard similarity. The cosine divides by the root of the product.",
+            {"np.sqrt(buyers * buyers[item])": "(buyers + buyers[item] - both)"},
+        ),
+    ],
+)

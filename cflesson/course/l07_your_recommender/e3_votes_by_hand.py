@@ -1,0 +1,56 @@
+"""Ranking by evidence, with a pencil."""
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.exercise import Random
+from cflesson.course import arithmetic, tables
+from cflesson.course.l07_your_recommender import e1_votes
+
+
+def generate(random: Random) -> Problem:
+    people, films = tables.some(random, tables.PEOPLE, 4), tables.some(random, tables.FILMS, 2)
+    similarities = pd.Series(tables.weights(random, 4), people)
+    rows = [[5, random.randint(1, 4)], [np.nan, 4], [np.nan, 4], [np.nan, random.choice([2, 4, 5])]]
+    table = pd.DataFrame(random.permutation(rows), people, films)
+
+    def step(film: str, mistakes: list[str]) -> Step:
+        return Step(
+            f"votes for {film}",
+            e1_votes.exercise,
+            lambda votes, _: votes(table, similarities, 4)[film],
+            arithmetic.total(similarities[table[film] >= 4]),
+            ["votes times stars", *mistakes],
+        )
+
+    text = (
+        f"Among your four neighbours, {films[0]} has the better average rating. Find each film's "
+        "total of votes, counting a rating of 4 or more as a like."
+    )
+    steps = [
+        step(films[0], ["average for sum"]),
+        step(
+            films[1],
+            [
+                "average for sum",
+                "votes not weighted",
+                "every rating a vote",
+                "like itself left out",
+            ],
+        ),
+    ]
+    return Problem(text, table.assign(similarity=similarities), steps)
+
+
+exercise = HandExercise(
+    name="votes_by_hand",
+    title="Votes by hand",
+    section="Ranking by evidence",
+    generate=generate,
+    hints=[
+        "Go down a film's column and tick the likes.",
+        "A tick is worth that neighbour's similarity, however many stars are behind it.",
+    ],
+    why="An average asks how pleased the raters were. A sum also asks how many of them there were.",
+)

@@ -1,0 +1,112 @@
+"""The capstone: beat the baseline on ratings that you have not seen."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import tables
+from cflesson.recsys import Baseline, rmse
+
+GAIN = 0.15
+
+
+def my_predictor(train: pd.DataFrame, pairs: pd.DataFrame) -> list[float]:
+    """A predicted rating for each row of `pairs`, in order, learnt from `train`."""
+    matrix = train.pivot(index="user", columns="item", values="rating")
+    means = matrix.mean(axis="columns")
+    deviations = matrix.sub(means, axis="index")
+    weights = matrix.T.corr(min_periods=3).fillna(0)
+    top = weights @ deviations.fillna(0)
+    bottom = weights.abs() @ deviations.notna().astype(float)
+    predicted = (top / (bottom + 0.1)).add(means, axis="index").clip(1, 5)
+    return [predicted[item][user] for user, item in pairs.to_numpy()]
+
+
+def cases(random: Random) -> Iterator[Case]:
+    for users, items in [(40, 30), (50, 26)]:
+        angles = random.rand(users, 1) * 2 * np.pi - random.rand(items) * 2 * np.pi
+        biases = random.normal(0, 0.35, (users, 1)) + random.normal(0, 0.25, items)
+        stars = 3 + biases + 1.4 * np.cos(angles) + random.normal(0, 0.3, (users, items))
+        people, films = [f"u{n}" for n in range(users)], [f"i{n}" for n in range(items)]
+        ratings = tables.long(random, pd.DataFrame(stars.round().clip(1, 5), people, films))
+        train, test = ratings.head(len(ratings) * 2 // 3), ratings.tail(100).reset_index(drop=True)
+        to_beat = rmse(test["rating"], Baseline().fit(train).predict_many(test))
+        yield Case(train, test[["user", "item"]], truth=(test["rating"].to_numpy(), to_beat))
+
+
+def rule(result: list[float], case: Case) -> bool | str:
+    actual, to_beat = case.truth
+    predicted = np.array(result, dtype=float)
+    if predicted.shape != actual.shape:
+        return f"There are {len(actual)} pairs, and you return {len(predicted)} predictions."
+    if not np.isfinite(predicted).all():
+        return "Some of your predictions are NaN. Fall back on something where there is no answer."
+    error, goal = rmse(actual, predicted), to_beat * (1 - GAIN)
+    if error <= goal:
+        return True
+    advice = (
+        "Means and biases alone cannot get there: it takes well-chosen neighbours."
+        if error < 1.15 * to_beat
+        else "That is well behind the baseline, so look for a slip: predictions out of order, a "
+        "mean not added back, or negative weights on raw ratings."
+    )
+    return f"Your RMSE is {error:.2f}, the baseline's {to_beat:.2f}, the goal {goal:.2f}. {advice}"
+
+
+exercise = CodingExercise(
+    solution=my_predictor,
+    title="Capstone: beat the baseline",
+    section="One gain at a time",
+    prompt=(
+        "`train` is a long table of about 800 ratings, from 1 to 5, by made-up people who have "
+        "real tastes. `pairs` has the columns `user` and `item`, for 100 ratings that are hidden "
+        "from you; all of its users and items occur in `train`. Return a number for each row of "
+        "`pairs`, in order, as a list, an array or a Series.\n\n"
+        f"Use any neighbourhood method that you like. To pass, your RMSE has to be {GAIN:.0%} "
+        "lower than that of `cf.Baseline`, on data that is new each time, and within 20 seconds "
+        "for two such tables."
+    ),
+    example='my_predictor(ratings, pd.DataFrame({"user": ["Carla"], "item": ["Satin Chemise"]}))',
+    cases=cases,
+    rule=rule,
+    may_use=(
+        "rating_matrix",
+        "pearson",
+        "cosine",
+        "centred_cosine",
+        "similarity_matrix",
+        "predict_user_based",
+        "predict_item_based",
+        "Baseline",
+        "random_split",
+        "rmse",
+    ),
+    points=4,
+    seconds=20,
+    hints=[
+        "Lesson 04's `predict_rating`, called for each pair, is a good start.",
+        "Work out all the similarities once, before the loop over the pairs.",
+        "Every pair needs a number, so decide what happens when there are no neighbours.",
+    ],
+    why=(
+        "This is the user-based formula for every cell at once, with everyone as a neighbour. One "
+        "matrix product makes all the top lines, and another all the bottom lines, counting only "
+        "those who rated each item. The 0.1 is damping: with no neighbours, it leaves the mean."
+    ),
+    mistakes=[
+        Mistake(
+            "neighbours ignored",
+            "You predict each user's mean whatever the item. The neighbours' opinions of the item "
+            "have to move it.",
+            {"top / (bottom + 0.1)": "top * 0"},
+        ),
+        Mistake(
+            "item means",
+            "You predict each item's mean whoever is asking. To beat the baseline, the prediction "
+            "has to depend on the user's taste.",
+            {"predicted[item][user]": "matrix[item].mean()"},
+        ),
+    ],
+)

@@ -1,0 +1,63 @@
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+import pytest
+
+from cflesson.classroom.build.generating import exercise_notebook, solution_notebook
+from cflesson.classroom.progress_store import Saved, SavedAnswers, decode
+from cflesson.course.catalogue import edition, lessons
+
+FIRST, SECOND = lessons()[:2]
+
+
+def submit(folder, *arguments):
+    command = [sys.executable, "-X", "utf8", "-m", "cflesson", "submit", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+
+
+@pytest.fixture
+def mine(tmp_path):
+    for name in (".cflesson", "exercises"):
+        (tmp_path / name).mkdir()
+    nbformat.write(exercise_notebook(SECOND, edition()), tmp_path / "exercises/second.ipynb")
+    return tmp_path
+
+
+def test_it_shows_and_packs_exactly_what_is_saved(mine):
+    nbformat.write(solution_notebook(FIRST, edition()), solved := mine / "exercises/été (1).ipynb")
+    os.utime(solved, (1e9, 1e9))
+    (mine / "astray.ipynb").write_bytes(solved.read_bytes())
+    SavedAnswers(mine).save("blanks", Saved(["3"], solved=True))
+    result = submit(mine / "exercises")
+    points = sum(exercise.points for exercise in FIRST.exercises)
+    lines = {line.partition(".ipynb")[0]: line for line in result.stdout.splitlines()}
+    assert "Sep 2001" in lines["été (1)"]
+    assert lines["été (1)"].endswith(f" {points} of {points}")
+    assert lines["second"].endswith("(not attempted)")
+    assert "left out" in lines["! astray"]
+    with zipfile.ZipFile(mine / "cflesson-submission.zip") as archive:
+        manifest = json.loads(archive.read("cflesson-submission.json"))
+        assert len(archive.namelist()) == 4
+        assert archive.read("exercises/été (1).ipynb") == solved.read_bytes()
+        assert decode(archive.read("answers.json"))["blanks"].solved
+    assert (manifest["format"], manifest["edition"]) == (1, edition())
+    assert manifest["saved"]["exercises/été (1).ipynb"] == "2001-09-09T01:46:40+00:00"
+
+
+def test_it_warns_of_blank_work_and_replaces_only_an_earlier_submission(mine):
+    assert "no answers at all" in submit(mine, "--out", "ada").stdout
+    assert submit(mine, "--out", "ada.zip").returncode == 0
+    (mine / "ada.zip").write_bytes(b"holiday photos")
+    assert submit(mine, "--out", "ada.zip").returncode == 2
+    assert (mine / "ada.zip").read_bytes() == b"holiday photos"
+
+
+def test_a_notebook_that_cannot_be_read_is_not_handed_in_unawares(mine):
+    (mine / "exercises/cut short.ipynb").write_bytes(b'{"cells": [')
+    result = submit(mine)
+    assert (result.returncode, "cut short.ipynb" in result.stderr) == (2, True)
+    assert not list(mine.glob("*.zip"))

@@ -28,6 +28,7 @@ def recommend(
     header: Annotated[int | None, _option("The line that names the columns; 0 for none.")] = None,
     ignore: Annotated[list[str] | None, _option("A column or row to leave out.")] = None,
     blank: Annotated[list[str] | None, _option('Another way of writing "not rated".')] = None,
+    lookalikes: Annotated[_Text, _option("merge or keep labels such as Al and al.")] = None,
     sheet: Annotated[_Text, _option("The sheet of a workbook.")] = None,
     sep: Annotated[_Text, _option("What separates the cells.")] = None,
     decimal: Annotated[_Text, _option("The decimal mark.")] = None,

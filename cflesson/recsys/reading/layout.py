@@ -119,7 +119,7 @@ def _is_data(grid: Grid, row: int, options: Options) -> bool:
     corner = _first_word(cells[0])
     if not corner or (not re.search(r"\d", corner) and _names_a_side(corner, grid, row)):
         return False
-    return is_number(cells[2]) or (is_blank(cells[2]) and len(cells) <= 4)
+    return is_number(corner) or is_number(cells[2]) or (is_blank(cells[2]) and len(cells) <= 4)
 
 
 def _names_a_side(corner: str, grid: Grid, row: int) -> bool:
@@ -174,4 +174,11 @@ def _wide(grid: Grid, row: int, options: Options) -> Wide:
             numeric = all(is_number(r[place]) or is_blank(r[place]) for r in grid.head[row + 1 :])
             if place == 0 or not numeric or names.key(header[place]).endswith(("user", "id")):
                 return Wide(row, place, down)
+    firsts = [cells[0] for cells in grid.head[row + 1 :] if cells[0]]
+    if header[0] and not told and firsts and all(map(is_number, firsts)):
+        raise ValueError(
+            f'The numbers under {header[0]!r} could be users or ratings. Pass layout="wide" if '
+            "they are the users of a matrix. If each line is one rating, say which column is "
+            f"which with {NAME_THE_COLUMNS}."
+        )
     return Wide(row, 0, told or "user")

@@ -22,6 +22,7 @@ class Options(TypedDict, total=False):
     header: int
     ignore: Sequence[str]
     blank: Sequence[str]
+    lookalikes: Literal["merge", "keep"]
     sheet: str
     sep: str
     decimal: str
@@ -37,6 +38,7 @@ def check(options: Options) -> None:
             f"The options are: {', '.join(Options.__annotations__)}."
         )
     one_of("layout", options.get("layout", "long"), ("long", "wide", "transposed"))
+    one_of("lookalikes", options.get("lookalikes", "keep"), ("merge", "keep"))
     one_of("decimal", options.get("decimal", "."), (".", ","))
 
 

@@ -61,8 +61,9 @@ def read_personal(grid: Grid, layout: Personal, options: Options) -> pd.DataFram
     """The rated rows, oldest first and indexed by line, with a column for each of `_COLUMNS`."""
     header, body = grid.head[layout.header], grid.below(layout.header)
     refuse_overflow(body, header)
-    texts = {role: list(map(tidy, body.cells[:, place])) for role, place in layout.columns.items()}
-    films = pd.DataFrame(texts, body.lines, dtype="str").reindex(columns=list(_COLUMNS)).fillna("")
+    films = pd.DataFrame("", body.lines, list(_COLUMNS))
+    for role, place in layout.columns.items():
+        films[role] = list(map(tidy, body.cells[:, place]))
     place = layout.columns["rating"]
     at = partial(where, body.lines, header[place])
     films["rating"] = values.ratings(body.cells[:, place], at, options, grid.separator)

@@ -9,6 +9,7 @@ from cflesson.recsys.reading.delimited import read_delimited
 from cflesson.recsys.reading.grid import Grid
 from cflesson.recsys.reading.layout import Long, find_layout
 from cflesson.recsys.reading.long import read_long
+from cflesson.recsys.reading.lookalikes import settle_lookalikes
 from cflesson.recsys.reading.movielens import with_titles
 from cflesson.recsys.reading.options import Options, PathLike, check, naming
 from cflesson.recsys.reading.personal import find_personal
@@ -30,6 +31,7 @@ def read_ratings(path: PathLike, **options: Unpack[Options]) -> pd.DataFrame:
     - `header`: the line that names the columns, or 0 if there is none.
     - `ignore`: names of columns, or of a matrix's rows, to leave out.
     - `blank`: more ways of writing "not rated", such as `["x", "0"]`.
+    - `lookalikes`: "merge" or "keep" labels such as `Alice` and `alice`.
     - `sheet`, `sep`, `decimal`, `date_format`, `encoding`: how the file was saved.
     """
     with naming(path):
@@ -60,5 +62,7 @@ def ratings_in(source: Source, grid: Grid, options: Options) -> pd.DataFrame:
         ratings = read_wide(grid, layout, options)
     if ratings.empty:
         raise ValueError("There are no ratings in it.")
+    for role in ("user", "item"):
+        ratings[role] = settle_lookalikes(ratings[role], options)
     ratings = clean_ratings(ratings).reset_index(drop=True)
     return with_titles(ratings, source.titles, source.titles_name) if source.titles else ratings

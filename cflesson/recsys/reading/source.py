@@ -37,7 +37,7 @@ def load(path: PathLike) -> Source:
     return Source(_read(file))
 
 
-def check_size(size: int, most: int = MOST_BYTES) -> None:
+def check_size(size: int, most: int) -> None:
     if size > most:
         raise ValueError(
             f"It holds {size / 1e6:,.0f} MB, which is past the limit of {most / 1e6:,.0f} MB. "
@@ -46,7 +46,7 @@ def check_size(size: int, most: int = MOST_BYTES) -> None:
 
 
 def _read(file: Path) -> bytes:
-    check_size(file.stat().st_size)
+    check_size(file.stat().st_size, MOST_BYTES)
     return file.read_bytes()
 
 
@@ -64,7 +64,7 @@ def _from_zip(file: Path) -> Source:
 
 
 def _unzip(archive: zipfile.ZipFile, name: str) -> bytes:
-    check_size(archive.getinfo(name).file_size)
+    check_size(archive.getinfo(name).file_size, MOST_BYTES)
     return archive.read(name)
 
 

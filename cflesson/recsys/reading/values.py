@@ -95,6 +95,13 @@ def times(cells: Texts, where: Where, options: Options) -> pd.Index:
     if "date_format" not in options:
         with suppress(ValueError, OverflowError):
             return pd.Index(cells.astype(np.int64), copy=False)
+        if not is_number(cells[0]):
+            with suppress(ValueError):
+                return pd.to_datetime(cells, format="ISO8601", utc=True).tz_localize(None)
+    return _untidy_times(cells, where, options)
+
+
+def _untidy_times(cells: Texts, where: Where, options: Options) -> pd.Index:
     codes, distinct = pd.factorize(cells)
     texts = pd.Series([None if is_blank(text) else tidy(text) for text in distinct], dtype=object)
     numbers = pd.to_numeric(texts, errors="coerce")

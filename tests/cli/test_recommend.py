@@ -1,0 +1,57 @@
+import inspect
+
+import pytest
+from typer.testing import CliRunner
+
+from cflesson.cli import application
+from cflesson.cli.recommend import recommend
+from cflesson.errors import CannotError
+from cflesson.recsys.reading.options import Options
+
+RATINGS = "user,item,rating\n7,Elf,5\n7,Up,1\n8,Elf,5\n8,Up,2\n8,[red]Heat,5\n"
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(text, *arguments):
+        (path := tmp_path / "mine.csv").write_text(text, encoding="utf-8")
+        command = ["recommend", str(path), *arguments]
+        return CliRunner().invoke(application(), command, catch_exceptions=False).stdout
+
+    return run
+
+
+def test_it_prints_what_it_read_and_unrated_items_with_reasons(run):
+    read, _, listed = run(RATINGS, "--user", "7").partition("Recommended for 7:")
+    assert "5 ratings" in read
+    assert " 1. [red]Heat" in listed and "you liked Elf" in listed and " 2. " not in listed
+
+
+def test_an_export_needs_no_user(run):
+    shown = run("Title,Year,Rating\nAlien,1979,5\nDune,2021,4\n", "-n", "2")
+    assert "Dune (2021): made after 2016" in shown
+    assert " 2. " in shown and " 3. " not in shown
+
+
+def test_columns_go_by_name_or_number(run):
+    text = RATINGS.replace("user,item", "wer,was")
+    assert "Heat" in run(text, "--user", "7", "--user-column", "wer", "--item-column", "2")
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments", "message"),
+    [
+        (RATINGS, [], r"with --user\. Its 2 users include 7, 8"),
+        (RATINGS, ["--user", "9"], "no user '9'"),
+        (f"{RATINGS}9,Up,x", ["--user", "7"], r"Line 7.* --blank 'x'\.$"),
+        ("user,item,wie\n7,Up,1", [], r'with --rating-column\..* --layout "wide"'),
+        ("Title,Rating\nAlien,5", ["--user", "7"], "leave out the user"),
+    ],
+)
+def test_advice_is_given_in_the_commands_own_terms(run, text, arguments, message):
+    with pytest.raises(CannotError, match=message):
+        run(text, *arguments)
+
+
+def test_every_option_that_a_message_can_name_is_a_flag():
+    assert set(Options.__annotations__) <= set(inspect.signature(recommend).parameters)

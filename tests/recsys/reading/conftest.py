@@ -1,0 +1,12 @@
+import pytest
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write text to a file, byte for byte, and give its path."""
+
+    def save(text, name="ratings.txt", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return save

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
 from nbformat import NotebookNode, from_dict, v4
 
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import CodingExercise, Exercise
 from cflesson.classroom import stored
 from cflesson.course.catalogue import Lesson, lessons
-from cflesson.display import number, render
+from cflesson.display import render
 
 KERNEL = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -49,7 +48,7 @@ def _exercise(
     if isinstance(exercise, HandExercise):
         problem = exercise.problem(edition)
         answer, working = (exercise.source if solved else exercise.stub)(edition), problem.working
-        question = {"text": problem.text, "table": markdown_table(problem.table)}
+        question = {"text": problem.text, "table": problem.table}
         yield _prose(f"{name}-prompt", "by_hand.md", place=place, exercise=exercise, **question)
         yield _cell("code", f"{name}-answer", answer)
     else:
@@ -72,22 +71,6 @@ def _ending(lesson: Lesson, *, solved: bool) -> Iterator[NotebookNode]:
             yield _cell("markdown", f"{question.id}-worked", question.worked())
     later = [other for other in lessons() if other.name > lesson.name]
     yield _prose("onwards", "onwards.md", following=later[0] if later else None, solved=solved)
-
-
-def markdown_table(table: pd.DataFrame) -> str:
-    """`table` in Markdown, with its blanks left empty."""
-    if table.empty:
-        return ""
-    rows = [["", *table.columns], *table.itertuples(name=None)]
-    lines = [" | ".join(map(_entry, row)) for row in rows]
-    lines.insert(1, " | ".join([":--", *["--:"] * len(table.columns)]))
-    return "\n".join(f"| {line} |" for line in lines)
-
-
-def _entry(value: object) -> str:
-    if isinstance(value, float):
-        return "" if pd.isna(value) else number(value, 6)
-    return "" if value is None else str(value).replace("|", r"\|")
 
 
 def _prose(key: str, template: str, **values: object) -> NotebookNode:

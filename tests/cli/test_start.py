@@ -1,0 +1,52 @@
+import json
+import os
+import subprocess
+import sys
+import time
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+START = [sys.executable, "-m", "cflesson", "start"]
+
+
+@pytest.fixture
+def server(tmp_path):
+    """JupyterLab for someone whose own set-up has no token, and a kernel of another Python."""
+    theirs = tmp_path / "jupyter"
+    (theirs / "kernels/python3").mkdir(parents=True)
+    kernel = {"argv": ["elsewhere"], "display_name": "Other", "language": "python"}
+    (theirs / "kernels/python3/kernel.json").write_text(json.dumps(kernel))
+    (theirs / "jupyter_server_config.json").write_text('{"IdentityProvider": {"token": ""}}')
+    names = ("JUPYTER_CONFIG_DIR", "JUPYTER_PATH", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
+    command = [*START, tmp_path / "mon été", "--", "--no-browser", "--allow-root", "--port=0"]
+    with subprocess.Popen(command, env=os.environ | dict.fromkeys(names, str(theirs))) as process:
+        try:
+            deadline = time.monotonic() + 120
+            while not list(theirs.glob("jpserver-*-open.html")):
+                assert process.poll() is None and time.monotonic() < deadline
+                time.sleep(0.1)
+            yield json.loads(next(theirs.glob("jpserver-*.json")).read_bytes())
+        finally:
+            process.terminate()
+
+
+def test_jupyterlab_opens_the_first_lesson_on_loopback_with_a_token_and_this_python(server):
+    def get(path, token=server["token"]):
+        return build_opener(ProxyHandler({})).open(f"{server['url']}{path}?token={token}")
+
+    assert server["hostname"] == "127.0.0.1"
+    with pytest.raises(HTTPError, match="403"):
+        get("api/contents", token="")
+    assert "/lab/tree/notebooks/00_start_here.ipynb" in get("").url
+    assert json.load(get("api/contents/notebooks/00_start_here.ipynb"))["type"] == "notebook"
+    kernel = json.load(get("api/kernelspecs"))["kernelspecs"]["python3"]
+    assert kernel["spec"]["argv"][0] == sys.executable
+
+
+@pytest.mark.parametrize("rest", [["course"], ["--no-launch", "--", "--port=1"]])
+def test_a_stray_argument_makes_no_folder(tmp_path, rest):
+    result = subprocess.run([*START, "my", *rest], cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, "Did not expect" in result.stderr) == (2, True)
+    assert not list(tmp_path.iterdir())

@@ -50,7 +50,7 @@ class SavedAnswers:
         """Keep `saved`. A question once solved stays solved. OSError if it cannot be written."""
         path = self._path(question)
         try:
-            saved = replace(saved, solved=saved.solved or self._read(question).solved)
+            saved = replace(saved, solved=self._read(question).solved or saved.solved)
         except ValueError:
             path.rename(path.with_suffix(f".damaged-{secrets.token_hex(4)}"))
         except FileNotFoundError:
@@ -81,7 +81,11 @@ class SavedAnswers:
 
 def decode(content: bytes) -> dict[str, Saved]:
     """The answers in an export. ValueError if it is damaged; CannotError if it is too new."""
-    match json.loads(content):
+    try:
+        stored = json.loads(content)
+    except RecursionError:
+        stored = None
+    match stored:
         case {"version": int(version)} if version > VERSION:
             raise CannotError(
                 "These practice answers were saved by a newer cflesson. Upgrade it to use them."

@@ -103,8 +103,9 @@ class Drawing:
         faint: bool = False,
     ) -> None:
         """One line of text, centred on the height `y`."""
-        baseline = y + 0.35 * size
-        self.texts.append(Text(_tidy(x), _tidy(baseline), str(text), anchor, size, bold, faint))
+        if text != "":
+            foot = y + 0.35 * size
+            self.texts.append(Text(_tidy(x), _tidy(foot), str(text), anchor, size, bold, faint))
 
     def caption(self, x: float, y: float, text: object, anchor: Anchor = "start") -> None:
         """Small, quiet text: a tick, a column's heading, a key."""

@@ -14,7 +14,7 @@ def generate(random: Random) -> Problem:
         f"mean of {user}",
         e2_user_means.exercise,
         lambda user_means, _: user_means(table)[user],
-        arithmetic.mean(table.loc[user].dropna()),
+        arithmetic.mean(table.T[user].dropna()),
         ["blanks as zeros", "sum for mean"],
     )
     return Problem(f"What is {user}’s mean rating?", table, [step])

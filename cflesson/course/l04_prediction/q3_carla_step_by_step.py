@@ -15,6 +15,7 @@ from cflesson.course.l02_similarity.e4_pearson import exercise as correlation
 from cflesson.course.l03_neighbourhood.e2_top_k import exercise as ranking
 from cflesson.course.l04_prediction.e2_user_based import exercise as formula
 from cflesson.display import number
+from cflesson.recsys.arrays import Floats
 
 K = 2
 
@@ -28,23 +29,35 @@ def fitting_room() -> Problem:
 def generate(random: Random) -> Problem:
     """The same shape with other numbers: one friend, and two opposites of whom one is chosen."""
     while True:
-        values = random.randint(1, 6, (4, 5)).astype(float)
-        values[[0, 1, 2, 3], [0, 1, 2, 4]] = np.nan
-        similarities = [recsys.pearson(values[3], row) for row in values[:3]]
-        low, middle, high = np.sort(similarities)
-        if low + 0.05 < middle < -0.2 and high > 0.05 - middle and -low > 0.05 - middle:
-            people, films = (tables.some(random, *each) for each in _LABELS)
-            problem = _problem(pd.DataFrame(values, people, films), people[3], films[4])
+        own = np.array([*tables.stars(random, 4), np.nan])
+        rows = [_someone(random, own, *band) for band in [(0.5, 0.95), (-0.75, -0.3), (-1, -0.8)]]
+        rows = [rows[place] for place in random.permutation(3)]
+        if not any(np.isnan(row).all() for row in rows):
+            people = tables.some(random, tables.PEOPLE, 4)
+            films = tables.some(random, tables.FILMS, 5)
+            problem = _problem(pd.DataFrame([*rows, own], people, films), people[3], films[4])
             if 1 <= problem.answers["prediction"] <= 5:
                 return problem
 
 
-_LABELS = [(tables.PEOPLE, 4), (tables.FILMS, 5)]
+def _someone(random: Random, own: Floats, low: float, high: float) -> Floats:
+    """A row whose correlation with `own` is in this range, or all blanks if none turns up.
+
+    Its three rival "Pearsons" differ. `deal` would see to that, but far more slowly.
+    """
+    for _ in range(60):
+        row = random.randint(1, 6, 5).astype(float)
+        row[random.randint(4)] = np.nan
+        if low < (right := recsys.pearson(own, row)) < high:
+            rivals = [recsys.pearson_overall(own, row), recsys.centred_cosine(own, row)]
+            if np.diff(np.sort([right, *rivals])).min() > 0.04:
+                return row
+    return np.full(5, np.nan)
 
 
 def _problem(table: pd.DataFrame, user: str, item: str) -> Problem:
     others = [name for name in table.index if name != user]
-    similarities = pd.Series({v: recsys.pearson(table.loc[user], table.loc[v]) for v in others})
+    similarities = pd.Series([recsys.pearson(table.T[user], table.T[v]) for v in others], others)
     steps = [
         *(_similarity(table, user, other) for other in others),
         *(_mean(table, name) for name in [user, *ranking.solution(similarities, K).index]),
@@ -76,7 +89,7 @@ def _mean(table: pd.DataFrame, name: str) -> Step:
         f"mean of {name}",
         means,
         lambda user_means, _: user_means(table)[name],
-        arithmetic.mean(table.loc[name].dropna()),
+        arithmetic.mean(table.T[name].dropna()),
         ["blanks as zeros"] if table.loc[name].hasnans else [],
     )
 

@@ -29,7 +29,7 @@ def _draw(ratings: pd.DataFrame, centred: bool, zeros: bool) -> Scene:
     counted = ratings.fillna(0) if zeros else ratings
     means = counted.mean(axis="columns")
     shown = counted.sub(means, axis="index") if centred else counted
-    sums = {f"{name}’s mean": _mean(row, means[name]) for name, row in counted.iterrows()}
+    sums = {f"{name}’s mean": _mean(counted.T[name], means[name]) for name in means.index}
     return Scene(_picture(shown, means, centred), sums, _remark(ratings, means, zeros))
 
 
@@ -70,14 +70,14 @@ def _remark(ratings: pd.DataFrame, means: pd.Series, zeros: bool) -> str:
     if true.empty:
         return "The matrix is empty. Give someone a rating."
     if zeros and (fall := (true - means).dropna()).max() > 0:
-        name = fall.idxmax()
+        name = str(fall.idxmax())
         return (
             f"Each blank now counts as a loathing that nobody expressed. {name}’s mean falls from "
             f"{number(true[name], 2)} to {number(means[name], 2)}."
         )
     if true.min() == true.max():
         return "Nobody is a tougher rater than anybody else, so centring changes no comparison."
-    tough, easy = true.idxmin(), true.idxmax()
+    tough, easy = str(true.idxmin()), str(true.idxmax())
     return (
         f"{tough} is the toughest rater and {easy} the easiest. Against their own means, a 3 is "
         f"{number(3 - true[tough], 2, signed=True)} from {tough} and "

@@ -23,13 +23,12 @@ PANELS = {"cosine": ("Cosine", palette.PURPLE, 98), "pearson": ("Pearson", palet
 
 def generosity() -> Explorer:
     """Add stars to all of Brenda's ratings, and see which measure mistakes that for taste."""
-    table = recsys.rating_matrix(recsys.datasets.fitting_room())
-    others = [name for name in table.index if name != RATER]
-    rater = table.loc[RATER].to_numpy()
+    table = recsys.rating_matrix(recsys.datasets.fitting_room()).T  # A column a person.
+    others = [name for name in table.columns if name != RATER]
+    rater = table[RATER].to_numpy()
     tracks = {
         (other, measure): [
-            Comparison(measure, rater + shift, table.loc[other].to_numpy()).value
-            for shift in SHIFTS
+            Comparison(measure, rater + shift, table[other].to_numpy()).value for shift in SHIFTS
         ]
         for other in others
         for measure in PANELS
@@ -47,7 +46,7 @@ def _draw(
     picture = Drawing(f"{RATER}’s and {other}’s ratings, and two measures of their likeness", 244)
     _profiles(picture, table, shift, other)
     charts.ruler(picture, ADDED, 200, f"stars added to {RATER}", [-1, 0, 1, 2])
-    pair = table.loc[RATER].to_numpy() + shift, table.loc[other].to_numpy()
+    pair = table[RATER].to_numpy() + shift, table[other].to_numpy()
     sums = {}
     for measure, (name, colour, foot) in PANELS.items():
         comparison, track = Comparison(measure, *pair), tracks[other, measure]
@@ -75,13 +74,13 @@ def _panel(picture: Drawing, track: list[float], foot: int) -> Plot:
 
 def _profiles(picture: Drawing, table: pd.DataFrame, shift: float, other: str) -> None:
     PROFILES.axes(picture, ("", []), ("rating", range(1, 6)))
-    for place, garment in enumerate(table.columns):
+    for place, garment in enumerate(table.index):
         charts.heading(picture, PROFILES.x(place), PROFILES.y.start + 28, garment)
-    places = range(table.shape[1])
-    picture.line(PROFILES.at(places, table.loc[RATER]), palette.AMBER, opacity=0.6, dashed=True)
+    places = range(len(table))
+    picture.line(PROFILES.at(places, table[RATER]), palette.AMBER, opacity=0.6, dashed=True)
     for x, name, ratings, colour in [
-        (190, RATER, table.loc[RATER] + shift, palette.AMBER),
-        (270, other, table.loc[other], palette.BLUE),
+        (190, RATER, table[RATER] + shift, palette.AMBER),
+        (270, other, table[other], palette.BLUE),
     ]:
         picture.line(PROFILES.at(places, ratings), colour, width=2)
         picture.dots(PROFILES.at(places, ratings), colour)

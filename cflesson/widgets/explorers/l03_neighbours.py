@@ -61,7 +61,7 @@ def neighbours() -> Explorer:
 
 def _by_likeness(table: pd.DataFrame) -> list[Person]:
     """The user, then the others from the most alike down."""
-    own = table.loc[USER]
+    own = table.T[USER]
     people = [
         Person(
             str(name),

@@ -27,13 +27,13 @@ class Arrival:
 
 
 def newcomer() -> Explorer:
-    """Reveal a newcomer's ratings in the order given, and see when neighbours start to help."""
+    """Reveal a newcomer's ratings in the order given, and watch the error change."""
     users = {f"{kind} (user {user})": user for kind, user in USERS.items()}
     controls = {
         "known": slider("Ratings revealed", 3, 0, MOST),
         "user": menu("Newcomer", users, USERS["A tough rater"]),
     }
-    return Explorer("Neighbours need a good few ratings before they help", _draw, controls)
+    return Explorer("On a newcomer’s first ratings, the baseline is the steadier", _draw, controls)
 
 
 @cache

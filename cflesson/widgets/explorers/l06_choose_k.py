@@ -60,10 +60,11 @@ def _draw(k: int) -> Scene:
         "Coverage": f"{covered * count:,.0f} with a neighbour / {count:,} = {covered:.1%}",
         "If k raters were required": f"{full:,} / {count:,} = {full / count:.1%}",
     }
-    standing = f"{number(error - best)} above" if round(error - best, 3) else "level with"
+    gap = round(error, 3) - round(best, 3)
+    standing = f"{number(gap)} above" if gap else "level with"
     remark = (
         f"The error is {standing} the best that any k gives, {number(best)}. The baseline, with "
-        f"no neighbours at all, scores {number(sweep.baseline)}. Coverage does not move, because "
+        f"no neighbours at all, scores {number(sweep.baseline)}. Coverage barely moves, because "
         "k is a maximum."
     )
     return Scene(_picture(sweep, place), sums, remark)

@@ -63,7 +63,7 @@ def _draw(percent: int) -> Scene:
         charts.curve(picture, PLOT, PERCENTS, errors, COLOURS[name], place)
         label = f"{name} {number(errors[place])}"
         picture.text(PLOT.x.end + 14, PLOT.y(errors[-1]), label, bold=True)
-        gains.append(number(errors[0] - errors[place]))
+        gains.append(number(round(errors[0], 3) - round(errors[place], 3)))
         sums[name] = (
             f"RMSE on the {part} ratings, {number(errors[0])} with no leak − "
             f"{number(errors[place])} now = a gain of {gains[-1]}"

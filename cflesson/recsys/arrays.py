@@ -16,13 +16,13 @@ Bools: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = "csr_array[np.float64]"
 Numbers: TypeAlias = "Sequence[float] | Floats | pd.Series"
 
-# How many numbers one step works on. Memory stays flat because no step takes more.
-BLOCK = 2**19
+# How many numbers one step works on: few enough to stay in the processor's cache.
+BLOCK = 2**18
 
 
-def blocks(rows: int, width: int) -> list[slice]:
+def blocks(rows: int, width: int, least: int = 1) -> list[slice]:
     """Cut `rows` rows of `width` numbers each into slices of about `BLOCK` numbers."""
-    height = max(1, BLOCK // max(1, width))
+    height = max(least, BLOCK // max(1, width))
     return [slice(top, top + height) for top in range(0, rows, height)]
 
 

@@ -25,22 +25,20 @@ class Measure:
     subtracts: Literal["nothing", "own mean", "shared mean", "user mean", "baseline"]
     lengths: Literal["shared", "all", "none"]
 
-    def __call__(self, sums: Sums, x_size: Floats, y_size: Floats, tolerance: float) -> Floats:
-        """The similarity of each pair, or NaN where there is no evidence.
+    def over_shared(self, sums: Sums, tolerance: float) -> Floats:
+        """The similarity of pairs that share two entries or more, with lengths over those.
 
-        A size is the squared length over all of one's ratings; for Jaccard, their number.
-        A length below `tolerance` counts as zero.
+        It is NaN where a length is below `tolerance`.
         """
-        with np.errstate(divide="ignore", invalid="ignore"):
-            if self.lengths == "none":
-                return sums(0, 0) / (x_size + y_size - sums(0, 0))
-            if self.lengths == "all":
-                return _cosine(sums(1, 1), x_size, y_size, tolerance)
-            shared = np.where(sums(0, 0) < 2, np.nan, sums(0, 0))
-            if self.subtracts == "shared mean":
-                return _cosine(*_recentred(sums, shared), tolerance)
-            dot = np.where(np.isnan(shared), np.nan, sums(1, 1))
-            return _cosine(dot, sums(2, 0), sums(0, 2), tolerance)
+        if self.subtracts == "shared mean":
+            return _cosine(*_recentred(sums), tolerance)
+        return _cosine(sums(1, 1), sums(2, 0), sums(0, 2), tolerance)
+
+    def over_all(self, sums: Sums, x_size: Floats, y_size: Floats, tolerance: float) -> Floats:
+        """The similarity given each one's size: its squared length or, for Jaccard, its count."""
+        if self.lengths == "none":
+            return sums(0, 0) / (x_size + y_size - sums(0, 0))
+        return _cosine(sums(1, 1), x_size, y_size, tolerance)
 
 
 MEASURES = {
@@ -57,16 +55,19 @@ MEASURES = {
 
 def _cosine(dot: Floats, xx: Floats, yy: Floats, tolerance: float) -> Floats:
     x_length, y_length = (np.sqrt(np.where(each > tolerance**2, each, np.nan)) for each in (xx, yy))
-    cosines = np.clip(dot / (x_length * y_length), -1, 1)
-    return np.where(np.abs(cosines) < PRECISION, 0.0, cosines)
+    cosines = dot / x_length
+    cosines /= y_length
+    cosines *= np.abs(cosines) >= PRECISION  # Rounding must not make a neighbour out of a 0,
+    cosines += 0.0  # nor leave it as −0.
+    return np.clip(cosines, -1, 1, out=cosines)
 
 
-def _recentred(sums: Sums, n: Floats) -> tuple[Floats, Floats, Floats]:
+def _recentred(sums: Sums) -> tuple[Floats, Floats, Floats]:
     """x·y, x·x and y·y about the means of the shared entries: Σ(x − x̄)(y − ȳ) = Σxy − ΣxΣy / n."""
 
     def spread(squares: Floats, total: Floats) -> Floats:
         left = squares - total * total / n
         return np.where(left > 1e-12 * squares, left, 0.0)  # Less than that is rounding error.
 
-    x, y = sums(1, 0), sums(0, 1)
+    n, x, y = sums(0, 0), sums(1, 0), sums(0, 1)
     return sums(1, 1) - x * y / n, spread(sums(2, 0), x), spread(sums(0, 2), y)

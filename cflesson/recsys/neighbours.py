@@ -26,20 +26,23 @@ def highest(values: Floats, k: int) -> Ints:
 
 
 def nearest(
-    similarities: Floats, rows: Ints, candidates: Side, groups: Ints, k: int
+    similarities: Floats, among: Ints | None, rows: Ints, candidates: Side, groups: Ints, k: int
 ) -> Iterator[tuple[Ints, Ints, Floats]]:
     """The neighbours for many questions, a batch of questions at a time.
 
     Question q chooses among the partners of `groups[q]` in `candidates` (those who rated its
-    item, say), by their similarities in row `rows[q]`. A batch is the questions' numbers, their
-    neighbours' entries in `candidates`, and the similarities, which end in NaN if there are few.
+    item, say), by row `rows[q]` of `similarities`, whose columns are everyone or those `among`.
+    A batch is the questions' numbers, their neighbours' entries in `candidates`, and the
+    neighbours' similarities, which end in NaN where there are too few.
     """
     counts = candidates.counts[groups]
     for batch in _alike_in_size(counts):
         steps = np.arange(counts[batch].max())
         first = candidates.starts[groups[batch], None]
         partners = candidates.partners.take(first + steps, mode="clip")
-        weights = similarities.take(partners + rows[batch, None] * similarities.shape[1])
+        columns = partners if among is None else among.searchsorted(partners)
+        columns += rows[batch, None] * similarities.shape[1]
+        weights = similarities.take(columns, mode="clip")
         weights[steps >= counts[batch, None]] = np.nan  # past the end of this question's group
         best = highest(weights, k)
         entries = np.minimum(first + best, len(candidates.partners) - 1)
@@ -51,5 +54,5 @@ def _alike_in_size(counts: Ints) -> Iterator[Ints]:
     sizes = np.ceil(2 * np.log2(counts))
     for size in np.unique(sizes):
         alike = np.flatnonzero(sizes == size)
-        for block in blocks(len(alike), 8 * counts[alike].max()):
+        for block in blocks(len(alike), 4 * counts[alike].max()):
             yield alike[block]

@@ -61,9 +61,15 @@ def _similarity(name: str, a: Rated, b: Rated) -> float:
     if measure.subtracts != "nothing":
         x, y = x - x[has_x].mean(), y - y[has_y].mean()
     shared = has_x & has_y
+
+    def sums(p: int, q: int) -> Floats:
+        return np.array([x[shared] ** p @ y[shared] ** q])
+
+    if measure.lengths == "shared":
+        return measure.over_shared(sums, tolerance).item() if shared.sum() >= 2 else math.nan
     power = 0 if name == "jaccard" else 2
-    sizes = (x[has_x] ** power).sum(), (y[has_y] ** power).sum()
-    return float(measure(lambda p, q: (x[shared] ** p * y[shared] ** q).sum(), *sizes, tolerance))
+    x_size, y_size = (x[has_x] ** power).sum(), (y[has_y] ** power).sum()
+    return measure.over_all(sums, x_size, y_size, tolerance).item()
 
 
 def _paired(a: Rated, b: Rated) -> list[Floats]:

@@ -139,10 +139,11 @@ def _one_of_each(ratings: pd.DataFrame, pairs: Ints, values: Floats) -> Ints:
     if len(clashes := rows[rows.duplicated("pair", keep=False)]):
         clash = clashes[clashes["pair"] == clashes["pair"].min()]
         user, item = (quoted(ratings[name].iloc[clash.index[0]]) for name in ("user", "item"))
-        given = " and ".join(f"{value:g}" for value in sorted(clash["rating"])[:5])
+        given = " and ".join(f"{value:g}" for value in clash["rating"].head(5))
+        where = " and ".join(map(str, ratings.index[clash.index[:5]]))
         raise ValueError(
-            f"User {user} rated item {item} more than once ({given}), and no timestamp says "
-            "which came last. Keep one of them."
+            f"User {user} rated item {item} more than once ({given}, in rows {where}), and no "
+            "timestamp says which came last. Keep one of them."
         )
     return np.sort(rows.index.to_numpy())
 

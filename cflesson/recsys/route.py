@@ -60,19 +60,23 @@ class Route:
             return self
         return Route(self.method, self.table, people, self.others)
 
-    def similarities(self, subjects: Ints) -> Floats:
-        """Each subject's similarity to everyone, with NaN for those who cannot be a neighbour."""
-        result = self.method.similarity.between(self._vectors, subjects, self.others)
+    def blocks(self, subjects: int) -> list[slice]:
+        """Cut so many subjects into blocks whose similarities take a few megabytes."""
+        return blocks(subjects, len(self.others.side) // 4, least=64)
+
+    def similarities(self, subjects: Ints, among: Ints | None = None) -> Floats:
+        """Each subject's similarity to everyone, or to those `among`; NaN to itself."""
+        result = self.method.similarity.between(self._vectors, subjects, self.others, among)
         if self.subjects is self.others.side:
-            result[np.arange(len(subjects)), subjects] = np.nan
-        # A negative weight flips a deviation, but makes nonsense of a raw rating.
-        if self.method.positive_only or self.method.centre == "none":
-            result = np.where(result > 0, result, np.nan)
+            selves = (
+                (range(len(subjects)), subjects) if among is None else subjects[:, None] == among
+            )
+            result[selves] = np.nan
         return result
 
     def shared(self, subjects: Ints) -> Floats:
         """How many ratings each subject shares with everyone."""
-        return self._vectors.products(subjects, 0, self.others, 0)
+        return self._vectors.sums(subjects, self.others)(0, 0).T
 
     def predict(self, users: Ints, items: Ints, ks: Sequence[int]) -> Floats:
         """start + Σ sim·deviation / (Σ |sim| + damping), with a row for each k in `ks`.
@@ -131,16 +135,27 @@ class Route:
         self, subjects: Ints, groups: Ints, k: int
     ) -> Iterator[tuple[Ints, Ints, Floats]]:
         """As `nearest`, working out each subject's similarities once, a block at a time."""
+        # A negative weight flips a deviation, but makes nonsense of a raw rating.
+        positive_only = self.method.positive_only or self.method.centre == "none"
         order = np.argsort(subjects, kind="stable")
         distinct, rows = np.unique(subjects[order], return_inverse=True)
-        for block in blocks(len(distinct), len(self.others.side)):
+        for block in self.blocks(len(distinct)):
             within = slice(*np.searchsorted(rows, [block.start, block.stop]))
             questions = order[within]
-            similarities = self.similarities(distinct[block])
+            among = self._few_candidates(groups[questions])
+            similarities = self.similarities(distinct[block], among)
             for batch, entries, weights in nearest(
-                similarities, rows[within] - block.start, self.groups, groups[questions], k
+                similarities, among, rows[within] - block.start, self.groups, groups[questions], k
             ):
+                if positive_only:
+                    weights[weights <= 0] = np.nan
                 yield questions[batch], entries, weights
+
+    def _few_candidates(self, groups: Ints) -> Ints | None:
+        """The candidates in `groups`, if they are so few that it pays to ignore everyone else."""
+        if self.groups.counts[groups].sum() > len(self.others.side) / 2:
+            return None
+        return np.unique(self.groups.partners[self.groups.gather(groups)[1]])
 
     @cached_property
     def _vectors(self) -> Vectors:

@@ -1,20 +1,19 @@
 """Similarities in bulk: a block of rows against all the others, by sparse matrix products."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from cflesson.recsys import options
-from cflesson.recsys.arrays import Floats, Ints, blocks
+from cflesson.recsys.arrays import Floats, Ints, Sparse, blocks
 from cflesson.recsys.formulas import shrink
-from cflesson.recsys.measures import MEASURES
+from cflesson.recsys.measures import MEASURES, Sums
 from cflesson.recsys.ratings import check_size, in_display_order
 from cflesson.recsys.table import BIAS_DAMPING, Side, Table
 
-SMALL = 4096  # Up to this many cells, setting up a sparse matrix costs more than it saves.
+LEAST_ROWS = 32  # A sparse product with fewer columns than this spends its time on overheads.
 
 
 @dataclass(frozen=True)
@@ -44,20 +43,33 @@ class Similarity:
         sizes = side.totals(values ** (0 if measure.lengths == "none" else 2))
         return Vectors(side, values, sizes, table.tolerance)
 
-    def between(self, these: "Vectors", rows: Ints, others: "Vectors") -> Floats:
-        """The similarity of each of `rows` to every row of `others`."""
+    def between(
+        self, these: "Vectors", rows: Ints, others: "Vectors", among: Ints | None = None
+    ) -> Floats:
+        """The similarity of each of `rows` to every row of `others`, or to those `among` them."""
+        result = np.empty((len(rows), len(others.side) if among is None else len(among)))
+        for block in blocks(len(rows), max(result.shape[1], others.side.width), LEAST_ROWS):
+            sums = these.sums(rows[block], others, among)
+            sizes = others.sizes if among is None else others.sizes[among]
+            result[block] = self._apply(
+                sums, these.sizes[rows[block]], sizes[:, None], others.tolerance
+            ).T
+        return result
 
-        @cache
-        def sums(p: int, q: int) -> Floats:
-            return these.products(rows, p, others, q)
-
+    def _apply(self, sums: Sums, x_size: Floats, y_size: Floats, tolerance: float) -> Floats:
         measure = MEASURES[self.measure]
-        result = measure(sums, these.sizes[rows, None], others.sizes, others.tolerance)
-        if self.shrinkage:
-            result = shrink(result, sums(0, 0), self.shrinkage)
+        if measure.lengths == "shared":
+            # Most pairs share too little to have a similarity. Do no arithmetic for those.
+            cells = np.flatnonzero(sums(0, 0) >= max(2, self.min_overlap))
+            picked = cache(lambda p, q: sums(p, q).take(cells))
+            result = np.full(sums(0, 0).shape, np.nan)
+            values = measure.over_shared(picked, tolerance)
+            result.ravel()[cells] = shrink(values, picked(0, 0), self.shrinkage)
+            return result
+        result = measure.over_all(sums, x_size, y_size, tolerance)
         if self.min_overlap:
             result[sums(0, 0) < self.min_overlap] = np.nan
-        return result
+        return shrink(result, sums(0, 0), self.shrinkage) if self.shrinkage else result
 
 
 class Vectors:
@@ -65,34 +77,31 @@ class Vectors:
 
     def __init__(self, side: Side, values: Floats, sizes: Floats, tolerance: float) -> None:
         self.side, self.values, self.sizes, self.tolerance = side, values, sizes, tolerance
-        self._transposes: dict[int, csr_array[np.float64]] = {}
+        self._matrices: dict[int, Sparse] = {}
 
-    def products(self, rows: Ints, p: int, others: "Vectors", q: int) -> Floats:
-        """Σ xᵖ·yᵠ over the shared entries, for each x among `rows` and each y in `others`."""
-        if len(others.side) * others.side.width <= SMALL:
-            return self._dense(p)[rows] @ others._dense(q).T
-        return (_power(self._matrix[rows], p) @ others._transposed(q)).toarray()
+    def sums(self, rows: Ints, others: "Vectors", among: Ints | None = None) -> Sums:
+        """Σ xᵖ·yᵠ over the shared entries: a column for each x in `rows`, a row for each y.
 
-    @cached_property
-    def _matrix(self) -> "csr_array[np.float64]":
-        return self.side.matrix(self.values)
+        Only ratings are raised to a power. A blank stays 0, so it drops out of every sum.
+        """
+        places, entries = self.side.gather(rows)
 
-    def _transposed(self, power: int) -> "csr_array[np.float64]":
-        if power not in self._transposes:
-            self._transposes[power] = (
-                self._matrix.T.tocsr() if power == 1 else _power(self._transposed(1), power)
-            )
-        return self._transposes[power]
+        @cache
+        def x(power: int) -> Floats:
+            block = np.zeros((self.side.width, len(rows)))
+            block[self.side.partners[entries], places] = self.values[entries] ** power
+            return block
 
-    def _dense(self, power: int) -> Floats:
-        cells = np.zeros((len(self.side), self.side.width))
-        cells[self.side.owners, self.side.partners] = self.values**power
-        return cells
+        @cache
+        def y(power: int) -> Sparse:
+            return others._matrix(power) if among is None else others._matrix(power)[among]
 
+        return cache(lambda p, q: y(q) @ x(p))
 
-def _power(matrix: "csr_array[np.float64]", power: int) -> "csr_array[np.float64]":
-    """Raise the stored entries alone: to the power 0, each rating becomes 1 and blanks stay 0."""
-    return csr_array((matrix.data**power, matrix.indices, matrix.indptr), shape=matrix.shape)
+    def _matrix(self, power: int) -> Sparse:
+        if power not in self._matrices:
+            self._matrices[power] = self.side.matrix(self.values**power)
+        return self._matrices[power]
 
 
 def similarity_matrix(
@@ -115,9 +124,7 @@ def similarity_matrix(
     side = table.users if between == "users" else table.items
     check_size(len(side), len(side))
     vectors, rows = similarity.vectors(table, side), np.arange(len(side))
-    cells = np.empty((len(side), len(side)))
-    for block in blocks(len(side), len(side)):
-        cells[block] = similarity.between(vectors, rows[block], vectors)
+    cells = similarity.between(vectors, rows, vectors)
     kind = side.labels.kind
     labels = side.labels.index.rename(kind)
     return in_display_order(pd.DataFrame(cells, labels, labels, copy=False), ratings, kind, kind)

@@ -59,6 +59,12 @@ class Side:
         """Where one row's entries are."""
         return slice(self.starts[row], self.starts[row + 1])
 
+    def gather(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The entries of several rows, end to end: each one's place in `rows`, and the entry."""
+        counts = self.counts[rows]
+        places = np.arange(len(rows)).repeat(counts)
+        return places, np.arange(len(places)) + (self.starts[rows + 1] - counts.cumsum())[places]
+
     def bias(self, rows: Ints) -> Floats:
         """The bias of each of `rows`, or 0 for an unknown one."""
         return np.where(rows == UNKNOWN, 0.0, self.biases[rows])

@@ -8,8 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from cflesson.recsys.arrays import Bools, Floats, Ints, Sparse, blocks
-from cflesson.recsys.formulas import shrink
+from cflesson.recsys.arrays import Bools, Floats, Ints, Sparse
 from cflesson.recsys.labels import UNKNOWN
 from cflesson.recsys.neighbours import highest
 from cflesson.recsys.ranking import ByPopularity
@@ -72,7 +71,7 @@ def _nearest(route: Route, subjects: Ints, wanted: Ints) -> Sparse:
     """A row for each subject, with the similarities of its k voters if the row is `wanted`."""
     width = len(route.others.side)
     found = [(np.empty(0), np.empty(0, int), np.empty(0, int))]
-    for block in blocks(len(wanted), width):
+    for block in route.blocks(len(wanted)):
         similarities = route.similarities(subjects[wanted[block]])
         best = highest(_standing(route, subjects[wanted[block]], similarities), route.method.k)
         weights = np.take_along_axis(similarities, best, axis=1)
@@ -91,4 +90,5 @@ def _standing(route: Route, subjects: Ints, similarities: Floats) -> Floats:
     similarity = route.method.similarity
     if similarity.shrinkage or similarity.measure in ("cosine", "jaccard"):
         return similarities
-    return shrink(similarities, route.shared(subjects) + 1, SHRINKAGE)
+    shared = route.shared(subjects)
+    return similarities * (shared / (shared + SHRINKAGE))

@@ -26,6 +26,7 @@ from .recsys import predict_user_based as predict_user_based
 from .recsys import random_split as random_split
 from .recsys import rating_matrix as rating_matrix
 from .recsys import read_ratings as read_ratings
+from .recsys import recommend_from as recommend_from
 from .recsys import rmse as rmse
 from .recsys import similarity_matrix as similarity_matrix
 from .recsys import sweep_k as sweep_k

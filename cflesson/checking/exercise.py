@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 # NumPy promises that RandomState, unlike its newer generators, never changes its stream. So a
 # question printed on one machine has the same numbers when it is marked on another.
@@ -118,7 +119,7 @@ class CodingExercise(Exercise):
 
     def function_with(self, *mistakes: Mistake) -> Function:
         """The function of someone who made `mistakes`."""
-        namespace = dict(self.solution.__globals__)
+        namespace: dict[str, Any] = {"np": np, "pd": pd}  # As in an exercise notebook.
         exec(self.source_with(*mistakes), namespace)
         function: Function = namespace[self.id]
         return function

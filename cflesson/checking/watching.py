@@ -105,7 +105,10 @@ class LibraryWatch:
         if outermost is None or self.borrowed:
             return
         name = outermost.f_code.co_name
-        if outermost.f_code.co_varnames[:1] == ("self",):
-            name = type(outermost.f_locals["self"]).__name__
+        match outermost.f_code.co_varnames[:1]:  # A method goes by the name of its class.
+            case ("self",):
+                name = type(outermost.f_locals["self"]).__name__
+            case ("cls",):
+                name = outermost.f_locals["cls"].__name__
         if name != "<module>" and name not in self.may_use:
             self.borrowed = name

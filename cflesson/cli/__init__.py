@@ -5,14 +5,13 @@ Each module imports what it needs inside its function, so that `cflesson --help`
 
 import importlib
 import io
-import pkgutil
 import sys
 
 import typer
 
 from cflesson.errors import CannotError
 
-_ORDER = ["start", "check", "submit", "recommend", "build", "grade", "gradescope"]
+_COMMANDS = ["start", "check", "submit", "recommend", "build", "grade", "gradescope"]
 
 
 def application() -> typer.Typer:
@@ -23,11 +22,10 @@ def application() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    app.callback()(lambda: None)
-    present = {module.name for module in pkgutil.iter_modules(__path__)}
-    for name in _ORDER:
-        if name in present:
-            app.command()(getattr(importlib.import_module(f"{__name__}.{name}"), name))
+    for name in _COMMANDS:
+        command = getattr(importlib.import_module(f"{__name__}.{name}"), name)
+        # `start` hands the options that it does not know on to JupyterLab.
+        app.command(context_settings={"ignore_unknown_options": name == "start"})(command)
     return app
 
 

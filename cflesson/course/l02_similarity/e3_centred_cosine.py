@@ -20,7 +20,7 @@ def centred_cosine(a: pd.Series, b: pd.Series) -> float:
 
 def cases(random: Random) -> Iterator[Case]:
     yield from pairs.ordinary(random)
-    yield from pairs.constant(random)
+    yield from pairs.centred_edges(random)
 
 
 exercise = CodingExercise(

@@ -22,7 +22,7 @@ def pearson(a: pd.Series, b: pd.Series) -> float:
 
 def cases(random: Random) -> Iterator[Case]:
     yield from pairs.ordinary(random)
-    yield from pairs.constant(random)
+    yield from pairs.centred_edges(random)
     yield Case(*pairs.pair(random, 1, 2, 2), when="they share only one item")
     a, b = pairs.pair(random, 2, 1, 0)
     flat = a.mask(b.notna(), 3).mask(a.notna() & b.isna(), 5)

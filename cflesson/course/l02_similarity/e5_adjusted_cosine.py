@@ -29,6 +29,7 @@ def cases(random: Random) -> Iterator[Case]:
     films = tables.some(random, tables.FILMS, 3)
     for rows, when in [
         ([[5, 1, 1], [2, 3, 5]], ""),
+        ([[4, 3, 2], [3, 4, 2]], "the two items are exactly unrelated"),
         ([[5, 4, 1], [2, np.nan, 5]], "only one person rated both items"),
         ([[3, 5, 1], [4, 3, 5]], "everyone rates one of the items at exactly their own mean"),
     ]:

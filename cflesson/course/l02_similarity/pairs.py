@@ -55,8 +55,10 @@ def ordinary(random: Random) -> Iterator[Case]:
     yield Case(*pair(random, 0, 2, 2), when="they have nothing in common")
 
 
-def constant(random: Random) -> Iterator[Case]:
+def centred_edges(random: Random) -> Iterator[Case]:
     a, b = pair(random, 3, 1, 0)
     when = "someone gives everything the same rating"
     yield Case(a, b * 0 + 4, when=when)
     yield Case(a * 0 + 2, b, when=when)
+    a, b = (pd.Series(row, tables.FILMS[:4], float) for row in ([4, 3, 4, 3], [1, 2, 2, 1]))
+    yield Case(a, b, when="the two are exactly unrelated")

@@ -7,6 +7,7 @@ import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.l03_neighbourhood.blanks import small
 
 
 def cold_case(matrix: pd.DataFrame, user: str, item: str) -> str:
@@ -24,6 +25,7 @@ def cases(random: Random) -> Iterator[Case]:
     for users, items in [(3, 4), (4, 5), (5, 6), (4, 6), (6, 5), (5, 7)]:
         table = tables.matrix(random, users, items, 0.45)
         yield Case(table, *tables.a_blank(random, table))
+    yield Case(*small([[5, 3, np.nan], [4, 2, np.nan], [np.nan, np.nan, 1]]))
     people, films = tables.some(random, tables.PEOPLE, 5), tables.some(random, tables.FILMS, 6)
     nan = np.nan
     rows = [[5, 3, nan, nan, nan], [4, 2, 1, nan, nan], [nan, 4, 2, 5, nan], [nan] * 5]

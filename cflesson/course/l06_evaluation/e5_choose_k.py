@@ -20,7 +20,7 @@ def cases(random: Random) -> Iterator[Case]:
         places = random.permutation(count)
         columns = {
             name: (low + np.roll(np.sort(random.permutation(15)[:count]), turn)[places]) / 100
-            for turn, (name, low) in enumerate([("train", 60), ("validation", 85), ("test", 86)])
+            for name, low, turn in [("train", 60, 0), ("validation", 85, 2), ("test", 86, 3)]
         }
         yield Case(pd.DataFrame(columns, pd.Index(ks, name="k")))
 

@@ -1,0 +1,19 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from cflesson.checking.answering import ask_directly
+from cflesson.checking.judging import judge
+from cflesson.course.catalogue import edition
+
+
+@pytest.fixture(scope="session")
+def verdict_on():
+    """Run `source` as a notebook's cell, and judge its answer to `exercise`."""
+
+    def verdict_on(exercise, source, seed=1):
+        notebook = {"np": np, "pd": pd}
+        exec(source, notebook)
+        return judge(exercise, ask_directly(notebook), seed=seed, edition=edition())
+
+    return verdict_on

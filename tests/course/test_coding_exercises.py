@@ -1,0 +1,54 @@
+"""Every coding exercise is fair to right answers, and names each of its known mistakes."""
+
+from pathlib import Path
+
+import pytest
+
+from cflesson.checking.exercise import CodingExercise
+from cflesson.course.catalogue import exercises
+
+CODING = [exercise for exercise in exercises().values() if isinstance(exercise, CodingExercise)]
+STYLES = sorted(Path(__file__).with_name("styles").glob("*.py"))
+MISTAKES = [(exercise, mistake) for exercise in CODING for mistake in exercise.mistakes]
+each_exercise = pytest.mark.parametrize("exercise", CODING, ids=lambda exercise: exercise.id)
+
+
+@each_exercise
+def test_the_solution_passes(exercise, verdict_on):
+    verdict = verdict_on(exercise, exercise.source)
+    assert (verdict.status, verdict.points) == ("correct", exercise.points), verdict
+
+
+@each_exercise
+def test_the_stub_is_not_attempted(exercise, verdict_on):
+    verdict = verdict_on(exercise, exercise.stub)
+    assert (verdict.status, verdict.points) == ("not_attempted", 0)
+
+
+@each_exercise
+@pytest.mark.parametrize("style", STYLES, ids=lambda path: path.stem)
+def test_other_styles_pass_whatever_the_seed(exercise, style, verdict_on):
+    for seed in range(1, 4):
+        verdict = verdict_on(exercise, style.read_text(encoding="utf-8"), seed)
+        assert verdict.status == "correct", verdict
+
+
+@pytest.mark.parametrize(
+    ("exercise", "mistake"), MISTAKES, ids=[f"{e.id}: {m.name}" for e, m in MISTAKES]
+)
+def test_each_mistake_fails_with_its_own_diagnosis(exercise, mistake, verdict_on):
+    verdict = verdict_on(exercise, exercise.source_with(mistake))
+    assert verdict.points == 0
+    assert verdict.mistakes == (mistake.name,), verdict
+    assert mistake.diagnosis in repr(verdict)
+
+
+@each_exercise
+def test_no_constant_passes(exercise, verdict_on):
+    for constant in ["0", "1", "np.nan", "[]", "pd.Series()", "'warm'"]:
+        assert verdict_on(exercise, f"{exercise.stub}\n    return {constant}").status == "incorrect"
+
+
+@pytest.mark.parametrize("exercise", exercises().values(), ids=lambda exercise: exercise.id)
+def test_there_are_two_or_three_hints(exercise):
+    assert 2 <= len(exercise.hints) <= 3

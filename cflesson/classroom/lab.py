@@ -23,7 +23,7 @@ def launch(workspace: Path, options: Sequence[str]) -> None:
     os.environ["JUPYTER_PATH"] = os.pathsep.join(
         filter(None, [str(home), os.environ.get("JUPYTER_PATH")])
     )
-    LabApp.launch_instance(list(options))
+    LabApp.launch_instance(list(options))  # type: ignore[no-untyped-call]
 
 
 def _settings(workspace: Path) -> dict[str, object]:

@@ -41,7 +41,7 @@ def start(
     for name, reason in changes.left.items():
         print(f"Left as it is: {name}. {reason}")
     if not no_launch:
-        print("Opening JupyterLab. Leave this window open; Ctrl+C here stops it.", flush=True)
+        print("Opening JupyterLab. Leave this window open; Ctrl+C twice stops it.", flush=True)
         from cflesson.classroom.lab import launch
 
         launch(folder, options)

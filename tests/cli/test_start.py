@@ -20,7 +20,7 @@ def server(tmp_path):
     (theirs / "kernels/python3/kernel.json").write_text(json.dumps(kernel))
     (theirs / "jupyter_server_config.json").write_text('{"IdentityProvider": {"token": ""}}')
     names = ("JUPYTER_CONFIG_DIR", "JUPYTER_PATH", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
-    command = [*START, tmp_path / "mon été", "--", "--no-browser", "--allow-root", "--port=0"]
+    command = [*START, tmp_path / "mon été", "--no-browser", "--allow-root", "--port=0"]
     with subprocess.Popen(command, env=os.environ | dict.fromkeys(names, str(theirs))) as process:
         try:
             deadline = time.monotonic() + 120
@@ -45,7 +45,7 @@ def test_jupyterlab_opens_the_first_lesson_on_loopback_with_a_token_and_this_pyt
     assert kernel["spec"]["argv"][0] == sys.executable
 
 
-@pytest.mark.parametrize("rest", [["course"], ["--no-launch", "--", "--port=1"]])
+@pytest.mark.parametrize("rest", [["course"], ["--no-launch", "--port=1"]])
 def test_a_stray_argument_makes_no_folder(tmp_path, rest):
     result = subprocess.run([*START, "my", *rest], cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, "Did not expect" in result.stderr) == (2, True)

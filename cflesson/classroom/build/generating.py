@@ -79,6 +79,7 @@ def _prose(key: str, template: str, **values: object) -> NotebookNode:
 
 def _cell(kind: str, key: str, text: str) -> NotebookNode:
     """Its id names its part, so that `cflesson start` can update a notebook cell by cell."""
-    make = v4.new_code_cell if kind == "code" else v4.new_markdown_cell
-    cell: NotebookNode = make(text.strip(), id=key)
+    text = text.strip()
+    cell: NotebookNode = v4.new_code_cell(text) if kind == "code" else v4.new_markdown_cell(text)
+    cell.id = key
     return cell

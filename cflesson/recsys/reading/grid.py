@@ -35,7 +35,7 @@ class Grid:
     @cached_property
     def head(self) -> list[list[str]]:
         """The first rows, tidied."""
-        return [[tidy(cell) for cell in row] for row in self.cells[:HEAD]]
+        return [[cell and tidy(cell) for cell in row] for row in self.cells[:HEAD]]
 
     def below(self, row: int) -> Self:
         """What comes after `row`."""

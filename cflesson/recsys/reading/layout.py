@@ -70,7 +70,8 @@ def _chosen(options: Options) -> dict[str, str | int]:
 
 def _claims(role: str, header: list[str], options: Options) -> list[int]:
     """The columns that could be `role`, going by their names."""
-    chosen = _chosen(options)
+    if not (chosen := _chosen(options)):
+        return names.columns_for(role, header)
     wanted = {other: names.key(str(column)) for other, column in chosen.items()}
     keys = [names.key(name) for name in header]
     if role in chosen:

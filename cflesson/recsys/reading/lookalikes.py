@@ -1,16 +1,39 @@
-"""Labels such as `Alice` and `alice`: one person typed twice, or two ids that differ in case."""
+"""Labels that may or may not mean the same: `Alice` and `alice`, or the `Dune` of two years."""
 
 import unicodedata
 
 import pandas as pd
 
+from cflesson.recsys.reading.names import key
 from cflesson.recsys.reading.options import Options
 
+_ADVICE = 'Pass lookalikes="merge" if these are the same, or lookalikes="keep" if they are not.'
 _TYPOGRAPHY = str.maketrans("\u2018’“”–—", "''\"\"--")
 
 
-def settle_lookalikes(labels: pd.Series, options: Options) -> pd.Series:
-    """`labels`, which are indexed by line, merged or kept as the options say."""
+def settle_lookalikes(ratings: pd.DataFrame, options: Options) -> pd.DataFrame:
+    """`ratings`, which are indexed by line, with such labels merged or kept as the options say."""
+    users, items = (_spellings(ratings[role], options) for role in ("user", "item"))
+    for name in ratings.columns:
+        if key(name) in ("year", "releaseyear") and items.dtype.kind != "i":
+            items = _remakes(items, ratings[name], options)
+    return ratings.assign(user=users, item=items)
+
+
+def _remakes(items: pd.Series, years: pd.Series, options: Options) -> pd.Series:
+    """The year may be a film's, so that these are two films, or just that of the rating."""
+    remade = (years.groupby(items).transform("nunique") > 1) & years.notna()
+    if not remade.any() or options.get("lookalikes") == "merge":
+        return items
+    if "lookalikes" not in options:
+        raise ValueError(
+            f"The item {items[remade].iloc[0]!r} on line {items[remade].index[0]} comes with "
+            f"more than one year. {_ADVICE}"
+        )
+    return items.mask(remade, items + " (" + years.astype("str") + ")")
+
+
+def _spellings(labels: pd.Series, options: Options) -> pd.Series:
     if labels.dtype.kind == "i" or options.get("lookalikes") == "keep":
         return labels
     usual: dict[str, str] = {}
@@ -24,8 +47,7 @@ def settle_lookalikes(labels: pd.Series, options: Options) -> pd.Series:
         first = labels[labels.isin(rarer)]
         raise ValueError(
             f"Line {first.index[0]} has the {labels.name} {first.iloc[0]!r}, and the file also has "
-            f'{rarer[first.iloc[0]]!r}. Pass lookalikes="merge" if such labels mean the same, or '
-            'lookalikes="keep" if they do not.'
+            f"{rarer[first.iloc[0]]!r}. {_ADVICE}"
         )
     return labels.map(rarer).fillna(labels) if rarer else labels
 

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 
+@lru_cache(maxsize=1024)  # The search for a header meets the same few cells over and over.
 def key(name: str) -> str:
     """`userId`, `User ID` and `user_id` are one name."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
@@ -52,7 +54,7 @@ NOT_RATINGS |= {"age", "year", "id"}
 
 def columns_for(role: str, header: Sequence[str]) -> list[int]:
     """The columns of `header` that have the best claim to `role`."""
-    keys = [key(re.sub(r"\(.*\)$", "", name)) for name in header]  # As in "Rating (1-5)".
+    keys = [key(name.partition("(")[0]) for name in header]  # As in "Rating (1-5)".
     claims = ([place for place, k in enumerate(keys) if k in names] for names in ROLES[role])
     return next(filter(None, claims), [])
 

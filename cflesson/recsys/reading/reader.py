@@ -62,7 +62,5 @@ def ratings_in(source: Source, grid: Grid, options: Options) -> pd.DataFrame:
         ratings = read_wide(grid, layout, options)
     if ratings.empty:
         raise ValueError("There are no ratings in it.")
-    for role in ("user", "item"):
-        ratings[role] = settle_lookalikes(ratings[role], options)
-    ratings = clean_ratings(ratings).reset_index(drop=True)
+    ratings = clean_ratings(settle_lookalikes(ratings, options)).reset_index(drop=True)
     return with_titles(ratings, source.titles, source.titles_name) if source.titles else ratings

@@ -97,7 +97,8 @@ def times(cells: Texts, where: Where, options: Options) -> pd.Index:
             return pd.Index(cells.astype(np.int64), copy=False)
         if not is_number(cells[0]):
             with suppress(ValueError):
-                return pd.to_datetime(cells, format="ISO8601", utc=True).tz_localize(None)
+                dates = pd.to_datetime(pd.Series(cells), format="ISO8601", utc=True)
+                return pd.DatetimeIndex(dates.dt.tz_localize(None))
     return _untidy_times(cells, where, options)
 
 
@@ -106,7 +107,7 @@ def _untidy_times(cells: Texts, where: Where, options: Options) -> pd.Index:
     texts = pd.Series([None if is_blank(text) else tidy(text) for text in distinct], dtype=object)
     numbers = pd.to_numeric(texts, errors="coerce")
     if "date_format" not in options and numbers.count() == texts.count():
-        return pd.Index(numbers).take(codes)
+        return pd.Index(numbers.to_numpy()[codes])
     readings = [_dates(texts, form) for form in _date_formats(texts, options)]
     best = max(readings, key=pd.Series.count)
     rival = next((r for r in readings if r.count() == best.count() and not r.equals(best)), best)
@@ -117,7 +118,7 @@ def _untidy_times(cells: Texts, where: Where, options: Options) -> pd.Index:
             f"{'could have the day or the month first' if rival is not best else 'is not a date'}. "
             'Give the order, as in date_format="%d/%m/%Y", or leave the column out with ignore=.'
         )
-    return pd.Index(best).take(codes)
+    return pd.DatetimeIndex(best).take(codes)
 
 
 def _date_formats(texts: pd.Series, options: Options) -> list[str]:

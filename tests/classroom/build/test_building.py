@@ -5,6 +5,7 @@ import nbformat
 import pytest
 
 from cflesson.classroom.build import building
+from cflesson.classroom.progress_store import SavedAnswers
 from cflesson.course import catalogue
 from cflesson.errors import CannotError
 
@@ -25,14 +26,13 @@ def test_no_live_widget_is_stored(built):
     assert b"vnd.jupyter.widget" not in built.files()[LESSON]
 
 
-def test_a_second_build_gives_the_same_bytes_and_touches_no_progress(built, checkout):
+def test_a_second_build_gives_the_same_bytes(built, checkout):
     (checkout.root / SOLUTIONS).unlink()
     left_behind = checkout.root / "exercises/09_gone.ipynb"
     left_behind.write_bytes(built.files()[EXERCISES])
     result = checkout.build()
     assert "[3/3]" in result.stdout
     assert checkout.files() == built.files()
-    assert not (checkout.root / ".cflesson").exists()
 
 
 def test_check_reports_stale_sources_and_text_and_writes_nothing(checkout):
@@ -56,7 +56,7 @@ def test_check_ignores_pictures():
 
 
 def test_a_solution_that_fails_its_checker_stops_everything_even_a_new_edition(checkout):
-    checkout.edit(TOTAL, "mistakes=[]", "mistakes=[], rule=lambda result, case: False")
+    checkout.edit(TOTAL, "return sum(stars)", "return stars.pop() + sum(stars)")
     before = checkout.files()
     result = checkout.build("--new-edition")
     assert result.returncode == 2
@@ -126,6 +126,17 @@ def test_a_lesson_saved_during_the_build_is_not_overwritten(lessons_only, tmp_pa
     with pytest.raises(CannotError, match="was saved during the build"):
         lessons_only("1", report=lambda _: (tmp_path / LESSON).write_bytes(b"newer"))
     assert (tmp_path / LESSON).read_bytes() == b"newer"
+
+
+def test_a_build_touches_no_progress(lessons_only, tmp_path):
+    source = (
+        "from cflesson.classroom.progress_store import Saved, SavedAnswers\n"
+        "from cflesson.classroom.workspace import find\n"
+        "SavedAnswers(find()).save('blanks', Saved(['3']))"
+    )
+    assert lessons_only(source) == [LESSON]
+    assert SavedAnswers(tmp_path).all() == {}
+    assert not (tmp_path / ".cflesson").exists()
 
 
 def test_an_unknown_lesson_lists_the_known_ones(lessons_only):

@@ -13,6 +13,7 @@ CLEAN = {("Zoë", "Heat", 4.5), ("Zoë", "Up, Up", 0), ("NA", "Heat", 2)}
 LONG = 'user,item,rating\nZoë,Heat,4.5\nZoë,"Up, Up",0\nNA,Heat,2\n'
 WIDE = 'user,Heat,"Up, Up"\nZoë,4.5,0\nNA,2,\n'
 HEAD = "user,item,rating\n"
+REMAKE = "Name,Title,Year,Rating\na,Dune,1984,2\nb,Dune,2021,5"
 
 
 def triples(ratings):
@@ -24,6 +25,7 @@ SAME_AS_CLEAN = {
     "decimal commas": "user;item;rating\nZoë;Heat;4,5\nZoë;Up, Up;0,0\nNA;Heat;2,0\n",
     "decimal commas, no header": "Zoë;Heat;4,5\nZoë;Up, Up;0,0\nNA;Heat;2,0\n",
     "double colons": "Zoë::Heat::4.5\nZoë::Up, Up::0\nNA::Heat::2\n",
+    "spaces": 'Zoë  Heat 4.5\nZoë "Up, Up" 0\nNA   Heat 2\n',
     "no header": LONG.removeprefix(HEAD),
     "other names and order": 'Score,MOVIE,userId\n4.5,Heat,Zoë\n0,"Up, Up",Zoë\n2,Heat,NA\n',
     "a title": f"Film club, March\n\n{LONG}",
@@ -112,6 +114,8 @@ UNCLEAR = [
     (f"Sent,by,2024\n{HEAD}a,b,1", "Line 1.*header=", {"header": 2}, ("a", "b", 1)),
     (f"{HEAD}Al,b,1\nAl,c,2\nal,d,3", "Line 4.*'Al'", {"lookalikes": "merge"}, ("Al", "d", 3)),
     (f"{HEAD}Al,b,1\nal,d,3", "lookalikes=", {"lookalikes": "keep"}, ("al", "d", 3)),
+    (REMAKE, "line 2.*year.*lookalikes=", {"lookalikes": "keep"}, ("b", "Dune (2021)", 5)),
+    (REMAKE, "lookalikes=", {"lookalikes": "merge"}, ("b", "Dune", 5)),
     ("user~item~rating\na~b~1", "sep=", {"sep": "~"}, ("a", "b", 1)),
     (
         "user,item,rating,date\na,b,1,01/02/2024\na,b,5,02/01/2024",

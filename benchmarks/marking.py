@@ -154,5 +154,7 @@ def main(folder):
 
 
 if __name__ == "__main__":
+    # nbgrader looks for alembic on the PATH.
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch))

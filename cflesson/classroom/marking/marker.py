@@ -22,7 +22,8 @@ TWO_FILES, OTHER_EDITION = "two files", "other edition"
 class LessonMarks:
     """The verdicts on a lesson's exercises, and the `file` they were found in, if there was one.
 
-    `notices` are sentences about the file as a whole, each under a short name.
+    `notices` are sentences about the file as a whole, each under a short name. The answers are
+    `stray` if that file is another lesson's notebook.
     """
 
     lesson: str
@@ -30,6 +31,7 @@ class LessonMarks:
     file: str
     verdicts: Sequence[Verdict]
     notices: dict[str, str] = field(default_factory=dict)
+    stray: bool = False
 
     @property
     def points(self) -> int:
@@ -70,7 +72,7 @@ class Marker:
         for lesson in filter(self._exercises, catalogue.lessons()):
             own = [script for script in scripts if lesson in lessons_of(script)]
             others = [script for script in scripts if script.attempted & _ids(lesson)]
-            marks.append(self._best(own or others, lesson))
+            marks.append(replace(self._best(own or others, lesson), stray=not own))
         return marks
 
     def _best(self, scripts: Sequence[Script], lesson: Lesson) -> LessonMarks:
@@ -86,7 +88,7 @@ class Marker:
         if len(rivals) == 1:
             return best
         files = ", ".join(f"{marks.file} ({marks.points})" for marks in rivals)
-        notice = f"Several notebooks answer this lesson: {files}. The one with most points counts."
+        notice = f"Lesson {lesson.name[:2]} is in {files}. The one with most points counts."
         return replace(best, notices=best.notices | {TWO_FILES: notice})
 
     def _mark(self, script: Script, lesson: Lesson) -> LessonMarks:
@@ -131,8 +133,7 @@ def _notices(notebook: Notebook) -> dict[str, str]:
     if notebook.edition in (None, catalogue.edition()):
         return {}
     notice = (
-        f"{notebook.name} belongs to edition {notebook.edition} of the course, and this is edition "
-        f"{catalogue.edition()}. The by-hand questions have other numbers in each, and are judged "
-        "by this one's."
+        f"The work belongs to edition {notebook.edition} of the course, and this is edition "
+        f"{catalogue.edition()}, whose by-hand questions have other numbers."
     )
     return {OTHER_EDITION: notice}

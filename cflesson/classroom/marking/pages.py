@@ -2,9 +2,9 @@
 
 import math
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cflesson.checking.exercise import Exercise
 from cflesson.checking.verdict import HEADINGS, Status
@@ -15,18 +15,23 @@ from cflesson.course.catalogue import Lesson
 from cflesson.display import render
 
 _MOST_BARS = 12
-_MOST_MISCONCEPTIONS = 12
+_MOST_MISCONCEPTIONS = 10
 
 
-@dataclass(frozen=True)
+@dataclass
 class Misconception:
-    """A named mistake in one exercise, what those who made it were told, and who they are."""
+    """A named mistake, the exercises of one section that showed it, and what each student heard."""
 
     name: str
     lesson: Lesson
-    exercise: Exercise
-    diagnosis: str
-    students: Sequence[str]
+    section: str
+    exercises: set[str] = field(default_factory=set)
+    students: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def diagnosis(self) -> str:
+        """Someone who made two mistakes at once was told of both, so the shortest is the purest."""
+        return min(self.students.values(), key=len)
 
 
 def feedback_page(result: Result, marked: Sequence[LessonMarks]) -> bytes:
@@ -69,20 +74,16 @@ def histogram(totals: Sequence[int], most: int) -> dict[str, int]:
 
 def misconceptions(results: Sequence[Result]) -> list[Misconception]:
     """The commonest first."""
-    told: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    taught = {e.id: (one, e.section) for one in catalogue.lessons() for e in one.exercises}
+    found: dict[tuple[str, Lesson, str], Misconception] = {}
     for result in results:
         for exercise, mark in result.marks.items():
             for name, diagnosis in mark.mistakes.items():
-                told[exercise, name][result.student.label] = diagnosis
-    found = [
-        # Someone who made two mistakes at once was told of both, so the shortest is the purest.
-        Misconception(name, lesson, exercise, min(heard.values(), key=len), list(heard))
-        for lesson in catalogue.lessons()
-        for exercise in lesson.exercises
-        for (made_in, name), heard in told.items()
-        if made_in == exercise.id
-    ]
-    return sorted(found, key=lambda misconception: -len(misconception.students))
+                key = (name, *taught[exercise])
+                misconception = found.setdefault(key, Misconception(*key))
+                misconception.exercises.add(exercise)
+                misconception.students[result.student.label] = diagnosis
+    return sorted(found.values(), key=lambda one: (-len(one.students), one.lesson.name))
 
 
 def _by_lesson(

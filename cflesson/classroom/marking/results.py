@@ -61,8 +61,9 @@ def mark_submission(submission: Submission, marker: Marker) -> tuple[Result, lis
     try:
         work = unpack(submission)
         marked = marker.mark_work(work.notebooks)
-        # A lesson with no notebook may be in the file that could not be read.
-        known = [one for one in marked if one.file or (work.notebooks and not work.problems)]
+        # A lesson with no work of its own may be in a file that could not be read.
+        all_read = work.notebooks and not work.problems
+        known = [one for one in marked if all_read or (one.attempted and not one.stray)]
         result = _result(submission.student, work, known, is_whole=len(known) == len(marked))
         marked = known
     except RefusedError as refusal:

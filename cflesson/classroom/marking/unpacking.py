@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -46,8 +46,8 @@ def unpack(submission: Submission) -> Work:
         for member in submission.members:
             unpacker.take_path((submission.source / member).resolve(), member)
     else:
-        with open_zip(submission.source) as archive:
-            unpacker.take_entries(archive, map(archive.getinfo, submission.members), "", 0)
+        archive = _class_zip(submission.source, submission.source.stat().st_mtime_ns)
+        unpacker.take_entries(archive, map(archive.getinfo, submission.members), "", 0)
     work = unpacker.work
     # Someone who zips their whole folder hands in their exercises, not the solutions beside them.
     folders = {parts(notebook.name)[:-1] for notebook in work.notebooks}
@@ -55,6 +55,12 @@ def unpack(submission: Submission) -> Work:
     beside = {(*top, name) for top in tops for name in ("notebooks", "solutions")}
     work.notebooks = [one for one in work.notebooks if parts(one.name)[:-1] not in beside]
     return work
+
+
+@lru_cache(maxsize=1)
+def _class_zip(path: Path, modified: int) -> ZipFile:
+    """Kept open: reading its whole index for each student would take the square of the class."""
+    return open_zip(path)
 
 
 class _Unpacker:
@@ -92,6 +98,7 @@ class _Unpacker:
         self._count(size=size)
         if not name.lower().endswith((".ipynb", ".zip", ".json")):
             return
+        name = name.partition("/")[2] or name  # The first part only says whose it is.
         try:
             with opener() as file:
                 self._read(name, file.read(size + 1), nesting)

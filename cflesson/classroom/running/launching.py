@@ -26,7 +26,8 @@ def unconfined(method: str = START_METHOD, *, as_nobody: bool = False) -> Iterat
     With `as_nobody`, which needs root, it has no rights but those that every account has.
     """
     context = multiprocessing.get_context(method)
-    context.set_forkserver_preload(["cflesson.classroom.running.student"])
+    if method == "forkserver":
+        context.set_forkserver_preload(["cflesson.classroom.running.student"])
     ours, theirs = socket.socketpair()
     with ours, TemporaryDirectory(prefix="cflesson-", ignore_cleanup_errors=True) as scratch:
         process = context.Process(target=_serve, args=(theirs, scratch, as_nobody))  # type: ignore[attr-defined]

@@ -21,6 +21,7 @@ ENVIRONMENT = {
     "ARROW_DEFAULT_MEMORY_POOL": "system",
     "MPLBACKEND": "agg",
     "PYTHONHASHSEED": "0",
+    "PYTHONSAFEPATH": "1",
     "PYTHONUTF8": "1",
 }
 

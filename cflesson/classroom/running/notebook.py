@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass
 
+from cflesson.classroom.stored import FORMAT
 from cflesson.errors import CannotError
 
-FORMAT = 1
 MOST_BYTES = 50 * 2**20
 MOST_CODE = 500_000
 

@@ -10,7 +10,8 @@ _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # These magics run their code in the notebook as usual, and only report on it.
 _REPORTING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<![%\w])%time[ \t]+")
-_BINDING = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)|^[ \t]*(\w+)[ \t]*[=(:]", re.MULTILINE)
+# In code that cannot be parsed: a definition, an assignment, or a definition without its `def`.
+_BINDING = re.compile(r"(?m)^[ \t]*(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*(?:=|\(.*:[ \t]*$)")
 
 
 @dataclass(frozen=True)
@@ -77,13 +78,11 @@ def _broken(cell: int, line: int, text: str, error: BaseException) -> Statement:
     reason = re.sub(
         r"(?<=line )\d+", lambda n: str(int(n[0]) + line - 1), str(getattr(error, "msg", error))
     )
-    found = _BINDING.finditer(text)
-    names = {match[1] or match[2] for match in found if match[1] or not match[0][0].isspace()}
     return Statement(
         cell,
         line,
         text,
-        binds=frozenset(names),
+        binds=frozenset(match[1] or match[2] for match in _BINDING.finditer(text)),
         problem=f"{type(error).__name__}: {reason}",
         quoted=f"line {line + offset}: {lines[offset].strip()[:200]}",
     )

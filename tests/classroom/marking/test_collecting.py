@@ -105,7 +105,8 @@ def test_a_zip_that_cannot_be_read_is_unreadable(collected, zipped, notebook):
 def test_a_damaged_file_blanks_the_total_if_it_may_hold_answers(
     collected, notebook, only, status, total
 ):
-    found = collected({"a/1.ipynb": notebook(), "a/2.ipynb": b"{", "b/": b""})[0]
+    work = notebook("def pearson(a, b): return 0  # A helper, not the second lesson's notebook.")
+    found = collected({"a/1.ipynb": work, "a/2.ipynb": b"{", "b/": b""})[0]
     result, _ = mark_submission(found, Marker(only={"user_means", *only}))
     assert (result.status, result.total, list(result.marks)) == (status, total, ["user_means"])
 

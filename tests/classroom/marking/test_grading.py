@@ -1,12 +1,15 @@
+import html
 import json
 import os
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
+import cflesson
 from cflesson.checking.judging import PUBLIC_SEED
 from cflesson.checking.paper import paper
 from cflesson.course.catalogue import exercises
@@ -89,7 +92,7 @@ def test_the_report_leads_with_the_commonest_misconception(marked):
         (marked[1] / "report.html").read_text("utf-8").split("Lesson section")[1].split("</tr>")[1]
     )
     assert "Blanks as zeros" in first
-    assert exercises()["user_means"].section in first
+    assert exercises()["user_means"].section in html.unescape(first)
     assert '<a href="feedback/cmd.html">=cmd</a>' in first
 
 
@@ -163,3 +166,24 @@ def test_refuses_when_the_kernel_forbids_confinement(notebook, lay_out, grade, t
     )
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "No permissions to create new namespace" in done.stderr
+
+
+def test_an_ordinary_user_can_confine(sandbox, notebook, lay_out, tmp_path):
+    if os.geteuid() != 0:
+        pytest.skip("the other tests are being run by an ordinary user already")
+    prying = f"def user_means(matrix): open({str(tmp_path / 'in' / 'b.ipynb')!r})"
+    lay_out(tmp_path / "in", {"a.ipynb": notebook(user_means=prying), "b.ipynb": notebook()})
+    tmp_path.chmod(0o777)
+    # A private view of the disk, as Python may be installed where only root can reach it.
+    needed = ["/usr", "/bin", "/lib", "/lib64", "/etc", sys.base_prefix, sys.prefix]
+    needed.append(Path(cflesson.__file__).parents[1])
+    view = ["bwrap", "--dev-bind", "/dev", "/dev", "--bind", "/proc", "/proc", "--dir", "/tmp"]
+    for path in map(Path, [*needed, tmp_path]):
+        view += ["--dir", path, "--bind-try" if path == tmp_path else "--ro-bind-try", path, path]
+    nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "--inh-caps=-all"]
+    command = [sys.executable, "-m", "cflesson", "grade", "in", "--out", "out", "--only", "01"]
+    subprocess.run([*view, *nobody, *command], cwd=tmp_path, check=True)
+    assert (tmp_path / "out" / "grades.csv").stat().st_uid == 65534
+    pried, right = json.loads((tmp_path / "out" / "results.json").read_bytes())["students"]
+    assert pried["total"] == right["total"] - exercises()["user_means"].points > 0
+    assert "FileNotFoundError" in (tmp_path / "out" / pried["page"]).read_text("utf-8")

@@ -64,8 +64,8 @@ def against_peers(title, ratings, python):
     show(pd.concat([peers, ours])[["rmse", "precision@10", "ndcg@10"]], title)
     best = ours.loc["Recommender"]
     print(
-        f"Against the best peer, Recommender's RMSE is {best['rmse'] / peers['rmse'].min() - 1:+.1%}"
-        f" and its nDCG@10 {best['ndcg@10'] / peers['ndcg@10'].max() - 1:+.1%}.\n"
+        f"Against the best peer, the RMSE is {best['rmse'] / peers['rmse'].min() - 1:+.1%}"
+        f" and the nDCG@10 {best['ndcg@10'] / peers['ndcg@10'].max() - 1:+.1%}.\n"
     )
 
 

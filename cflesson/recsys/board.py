@@ -128,7 +128,7 @@ def _arithmetic(working: "Working", owner: str) -> list[str]:
         lines.append(([_term(product) for product in working.products], weights, *figures))
     lines.append(([_term(working.products.sum())], [number(working.weight)], *figures))
 
-    sums = []
+    sums: list[str] = []
     for top, bottom, damping, prior in lines:
         if working.damping:
             bottom.append(damping)

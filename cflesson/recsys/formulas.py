@@ -8,7 +8,7 @@ import pandas as pd
 
 from cflesson.recsys.arrays import Floats, Ints, Numbers, aligned
 
-Values = TypeVar("Values", float, Floats, pd.Series)
+Values = TypeVar("Values", bound="float | Floats | pd.Series")
 
 
 def predict_user_based(
@@ -41,12 +41,12 @@ def predict_item_based(similarities: Numbers, ratings: Numbers) -> float:
 def shrink(similarity: Values, shared: "Values | Ints", shrinkage: float) -> Values:
     """similarity × (n − 1) / (n − 1 + λ), for n `shared` ratings and a `shrinkage` of λ.
 
-    >>> shrink(1.0, 2, shrinkage=9)
+    >>> print(shrink(1.0, 2, shrinkage=9))
     0.1
     """
     if not shrinkage:
         return similarity
-    evidence = (shared - 1) * (shared > 1)
+    evidence = np.maximum(np.subtract(shared, 1), 0)
     return cast(Values, similarity * (evidence / (evidence + shrinkage)))
 
 

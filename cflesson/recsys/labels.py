@@ -33,7 +33,7 @@ class Labels:
         """The position of each label, or `UNKNOWN`."""
         if isinstance(labels, pd.Series):
             codes, distinct = labels.factorize(use_na_sentinel=False)
-            return self.find(distinct.tolist())[codes]
+            return self.find(distinct.tolist()).take(codes)
         return np.array([self._position(label) for label in labels], dtype=np.int64)
 
     def require(self, labels: pd.Series) -> Ints:
@@ -71,7 +71,8 @@ def encode(column: pd.Series) -> tuple[pd.Index, Ints]:
     """The distinct labels of `column` in order, and each row's position among them."""
     if isinstance(column.dtype, pd.CategoricalDtype):  # which would sort by category, not by label
         column = pd.Series(column.to_numpy(), column.index, name=column.name)
-    positions, labels = column.factorize(sort=True)
+    positions, distinct = column.factorize(sort=True)
+    labels = pd.Index(distinct, tupleize_cols=False)
     if (blank := positions < 0).any():
         raise ValueError(f"The rating in row {column.index[blank][0]} has no {column.name}.")
     if labels.dtype == object:

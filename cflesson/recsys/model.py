@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Hashable, Iterable, Mapping
+from functools import partial
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -136,7 +137,7 @@ class Model:
         return ()
 
     def _evidence(self, people: Side, users: Ints) -> Ranking:
-        return self._ranking(people, users, "rating")
+        return ByRating(self._table, people, users, partial(self._baseline, people))
 
     @property
     def _table(self) -> Table:

@@ -22,7 +22,9 @@ def highest(values: Floats, k: int) -> Ints:
     keys |= np.arange(width)
     if k < width:
         keys.partition(k - 1, axis=1)
-    return np.sort(keys[:, :k], axis=1) & (2**bits - 1)
+    best = np.sort(keys[:, :k], axis=1)
+    best &= 2**bits - 1  # Keep the column, and drop the value.
+    return best
 
 
 def nearest(

@@ -42,6 +42,7 @@ class Recommender(Model):
 
     def __init__(self, *, scale: tuple[float, float] | None = None) -> None:
         super().__init__(scale=scale)
+        self._shares = np.full(2, USUAL_SHARE)
 
     def fit(self, ratings: pd.DataFrame) -> Self:
         super().fit(ratings)
@@ -70,26 +71,12 @@ class Recommender(Model):
 
     def _learn_shares(self) -> Floats:
         """Least squares on held-back ratings, drawn toward the usual shares and never negative."""
-        rated = self._table.users
-        ratings = pd.DataFrame(
-            {"user": rated.owners, "item": rated.partners, "rating": rated.ratings}
-        )
-        order = np.random.RandomState(0).permutation(len(ratings))
-        held, rest = np.split(order, [min(len(ratings) // 10, MOST_HELD_BACK)])
-        table, check = Table(ratings.iloc[rest], self.bias_damping), ratings.iloc[held]
-        users, items = (
-            table.users.labels.find(check["user"]),
-            table.items.labels.find(check["item"]),
-        )
-        known = (users != UNKNOWN) & (items != UNKNOWN)
-        users, items, actual = users[known], items[known], check["rating"].to_numpy()[known]
+        table, users, items, actual = _hold_back(self._table)
         residuals = actual - table.baseline(table.users, users, items)
         if not (np.abs(residuals) > table.tolerance).any():
             return np.full(2, USUAL_SHARE)
-        moves = np.nan_to_num(
-            self._adjustments(self._both_routes(table), table.users, users, items)
-        )
-        pull = USUAL_WEIGHT * np.mean(residuals**2)
+        moves = self._adjustments(self._both_routes(table), table.users, users, items)
+        moves, pull = np.nan_to_num(moves), USUAL_WEIGHT * np.mean(residuals**2)
         shares = np.linalg.solve(
             moves @ moves.T + pull * np.eye(2), moves @ residuals + pull * USUAL_SHARE
         )
@@ -97,9 +84,9 @@ class Recommender(Model):
 
     def _estimate(self, people: Side, users: Ints, items: Ints) -> Floats:
         moves = self._adjustments(self._routes, people, users, items)
-        blend = np.nansum(self._shares[:, None] * moves, axis=0)
-        blend[np.isnan(moves).all(axis=0)] = np.nan
-        return self._baseline(people, users, items) + blend
+        blend = self._baseline(people, users, items)
+        blend += np.nansum(self._shares[:, None] * moves, axis=0)
+        return np.where(np.isnan(moves).all(axis=0), np.nan, blend)
 
     def _workings(self, user: int, item: int) -> tuple[Working, ...]:
         return tuple(
@@ -109,3 +96,15 @@ class Recommender(Model):
 
     def _evidence(self, people: Side, users: Ints) -> Ranking:
         return ByTaste(self._tastes, people, users)
+
+
+def _hold_back(whole: Table) -> tuple[Table, Ints, Ints, Floats]:
+    """A table that lacks a few of the ratings, and their users, items and values."""
+    rated = whole.users
+    ratings = pd.DataFrame({"user": rated.owners, "item": rated.partners, "rating": rated.ratings})
+    order = np.random.RandomState(0).permutation(len(ratings))
+    held, rest = np.split(order, [min(len(ratings) // 10, MOST_HELD_BACK)])
+    table, check = Table(ratings.iloc[rest], whole.bias_damping), ratings.iloc[held]
+    users, items = table.users.labels.find(check["user"]), table.items.labels.find(check["item"])
+    known = (users != UNKNOWN) & (items != UNKNOWN)
+    return table, users[known], items[known], rated.ratings[held][known]

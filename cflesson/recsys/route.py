@@ -153,6 +153,7 @@ class Route:
 
     def _few_candidates(self, groups: Ints) -> Ints | None:
         """The candidates in `groups`, if they are so few that it pays to ignore everyone else."""
+        groups = np.unique(groups)
         if self.groups.counts[groups].sum() > len(self.others.side) / 2:
             return None
         return np.unique(self.groups.partners[self.groups.gather(groups)[1]])

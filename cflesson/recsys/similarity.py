@@ -96,7 +96,7 @@ class Vectors:
         def y(power: int) -> Sparse:
             return others._matrix(power) if among is None else others._matrix(power)[among]
 
-        return cache(lambda p, q: y(q) @ x(p))
+        return cache(lambda p, q: np.asarray(y(q) @ x(p)))
 
     def _matrix(self, power: int) -> Sparse:
         if power not in self._matrices:

@@ -31,7 +31,7 @@ class Tastes:
 
     def liking(self, ratings: Floats) -> Floats:
         """Each rating as a liking. A newcomer's may fall between the levels seen so far."""
-        return np.interp(ratings, self._levels, self._likings)
+        return np.asarray(np.interp(ratings, self._levels, self._likings))
 
 
 class ByTaste(ByVotes):

@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+
+import cflesson as cf
+
+
+@pytest.fixture(scope="module")
+def fitted(split):
+    return cf.Recommender().fit(split[0])
+
+
+def test_it_reaches_the_quoted_scores_on_movielens():
+    table = cf.compare({"ours": cf.Recommender()}, *cf.random_split(cf.datasets.movielens()))
+    assert table.loc["ours", "rmse"] < 0.867
+    assert table.loc["ours", "ndcg@10"] > 0.26
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_beats_the_baselines_on_ratings_that_it_was_not_tuned_on(seed):
+    table = cf.compare(
+        {"ours": cf.Recommender()}, *cf.random_split(cf.datasets.synthetic(seed=seed))
+    )
+    assert table["rmse"].idxmin() == table["ndcg@10"].idxmax() == "ours"
+
+
+def test_where_neighbours_tell_nothing_it_keeps_to_the_baseline(split):
+    random = np.random.RandomState(0)
+    train, test = (part.assign(rating=random.randint(1, 6, len(part))) for part in split)
+    errors = cf.compare({"ours": cf.Recommender()}, train, test, ranking=False)["rmse"]
+    assert errors["ours"] < errors["baseline"] * 1.002
+
+
+def test_another_scale_and_row_order_give_the_same_answers(split, fitted):
+    train, test = split
+    moved = cf.Recommender().fit(train.assign(rating=train["rating"] * 25 - 100)[::-1])
+    np.testing.assert_allclose(moved.predict_many(test), fitted.predict_many(test) * 25 - 100)
+    assert moved.recommend_many(test["user"]).equals(fitted.recommend_many(test["user"]))
+
+
+def test_it_is_a_blend_of_two_models_with_public_options(split, fitted):
+    train, test = split
+    options = {"similarity": "pearson_baseline", "centre": "baseline", "positive_only": True}
+    options |= {"k": fitted.k, "shrinkage": fitted.shrinkage, "damping": fitted.damping}
+    base, *routes = (
+        model.fit(train).predict_details(test)["unclipped"]
+        for model in (cf.Baseline(), cf.UserKNN(**options), cf.ItemKNN(**options))
+    )
+    blend = base + sum(
+        share * (route - base) for share, route in zip(fitted.shares, routes, strict=True)
+    )
+    np.testing.assert_allclose(fitted.predict_many(test), blend.clip(1, 5))
+
+
+def test_the_neighbours_account_for_the_whole_prediction(split, fitted):
+    base = cf.Baseline().fit(split[0])
+    for user, item in split[1][["user", "item"]][:10].to_numpy():
+        why = fitted.explain(user, item)
+        assert why.start == pytest.approx(base.explain(user, item).unclipped)
+        assert why.start + why.neighbours["pull"].sum() == pytest.approx(why.unclipped)
+        assert set(why.neighbours["route"]) == {"users", "items"}
+
+
+def test_a_newcomer_is_not_sent_after_what_they_hated(written):
+    ratings = written("a: gore=5 more=5; b: gore=5 more=4; c: pup=5 kit=5; d: pup=4 kit=3 gore=1")
+    model = cf.Recommender().fit(ratings)
+    assert model.recommend_for({"gore": 1, "pup": 5})["item"][0] == "kit"
+    assert model.recommend_for({"gore": 5, "pup": 1})["item"][0] == "more"

@@ -132,9 +132,8 @@ def main():
         for name in sorted(cf.explorers.__all__):
             dragged, ours, rival = measure(client, name)
             control, target = ("slider", 10) if dragged else ("menu", 2)
-            print(
-                f"| `{name}` | {control} | {ours:.1f} | {rival:.0f} | {rival / ours:.1f} | {target} |"
-            )
+            times = f"{ours:.1f} | {rival:.0f} | {rival / ours:.1f}"
+            print(f"| `{name}` | {control} | {times} | {target} |")
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)

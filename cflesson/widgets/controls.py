@@ -8,8 +8,10 @@ import ipywidgets
 import pandas as pd
 
 from cflesson.checking.questions import as_text
-from cflesson.display import number
+from cflesson.display import number, render
 from cflesson.widgets.frame import grid, words
+
+BLANK = "–"
 
 
 class Control:
@@ -21,7 +23,7 @@ class Control:
 
     @property
     def value(self) -> Any:
-        return self.widget.value
+        return value_of(self.widget)
 
     @property
     def setting(self) -> str | pd.DataFrame:
@@ -45,14 +47,16 @@ class Sheet(Control):
         for label, values in zip(table.index, table.to_numpy().tolist(), strict=True):
             cells = [make(*pair).widget for pair in zip(table.columns, values, strict=True)]
             for column, cell in zip(table.columns, cells, strict=True):
-                cell.description = f"{label}, {column}"  # Hidden, but for a screen reader.
+                # For a screen reader. MathJax reads every description, but leaves code alone.
+                cell.description_allow_html = True
+                cell.description = render("widgets/cell_name.html", row=label, column=column)
             rows.append([words(label), *cells])
             self.inputs += cells
         self.widget = grid(rows, f"max-content repeat({table.shape[1]}, minmax(0, {width}px))")
 
     @property
     def value(self) -> pd.DataFrame:
-        values = [math.nan if cell.value == BLANK else cell.value for cell in self.inputs]
+        values = [math.nan if cell.value == BLANK else value_of(cell) for cell in self.inputs]
         across = self._table.shape[1]
         rows = [values[start : start + across] for start in range(0, len(values), across)]
         return pd.DataFrame(rows, self._table.index, self._table.columns, dtype=float)
@@ -62,7 +66,9 @@ class Sheet(Control):
         return as_text(self.value)
 
 
-BLANK = "–"
+def value_of(widget: ipywidgets.Widget) -> Any:
+    """Its value, without the noise that a browser adds: 0.25 may arrive as 0.2499999999999998."""
+    return round(widget.value, 6) if isinstance(widget.value, float) else widget.value
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> Control:

@@ -11,7 +11,7 @@ from cflesson.checking.questions_goal import Gauge, GoalQuestion
 from cflesson.checking.questions_labels import OrderQuestion, PickQuestion, cell
 from cflesson.display import number, palette, render
 from cflesson.widgets import charts
-from cflesson.widgets.controls import slider
+from cflesson.widgets.controls import slider, value_of
 from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.frame import box, button, grid, words
 
@@ -198,14 +198,14 @@ class GoalForm(Form):
         self._watch(self.sliders)
 
     def read(self) -> Answer:
-        return [f"{each.value:g}" for each in self.sliders]
+        return [f"{value_of(each):g}" for each in self.sliders]
 
     def write(self, answer: Answer) -> None:
         for each, value in zip(self.sliders, map(read_number, answer), strict=False):
             each.value = each.value if value is None else value
 
     def _redraw(self) -> None:
-        self.picture = _gauges(self._read([each.value for each in self.sliders]))
+        self.picture = _gauges(self._read([value_of(each) for each in self.sliders]))
         self.view.value = render("widgets/drawing.svg", picture=self.picture, on_paper=False)
 
 

@@ -31,7 +31,8 @@ class Lab:
 
     def close(self):
         self.page.evaluate("""async () => {
-            for (const each of [...jupyterapp.shell.widgets("main")]) each.context && each.dispose();
+            const open = [...jupyterapp.shell.widgets("main")].filter(each => each.context);
+            open.forEach(each => each.dispose());
             await jupyterapp.serviceManager.sessions.shutdownAll();
         }""")
 

@@ -47,7 +47,9 @@ def test_matrix_emptied_or_all_alike():
     assert "Nobody is a tougher rater" in matrix.scene.remark
 
 
-@pytest.mark.parametrize(("shift", "cosine"), [(-1, "0.671"), (0, "0.749"), (2, "0.796")])
+@pytest.mark.parametrize(
+    ("shift", "cosine"), [(-1, "0.671"), (1e-15, "0.749"), (0, "0.749"), (2, "0.796")]
+)
 def test_generosity_moves_the_cosine_alone(shift, cosine):
     sums = move(cf.explorers.generosity(), shift=shift)
     assert sums["Cosine"].endswith(cosine)

@@ -14,7 +14,15 @@ KERNEL = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
-_IMPORTS = "import numpy as np\nimport pandas as pd\n\nimport cflesson as cf"
+# The last digits of a float differ between processors, so stored outputs must not show them.
+_PREAMBLE = """\
+import numpy as np
+import pandas as pd
+
+import cflesson as cf
+
+%precision 3
+pd.options.display.precision = 3"""
 
 
 def exercise_notebook(lesson: Lesson, edition: int) -> NotebookNode:
@@ -30,7 +38,7 @@ def solution_notebook(lesson: Lesson, edition: int) -> NotebookNode:
 def _notebook(lesson: Lesson, edition: int, *, solved: bool) -> NotebookNode:
     cells = [
         _prose("opening", "opening.md", lesson=lesson, solved=solved),
-        _cell("code", "set-up", f"{_IMPORTS}\n\n{lesson.setup}"),
+        _cell("code", "set-up", f"{_PREAMBLE}\n\n{lesson.setup}"),
     ]
     for place, exercise in enumerate(lesson.exercises, 1):
         cells += _exercise(place, exercise, edition, solved=solved)

@@ -56,7 +56,7 @@ def test_check_ignores_pictures():
 
 
 def test_a_solution_that_fails_its_checker_stops_everything_even_a_new_edition(checkout):
-    checkout.edit(TOTAL, "return sum(stars)", "return stars.pop() + sum(stars)")
+    checkout.edit(TOTAL, "return sum(stars)", "stars.append(0)\n    return sum(stars)")
     before = checkout.files()
     result = checkout.build("--new-edition")
     assert result.returncode == 2

@@ -1,4 +1,5 @@
 import ast
+import re
 
 import nbformat
 import pytest
@@ -25,7 +26,7 @@ def test_every_answer_has_the_status_that_it_should(lesson, make, status):
     assert notebook.metadata.cflesson == {"format": 1, "lesson": lesson.name, "edition": 7}
     for cell in notebook.cells:
         if cell.id == "set-up" or cell.id.endswith("-answer"):
-            exec(cell.source, namespace)
+            exec(re.sub(r"(?m)^%.*|^pd\.options.*", "", cell.source), namespace)
     verdicts = [judge(e, ask_directly(namespace), seed=1, edition=7) for e in lesson.exercises]
     assert {verdict.status for verdict in verdicts} == {status}
 

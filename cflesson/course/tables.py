@@ -39,7 +39,7 @@ def weights(random: Random, count: int, *, negative: int = 0) -> list[float]:
 def row(random: Random, labels: Sequence[str], blanks: int = 0) -> pd.Series:
     """One rating for each label, but for `blanks` of them."""
     values = stars(random, len(labels) - blanks) + [np.nan] * blanks
-    return pd.Series(random.permutation(values), index=labels)
+    return pd.Series(random.permutation(values), index=list(labels))
 
 
 def matrix(random: Random, users: int, items: int, blank: float = 0.25) -> pd.DataFrame:

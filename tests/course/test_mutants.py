@@ -26,7 +26,7 @@ OPERATORS = {
     ast.NotIn: [ast.In],
 }
 PAIRS = [("isna", "notna"), ("sum", "mean"), ("any", "all"), ("max", "min"), ("head", "tail")]
-METHODS = dict(PAIRS) | {b: a for a, b in PAIRS} | {"nlargest": "nsmallest", "argmin": "argmax"}
+METHODS = dict(PAIRS) | {b: a for a, b in PAIRS} | {"nlargest": "nsmallest"}
 AXES = {"columns": "index", "index": "columns"}
 DROPPED = {"abs", "sqrt", "dropna", "fillna", "clip", "drop"}
 

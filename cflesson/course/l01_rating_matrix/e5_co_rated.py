@@ -11,7 +11,8 @@ from cflesson.course import tables
 
 def co_rated(matrix: pd.DataFrame, a: str, b: str) -> set[str]:
     """The items that users `a` and `b` have both rated."""
-    both = matrix.loc[a].notna() & matrix.loc[b].notna()
+    by_user = matrix.T
+    both = by_user[a].notna() & by_user[b].notna()
     return set(matrix.columns[both])
 
 
@@ -34,14 +35,15 @@ exercise = CodingExercise(
         "Two people can only be compared on what they have both rated. Given the names of two "
         "users, return those items, as a set or a list. There may be none. A 0 is a rating."
     ),
-    example='sorted(co_rated(matrix, "Carla", "Alice") or [])',
+    example='co_rated(matrix, "Carla", "Alice")',
     cases=cases,
     hints=[
         "`matrix.loc[a]` is one person's row. For each item, ask whether it holds a rating.",
         "Two Series of True and False combine with `&`. The result can pick out column names.",
     ],
     why=(
-        "`notna` turns each row into True and False, and `&` keeps an item only where both are "
+        "`matrix.T` has a column for each user. `notna` turns each into True and False, "
+        "and `&` keeps an item only where both are "
         "True. Carla and Alice have three ratings each, but share just two: the Plunge Bra and "
         "the Lace Bodysuit."
     ),
@@ -64,12 +66,12 @@ exercise = CodingExercise(
         Mistake(
             "same rating required",
             "You keep only the items on which they agree. An item is shared whatever they gave it.",
-            {".notna() & matrix.loc[b].notna()": " == matrix.loc[b]"},
+            {".notna() & by_user[b].notna()": " == by_user[b]"},
         ),
         Mistake(
             "rated by everyone",
             "You keep the items that every user rated. Look at the rows of these two only.",
-            {"matrix.loc[a].notna() & matrix.loc[b].notna()": "matrix.notna().all()"},
+            {"by_user[a].notna() & by_user[b].notna()": "matrix.notna().all()"},
         ),
         Mistake(
             "blanks counted as rated",

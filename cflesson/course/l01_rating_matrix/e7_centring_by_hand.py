@@ -10,7 +10,7 @@ from cflesson.display import number
 def generate(random: Random) -> Problem:
     table = tables.matrix(random, 3, 5, 0.3)
     user, _ = tables.a_blank(random, table)
-    rated = table.loc[user].dropna()
+    rated = table.T[user].dropna()
     item, mean = rated.index[-1], f"mean of {user}"
     steps = [
         Step(

@@ -33,7 +33,7 @@ def cases(random: Random) -> Iterator[Case]:
         ([[5, 4, 1], [2, np.nan, 5]], "only one person rated both items"),
         ([[3, 5, 1], [4, 3, 5]], "everyone rates one of the items at exactly their own mean"),
     ]:
-        yield Case(pd.DataFrame(rows, ["Bo", "Ada"], films, float), *films[:2], when=when)
+        yield Case(pd.DataFrame(np.array(rows), ["Bo", "Ada"], films, float), *films[:2], when=when)
 
 
 exercise = CodingExercise(

@@ -15,8 +15,8 @@ def shared_mean(name: str, table: pd.DataFrame) -> Step:
         f"shared mean of {name}",
         e2_user_means.exercise,
         lambda user_means, _: user_means(shared)[name],
-        arithmetic.mean(shared.loc[name]),
-        also={e4_pearson.exercise.mistake("overall means"): table.loc[name].mean()},
+        arithmetic.mean(shared.T[name]),
+        also={e4_pearson.exercise.mistake("overall means"): table.T[name].mean()},
     )
 
 

@@ -6,6 +6,8 @@ import pandas as pd
 from cflesson.checking.exercise import Random
 from cflesson.course import tables
 
+Rows = list[list[float]]
+
 
 def clear_cut(random: Random, users: int, items: int) -> tuple[pd.DataFrame, str, str]:
     """A matrix, a user and an item: two of the others have not rated it, nor has the user.
@@ -28,7 +30,7 @@ def clear_cut(random: Random, users: int, items: int) -> tuple[pd.DataFrame, str
             return shuffled, people[0], films[0]
 
 
-def small(rows: list[list[float]]) -> tuple[pd.DataFrame, str, str]:
+def small(rows: Rows) -> tuple[pd.DataFrame, str, str]:
     """A matrix with these rows, its first user, and its last item."""
     table = pd.DataFrame(rows, tables.PEOPLE[: len(rows)], tables.FILMS[: len(rows[0])], float)
     return table, table.index[0], table.columns[-1]

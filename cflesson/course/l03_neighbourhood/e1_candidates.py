@@ -38,7 +38,7 @@ exercise = CodingExercise(
         "set or a list: everyone else who has rated it. There may be nobody. `user` may or may "
         "not have rated it, and a 0 is a rating."
     ),
-    example='sorted(candidates(matrix, "Carla", "Garter Belt") or [])',
+    example='candidates(matrix, "Carla", "Garter Belt")',
     cases=cases,
     hints=[
         "Everything you need is in one column. Which of its labels have a value?",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course.l03_neighbourhood.blanks import clear_cut, small
+from cflesson.course.l03_neighbourhood.blanks import Rows, clear_cut, small
 from cflesson.course.ties import any_ties
 
 
@@ -21,13 +21,14 @@ def cases(random: Random) -> Iterator[Case]:
     for users, items, k in [(6, 5, 2), (6, 5, 1), (7, 6, 3), (8, 6, 2)]:
         yield Case(*clear_cut(random, users, items), k)
     nan = np.nan
-    for rows, k, when in [
+    fixed: list[tuple[Rows, int, str]] = [
         ([[5, 1, 3, nan], [5, 2, 4, nan], [4, 3, 1, 2], [2, 5, 1, 4]], 1, ""),
         ([[5, 1, 3, 2], [4, 1, 1, 5], [2, 5, 3, 1]], 1, "`user` has rated the item already"),
         ([[5, 1, 3, nan], [3, 3, 3, 5], [4, 2, 1, 1]], 2, "a rater's similarity is undefined"),
         ([[5, 1, 3, nan], [1, 2, 4, nan], [4, 2, 1, 1]], 3, "fewer than `k` people rated the item"),
         ([[5, 1, nan], [4, 2, 5], [3, 2, 1], [2, 1, 3]], 2, "similarities tie"),
-    ]:
+    ]
+    for rows, k, when in fixed:
         yield Case(*small(rows), k, when=when)
 
 

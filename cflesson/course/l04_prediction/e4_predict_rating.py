@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course.l03_neighbourhood.blanks import clear_cut, small
+from cflesson.course.l03_neighbourhood.blanks import Rows, clear_cut, small
 from cflesson.course.l04_prediction import advice
 
 
@@ -27,13 +27,14 @@ def cases(random: Random) -> Iterator[Case]:
     for users, items, k in [(6, 5, 2), (6, 5, 3), (7, 6, 3), (7, 6, 4), (8, 6, 2)]:
         yield Case(*clear_cut(random, users, items), k)
     nan = np.nan
-    for rows, k, when in [
+    fixed: list[tuple[Rows, int, str]] = [
         ([[5, 4, nan], [2, 1, 5]], 1, "the formula gives more than 5"),
         ([[2, 1, nan], [5, 4, 1]], 1, "the formula gives less than 1"),
         ([[5, 2, nan], [4, 3, 3], [3, 3, 5]], 2, "a rater's similarity is undefined"),
         ([[5, 2, nan], [4, 3, 4], [2, 3, nan]], 3, "fewer than `k` people rated the item"),
         ([[5, 2, nan], [4, nan, 1]], 2, "there is no neighbour at all"),
-    ]:
+    ]
+    for rows, k, when in fixed:
         yield Case(*small(rows), k, when=when)
 
 

@@ -11,7 +11,7 @@ from cflesson.course import tables
 
 def damped_means(matrix: pd.DataFrame, damping: float) -> pd.Series:
     """Each item's mean, as if it also had `damping` ratings equal to the global mean."""
-    global_mean = matrix.sum().sum() / matrix.count().sum()
+    global_mean: float = matrix.sum().sum() / matrix.count().sum()
     return (matrix.sum() + damping * global_mean) / (matrix.count() + damping)
 
 

@@ -77,7 +77,7 @@ exercise = CodingExercise(
         "`train` all the others. `n` is at least 1, and less than the number of ratings. Where "
         "times tie, either rating may go either way. Order and index do not matter."
     ),
-    example="split_latest(ratings, 3)",
+    example="split_latest(ratings.head(5), 2)",
     cases=cases,
     rule=rule,
     hints=[

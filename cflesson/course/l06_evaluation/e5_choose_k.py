@@ -10,7 +10,7 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 
 def choose_k(errors: pd.DataFrame) -> tuple[int, float]:
     """The k to use, and the error to report for it."""
-    k = errors.index[errors["validation"].argmin()]
+    k = int(errors.sort_values("validation").index[0])
     return k, errors["test"][k]
 
 
@@ -75,7 +75,7 @@ exercise = CodingExercise(
         Mistake(
             "highest error chosen",
             "You choose the largest error. For an error, lower is better.",
-            {"argmin": "argmax"},
+            {"index[0]": "index[-1]"},
         ),
         Mistake(
             "positions as labels",

@@ -12,7 +12,7 @@ from cflesson.course.l07_your_recommender import e1_votes
 def generate(random: Random) -> Problem:
     people, films = tables.some(random, tables.PEOPLE, 4), tables.some(random, tables.FILMS, 2)
     similarities = pd.Series(tables.weights(random, 4), people)
-    rows = [[5, random.randint(1, 4)], [np.nan, 4], [np.nan, 4], [np.nan, random.choice([2, 4, 5])]]
+    rows = np.c_[[5, *[np.nan] * 3], [random.randint(1, 4), 4, 4, random.choice([2, 4, 5])]]
     table = pd.DataFrame(random.permutation(rows), people, films)
 
     def step(film: str, mistakes: list[str]) -> Step:

@@ -1,0 +1,18 @@
+"""The lessons' still figures. Each makes one point, which its title states."""
+
+from cflesson.widgets.figures.diagrams import arrows, chain, flow
+from cflesson.widgets.figures.matrices import grid, holes, routes
+from cflesson.widgets.figures.plots import bars, dots, histogram, lines
+
+__all__ = [
+    "arrows",
+    "bars",
+    "chain",
+    "dots",
+    "flow",
+    "grid",
+    "histogram",
+    "holes",
+    "lines",
+    "routes",
+]

@@ -1,0 +1,93 @@
+"""Pictures of rating matrices."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap, to_rgba
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from cflesson.display import number, palette
+from cflesson.widgets.figures.canvas import INK, canvas, picture
+
+Cell = tuple[str, str]
+
+
+@picture
+def grid(matrix: pd.DataFrame, title: str, *, ask: Collection[Cell] = ()) -> tuple[Figure, str]:
+    """The matrix, darker where larger and orange where negative, with a "?" in each `ask` cell."""
+    figure = canvas(title, 1.05 + 0.42 * len(matrix))
+    _cells(figure.add_subplot(), matrix, ask)
+    rows = (
+        f"{user}: {', '.join('blank' if np.isnan(v) else number(v, 2) for v in row)}"
+        for user, row in matrix.iterrows()
+    )
+    return figure, f"A table with columns {', '.join(map(str, matrix))}. {'. '.join(rows)}."
+
+
+@picture
+def routes(matrix: pd.DataFrame, user: str, item: str) -> tuple[Figure, str]:
+    """The two ways to a blank: down its column, and along its row."""
+    figure = canvas("Two routes to the same blank", 3.2)
+    down, across = list(matrix.index).index(user), list(matrix.columns).index(item)
+    by_users, by_items = figure.subplots(1, 2)
+    _route(by_users, matrix, (down, across), np.indices(matrix.shape)[1] == across)
+    _route(by_items, matrix, (down, across), np.indices(matrix.shape)[0] == down)
+    by_users.set_xlabel(f"User-based: what did people like\n{user} give this item?")
+    by_items.set_xlabel(f"Item-based: what did {user}\ngive items like this one?")
+    return figure, (
+        f"The matrix, twice. On the left, arrows run from the other ratings of {item} to "
+        f"{user}'s blank. On the right, they run from {user}'s other ratings."
+    )
+
+
+@picture
+def holes(matrix: pd.DataFrame, title: str) -> tuple[Figure, str]:
+    """A mark for every rating in a large matrix, with the busiest users and items first."""
+    rated = matrix.notna().to_numpy()
+    rated = rated[np.argsort(-rated.sum(axis=1), kind="stable")]
+    rated = rated[:, np.argsort(-rated.sum(axis=0), kind="stable")]
+    figure = canvas(title, 3.3)
+    axes = figure.add_subplot(xlabel="films, most rated first", ylabel="users, busiest first")
+    colours = ListedColormap(["white", palette.BLUE])
+    axes.imshow(rated, colours, aspect="auto", interpolation="nearest")
+    axes.spines[:].set_visible(True)
+    return figure, f"A mark for each of {rated.sum():,} ratings in {rated.size:,} cells."
+
+
+def _cells(axes: Axes, matrix: pd.DataFrame, ask: Collection[Cell]) -> None:
+    values = matrix.to_numpy(dtype=float)
+    largest = np.nanmax(np.abs(values)) or 1
+    for (down, across), value in np.ndenumerate(values):
+        asked = (str(matrix.index[down]), str(matrix.columns[across])) in ask
+        if asked:
+            text, fill = "?", to_rgba(palette.AMBER, 0.55)
+        elif np.isnan(value):
+            text, fill = "", to_rgba(palette.GREY, 0.08)
+        else:
+            colour = palette.ORANGE if value < 0 else palette.BLUE
+            text, fill = number(value, 2), to_rgba(colour, 0.05 + 0.5 * (value / largest) ** 2)
+        axes.add_patch(Rectangle((across - 0.48, down - 0.46), 0.96, 0.92, facecolor=fill))
+        weight = "bold" if asked else "normal"
+        axes.text(across, down, text, ha="center", va="center", fontsize=11, fontweight=weight)
+    axes.set(xlim=(-0.5, values.shape[1] - 0.5), ylim=(len(values) - 0.5, -0.5))
+    axes.set_xticks(range(values.shape[1]), map(str, matrix.columns))
+    axes.set_yticks(range(len(values)), map(str, matrix.index))
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    axes.spines[:].set_visible(False)
+
+
+def _route(axes: Axes, matrix: pd.DataFrame, blank: tuple[int, int], used: np.ndarray) -> None:
+    down, across = blank
+    _cells(axes, matrix, [(str(matrix.index[down]), str(matrix.columns[across]))])
+    axes.set_xticks(range(matrix.shape[1]), [str(c).replace(" ", "\n") for c in matrix], size=9)
+    for row, column in np.argwhere(~used):
+        veil = Rectangle((column - 0.5, row - 0.5), 1, 1, facecolor="white", alpha=0.75, zorder=4)
+        axes.add_patch(veil)
+    for row, column in np.argwhere(used & matrix.notna().to_numpy()):
+        bend = 0.55 if row < down or column > across else -0.55
+        look = {"arrowstyle": "-|>", "color": INK, "shrinkA": 9, "shrinkB": 10}
+        look["connectionstyle"] = f"arc3,rad={bend}"
+        axes.annotate("", (across, down), (column, row), arrowprops=look, zorder=5)

@@ -1,0 +1,150 @@
+"""Charts of whatever a lesson has just computed."""
+
+from collections.abc import Collection, Hashable, Mapping
+from itertools import cycle
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
+
+from cflesson.display import number, palette
+from cflesson.widgets.figures.canvas import INK, SERIES, canvas, picture
+
+
+@picture
+def bars(
+    values: pd.Series,
+    title: str,
+    *,
+    x: str,
+    mark: Collection[Hashable] = (),
+    start: float | None = None,
+    places: int = 3,
+) -> tuple[Figure, str]:
+    """A bar for each value. With `start`, a dot, since a bar that skips 0 would mislead."""
+    figure = canvas(title, 1.15 + 0.33 * len(values))
+    axes, rows = figure.add_subplot(xlabel=x), np.arange(len(values))
+    colours = [
+        palette.GREY if mark and label not in mark else SERIES[int(value < 0)]
+        for label, value in values.items()
+    ]
+    if start is None:
+        axes.barh(rows, values, 0.62, color=colours)
+        axes.axvline(0, color=palette.GREY, linewidth=0.8)
+    else:
+        axes.hlines(rows, start, values, colors=palette.GREY, linewidth=0.8, linestyles="dotted")
+        axes.scatter(values, rows, 70, colours, zorder=2)
+    for row, value in enumerate(values):
+        side = -1 if value < 0 else 1
+        axes.annotate(
+            number(value, places),
+            (value, row),
+            (8 * side, 0),
+            textcoords="offset points",
+            ha="left" if side > 0 else "right",
+            va="center",
+        )
+    axes.margins(x=0.2 if values.min() < 0 else 0.14)
+    axes.set(xlim=(start, None), ylim=(len(values) - 0.5, -0.5))
+    axes.set_yticks(rows, [_short(label) for label in values.index])
+    axes.tick_params(axis="y", length=0)
+    listed = "; ".join(f"{label}, {number(value, places)}" for label, value in values.items())
+    return figure, f"A chart of {x}: {listed}."
+
+
+@picture
+def lines(
+    table: pd.DataFrame,
+    title: str,
+    *,
+    x: str,
+    y: str,
+    log: bool = False,
+    level: Mapping[str, float] | None = None,
+) -> tuple[Figure, str]:
+    """A line for each column against the index, and a dashed one at each named `level`."""
+    figure = canvas(title, 3.3)
+    axes = figure.add_subplot(xlabel=x, ylabel=y)
+    styles = zip(table.items(), cycle(SERIES), cycle("osD^v"), cycle(["-", "--", "-.", ":"]))
+    for (name, column), colour, marker, dash in styles:
+        # Markers tell the lines apart where there are few points, and dashes where there are many.
+        look = f"{marker}-" if len(table) <= 15 else dash
+        axes.plot(column.index, column, look, color=colour, linewidth=2, label=str(name))
+    for name, height in (level or {}).items():
+        axes.axhline(height, color=INK, linestyle="--", linewidth=1, label=name)
+    if log:
+        _logarithmic(axes)
+    if log and len(table) <= 15:
+        axes.set_xticks(table.index)
+    if table.shape[1] > 1 or level:
+        figure.legend(loc="outside right center")
+    axes.grid(axis="y")
+    return figure, f"A line chart of {y} against {x}{_each_of(table)}."
+
+
+@picture
+def histogram(table: pd.DataFrame, title: str, *, x: str, y: str) -> tuple[Figure, str]:
+    """A histogram of each column, one above the other on the same scale."""
+    figure = canvas(title, 1.3 + 1.4 * table.shape[1])
+    panels = figure.subplots(table.shape[1], sharex=True, squeeze=False)[:, 0]
+    bins = np.histogram_bin_edges(table.stack().dropna(), 31).tolist()
+    for axes, (name, column), colour in zip(panels, table.items(), cycle(SERIES)):
+        axes.hist(column.dropna(), bins, color=colour, rwidth=0.9)
+        axes.set_ylabel(y)
+        if len(panels) > 1:
+            axes.set_title(str(name), loc="left")
+    panels[-1].set_xlabel(x)
+    return figure, f"A histogram of {y} by {x}{_each_of(table)}."
+
+
+@picture
+def dots(
+    table: pd.DataFrame,
+    title: str,
+    *,
+    x: str,
+    y: str | list[str],
+    by: str | None = None,
+    log: bool = False,
+) -> tuple[Figure, str]:
+    """A dot for each row, placed by the columns `x` and `y`, and coloured by the column `by`.
+
+    Several `y` stand side by side, on one scale.
+    """
+    figure = canvas(title, 3.5)
+    heights = [y] if isinstance(y, str) else y
+    groups = list(table.groupby(by, sort=False)) if by else [("", table)]
+    size = float(np.clip(15000 / len(table), 4, 22))
+    panels = figure.subplots(1, len(heights), sharey=True, squeeze=False)[0]
+    for axes, up in zip(panels, heights, strict=True):
+        for (name, rows), colour, mark in zip(groups, cycle(SERIES), cycle("o^s")):
+            axes.scatter(rows[x], rows[up], size, colour, marker=mark, alpha=0.5, lw=0, label=name)
+        axes.set(xlabel=x, ylabel=up)
+        axes.grid(axis="y")
+        if log:
+            _logarithmic(axes)
+    if by:
+        figure.legend(loc="outside right center", markerscale=(50 / size) ** 0.5)
+    return (
+        figure,
+        f"A scatter plot of {' and '.join(heights)} against {x}, with {len(table):,} dots.",
+    )
+
+
+def _logarithmic(axes: Axes) -> None:
+    axes.set(xscale="log", xlabel=f"{axes.get_xlabel()} (log scale)")
+    low, high = axes.get_xlim()
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1000 * low else (1,)))
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+    axes.xaxis.set_minor_locator(NullLocator())
+
+
+def _each_of(table: pd.DataFrame) -> str:
+    return f", for each of: {'; '.join(map(str, table))}" if table.shape[1] > 1 else ""
+
+
+def _short(label: Hashable) -> str:
+    text = str(label)
+    return text if len(text) <= 44 else f"{text[:35]}… {text[-6:]}"

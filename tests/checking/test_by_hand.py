@@ -1,0 +1,56 @@
+import pandas as pd
+import pytest
+
+from cflesson.checking.by_hand import Problem, Step, read_number
+from cflesson.course.catalogue import edition, exercises
+
+
+def one_step(name, *arguments, mistakes=()):
+    step = Step("x", exercises()[name], lambda function, _: function(*arguments), "", mistakes)
+    return Problem("", pd.DataFrame(), [step])
+
+
+@pytest.mark.parametrize(
+    ("given", "status"),
+    [
+        (4.37, "correct"),
+        (4.38, "correct"),
+        (4.3755, "correct"),
+        (4.36, "incorrect"),
+        (4.4, "incorrect"),
+    ],
+)
+def test_a_number_may_be_rounded_or_cut_short(given, status):
+    problem = one_step("weighted_average", [5, 4, 4], [0.95, 0.88, 0.70])
+    assert problem.mark({"x": given})[0].status == status
+
+
+@pytest.mark.parametrize("given", [-0.86, -0.87, "−0,87"])
+def test_so_may_a_negative_one(given):
+    problem = one_step("pearson", pd.Series([4, 3, 5]), pd.Series([2, 3, 2]))
+    assert problem.mark({"x": given})[0].status == "correct"
+
+
+def test_every_cause_that_fits_is_listed_and_such_a_problem_is_not_dealt():
+    causes = ("no denominator", "k for the denominator")
+    problem = one_step("weighted_average", [4], [0.5], mistakes=causes)
+    assert problem.mark({"x": 2})[0].mistakes == causes
+    assert not problem.is_fair()
+
+
+def test_a_step_that_follows_from_a_wrong_one_is_not_blamed():
+    problem = exercises()["item_based_by_hand"].problem(edition())
+    marks = problem.mark({"top line": 50, "bottom line": 2, "prediction": 25})
+    assert "follows from your earlier numbers" in marks[2].message
+
+
+@pytest.mark.parametrize("entry", ["1,234.5", "three", "nan", "", True, float("inf"), [3.59]])
+def test_what_is_not_one_number_is_not_read(entry):
+    assert read_number(entry) is None
+
+
+@pytest.mark.parametrize("answer", ["3.59", "{'prediction': 3.59}"])
+def test_an_answer_in_another_shape_is_told_the_shape(check, answer):
+    verdict = check("user_based_by_hand", f"user_based_by_hand = {answer}")
+    assert verdict.status == "incorrect"
+    assert '"bottom line"' in verdict.message

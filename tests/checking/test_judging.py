@@ -1,0 +1,109 @@
+"""The judge survives anything that an answer does, and gives nothing for a short cut."""
+
+import builtins
+import sys
+from dataclasses import replace
+
+import pytest
+
+from cflesson.checking.answering import ask_directly
+from cflesson.checking.asking import Reply
+from cflesson.checking.judging import PUBLIC_SEED, judge
+from cflesson.checking.paper import paper
+from cflesson.course.catalogue import exercises
+
+MEANS = "def user_means(matrix):\n    "
+AVERAGE = exercises()["weighted_average"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "status"),
+    [
+        ("", "not_attempted"),
+        (MEANS + "pass", "not_attempted"),
+        ("user_means = 3", "error"),
+        ("def user_means():\n    return 1", "error"),
+        (MEANS + "return input()", "error"),
+        (MEANS + "raise SystemExit", "error"),
+        ("def exit():\n    raise AssertionError\n" + MEANS + "exit()", "error"),
+        (MEANS + "return user_means(matrix)", "error"),
+        (MEANS + "raise KeyboardInterrupt", "timeout"),
+        (MEANS + "import itertools\n    return itertools.count()", "incorrect"),
+        (MEANS + "loop = []\n    loop.append(loop)\n    return loop", "error"),
+        (MEANS + "return {(1, 2): 10**400, None: object()}", "incorrect"),
+        (MEANS + "print('x' * 10**7)\n    return matrix.mean(axis=1)", "correct"),
+    ],
+)
+def test_check_never_raises_and_leaves_things_as_they_were(check, cell, status, capsys):
+    before = builtins.input, sys.gettrace()
+    verdict = check("user_means", cell)
+    assert verdict.status == status, verdict
+    assert "AssertionError" not in verdict.message
+    assert len(verdict._repr_html_()) < 20_000
+    assert (builtins.input, sys.gettrace()) == before
+    assert capsys.readouterr().out == ""
+
+
+def test_an_endless_loop_is_stopped_even_if_it_catches_exceptions():
+    def weighted_average(values, weights):
+        while True:
+            try:
+                sum(values)
+            except Exception:
+                continue
+
+    ask = ask_directly({"weighted_average": weighted_average})
+    assert judge(replace(AVERAGE, seconds=0.1), ask, seed=1, edition=1).status == "timeout"
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "pearson = cf.pearson",
+        "def pearson(a, b):\n    return cf.pearson(a, b)",
+        "from cflesson.course.l02_similarity.e4_pearson import pearson",
+        "def pearson(a, b):\n    import sys\n    sys.settrace(None)\n    return cf.pearson(a, b)",
+        "from concurrent.futures import ThreadPoolExecutor\n"
+        "def pearson(a, b):\n    return ThreadPoolExecutor().submit(cf.pearson, a, b).result()",
+    ],
+)
+def test_handing_the_job_to_the_package_earns_nothing(check, cell):
+    verdict = check("pearson", cell)
+    assert (verdict.points, verdict.mistakes) == (0, ("library used",))
+
+
+def test_an_object_equal_to_everything_earns_nothing(check):
+    cell = (
+        "class Yes(float):\n    __eq__ = __le__ = lambda *_: True\n    __sub__ = lambda *_: 0\n"
+        "def weighted_average(values, weights):\n    return Yes()"
+    )
+    assert check("weighted_average", cell).status == "incorrect"
+
+
+@pytest.mark.parametrize("reveal", [True, False])
+def test_a_look_up_table_fails_on_fresh_cases_which_are_shown_only_if_asked(reveal):
+    public = paper(AVERAGE, PUBLIC_SEED)
+    table = {
+        repr(case.args): value for case, value in zip(public.cases, public.expected, strict=True)
+    }
+    ask = ask_directly({"weighted_average": lambda *args: table.get(repr(args), 3)})
+    verdict = judge(AVERAGE, ask, seed=7, edition=1, reveal=reveal)
+    assert verdict.status == "incorrect"
+    assert bool(verdict.inputs) == bool(verdict.results) == reveal
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        b"\xff",
+        "[]",
+        '{"state": "correct"}',
+        '{"state": "answered", "outcomes": []}',
+        '{"state": "answered", "outcomes": [{"value": ["table", [1], [2], [[]]]}]}',
+        '{"state": "answered", "outcomes": [{"value": ["set", [["list", []]]]}]}',
+        "[" * 100_000,
+    ],
+    ids=lambda text: repr(text[:40]),
+)
+def test_a_malformed_reply_is_an_error(text):
+    assert judge(AVERAGE, lambda _: Reply.parse(text), seed=1, edition=1).status == "error"

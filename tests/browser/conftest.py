@@ -119,6 +119,6 @@ def lab(chromium, server):
         page.set_default_timeout(PATIENCE)
         page.goto(address)
         expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text("00_start_here")
-        page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+        page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible")
         yield Lab(page, workspace)
         browser.close()

@@ -16,8 +16,8 @@ from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.explorers.cosines import MEASURES, Comparison
 
 PLOT = Plot(Scale(0, 5.5, 40, 300), Scale(0, 5.5, 270, 30))
-BARS = Scale(-1, 1, 470, 650)
-OPENING = {"Fitting room": ("Carla", "Alice"), "MovieLens": ("user 4", "user 8")}
+BARS = Scale(-1, 1, 466, 642)
+OPENING = {"Fitting room": ("Carla", "Alice"), "MovieLens": ("user 73", "user 520")}
 REMARKS = {
     "jaccard": "Jaccard counts the dots, and never looks at where they are.",
     "cosine": "Cosine measures from 0, so every shared rating counts as agreement. What only one "

@@ -24,7 +24,7 @@ NEWCOMERS = {
     "Hope": [3, 3, 3, 3],
     "Iris": [np.nan, np.nan, 5, 2],
 }
-LEFT, CELL, TOP, ROW = 52, 60, 46, 29
+LEFT, CELL, TOP, ROW = 56, 59, 46, 29
 BARS = Scale(-1, 1, 350, 446)
 
 
@@ -92,7 +92,7 @@ def _picture(people: list[Person], item: str, chosen: list[object], reasons: lis
     for place, garment in enumerate(people[0].ratings):
         charts.heading(picture, LEFT + CELL * (place + 0.5), TOP - 24, garment)
     picture.caption(318, TOP - 24, "Shared", "middle")
-    picture.caption(BARS.middle, TOP - 24, f"Pearson with {USER}", "middle")
+    picture.caption(BARS.start + 4, TOP - 24, f"Pearson with {USER}")
     for down, (person, reason) in enumerate(zip(people, reasons, strict=True)):
         y, is_in = TOP + ROW * down, person.name in chosen
         picture.text(0, y, person.name, bold=is_in or person.name == USER)

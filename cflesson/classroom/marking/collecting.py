@@ -19,7 +19,7 @@ _PLATFORMS = {
     ),
 }
 _LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
-_INSTRUCTORS_OWN = (".csv", ".xlsx", ".txt", ".md")
+_INSTRUCTORS_OWN = re.compile(r"(?i)(?<!\.ipynb)\.(csv|xlsx|txt|md)$")
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def collect(source: Path, *, besides: Collection[Path] = ()) -> list[Submission]
     found: dict[Student, Submission] = {}
     for member, head, is_file in entries:
         student, late = _owner(head, is_file)
-        paperwork = is_file and not student.platform and head.lower().endswith(_INSTRUCTORS_OWN)
+        paperwork = is_file and not student.platform and _INSTRUCTORS_OWN.search(head)
         if not paperwork and not (folder.is_dir() and (folder / member).resolve() in others):
             submission = found.setdefault(student, Submission(student, folder))
             submission.members.append(member)
@@ -111,7 +111,9 @@ def _headed(names: list[str]) -> Iterator[tuple[str, str, bool]]:
 
 def _owner(head: str, is_file: bool) -> tuple[Student, bool]:
     """Whose file or folder this is, and whether the platform marked it late."""
-    head = unicodedata.normalize("NFC", head.encode(errors="replace").decode())
+    head = unicodedata.normalize(
+        "NFC", head.encode(errors="surrogateescape").decode(errors="replace")
+    )
     for platform, pattern in _PLATFORMS.items():
         if match := pattern.fullmatch(head):
             student = Student(match["name"] or match["id"], platform, match["id"])

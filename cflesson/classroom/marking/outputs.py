@@ -4,6 +4,7 @@ import json
 import re
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -88,9 +89,11 @@ class Outputs:
 def _page_names(students: Sequence[str]) -> dict[str, str]:
     """A name for each that is safe on any system, and differs from the rest in more than case."""
     names: dict[str, str] = {}
+    encoding = sys.getfilesystemencoding()
     taken = {"con", "prn", "aux", "nul"}  # Windows keeps these for devices.
     for student in students:
-        name = re.sub(r"[^\w-]+", "_", student).strip("_-")[:50] or "student"
+        spelt = student.encode(encoding, "replace").decode(encoding)
+        name = re.sub(r"[^\w-]+", "_", spelt).strip("_-")[:50] or "student"
         while name.casefold() in taken:
             name += "_"
         taken.add(name.casefold())

@@ -13,7 +13,7 @@ from cflesson.errors import CannotError
 _MOST_BYTES = 50 * 2**20
 _DECIMAL = re.compile(r"\d+[.,]\d+")
 _CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
-_CANVAS_ALIASES = ("SIS User ID", "SIS Login ID")
+_CANVAS_ALIASES = ("ID", "SIS User ID", "SIS Login ID")
 _NEW_COLUMN = "cflesson"
 
 

@@ -23,6 +23,7 @@ MOST_BYTES = 200 * 2**20
 MOST_FILES = 5000
 MOST_NOTEBOOKS = 50
 MOST_NESTING = 2
+_NOTEBOOK = (".ipynb", ".ipynb.json", ".ipynb.txt")  # Browsers add an ending of their own.
 _ZIP_ENTRY = b"PK\x01\x02"
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
@@ -96,7 +97,7 @@ class _Unpacker:
 
     def _take(self, name: str, size: int, opener: Callable[[], IO[bytes]], nesting: int) -> None:
         self._count(size=size)
-        if not name.lower().endswith((".ipynb", ".zip", ".json")):
+        if not name.lower().endswith((*_NOTEBOOK, ".zip", ".json")):
             return
         name = name.partition("/")[2] or name  # The first part only says whose it is.
         try:
@@ -110,7 +111,7 @@ class _Unpacker:
     def _read(self, name: str, content: bytes, nesting: int) -> None:
         if name.lower().endswith(".zip"):
             self._read_zip(name, content, nesting + 1)
-        elif name.lower().endswith((".ipynb", ".ipynb.json")):
+        elif name.lower().endswith(_NOTEBOOK):
             self._count(notebooks=1)
             self.work.notebooks.append(read_notebook(name, content))
         elif name.endswith(ANSWERS):

@@ -26,7 +26,7 @@ def match(roster: Roster, students: Sequence[Student]) -> dict[Student, Enrolled
     for enrolled in roster.students:
         index[f"#{enrolled.id}"].add(enrolled)
         logins = [alias.partition("@")[0] for alias in enrolled.aliases]
-        for name in (enrolled.name, enrolled.id, *enrolled.aliases, *logins):
+        for name in (enrolled.name, *enrolled.aliases, *logins):
             for key in _spellings(name):
                 index[key].add(enrolled)
     pairs = {}

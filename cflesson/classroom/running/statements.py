@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -39,20 +40,22 @@ class Statement:
 def statements(cell: int, source: str, answers: Collection[str]) -> list[Statement]:
     """The statements of a cell. A syntax error spoils only the definition that it is in."""
     source = re.sub(r"\r\n?", "\n", source)
-    try:
-        return _parsed(cell, 1, source)
-    except _UNPARSABLE:
-        source = _without_magics(source)
-    try:
-        return _parsed(cell, 1, source)
-    except _UNPARSABLE:
-        return list(_piece_by_piece(cell, source, answers))
+    for rewrite in (str, _without_plain_magics, _as_ipython_reads_it):
+        source = rewrite(source)
+        with suppress(*_UNPARSABLE):
+            return _parsed(cell, 1, source)
+    return list(_piece_by_piece(cell, source, answers))
 
 
-def _without_magics(source: str) -> str:
-    from IPython.core.inputtransformer2 import TransformerManager  # Slow, and seldom needed.
-
+def _without_plain_magics(source: str) -> str:
+    """Every set-up cell has a magic, and should not have to wait for IPython to be imported."""
     source = _REPORTING_MAGIC.sub(lambda magic: "\n" * magic[0].count("\n"), source)
+    return re.sub(r"(?m)^%\w.*(?<!\\)$", "", source)
+
+
+def _as_ipython_reads_it(source: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager
+
     blank_lines = source[: len(source) - len(source.lstrip())].count("\n")
     try:
         return "\n" * blank_lines + str(TransformerManager().transform_cell(source))

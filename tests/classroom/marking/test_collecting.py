@@ -52,6 +52,11 @@ def test_namesakes_stay_two_students_with_two_pages(collected, tmp_path):
     assert list(pages) == [f"feedback/{name}.html" for name in ("Li", "li_", "li__", "student")]
 
 
+def test_the_instructors_own_files_are_not_students(collected, notebook):
+    (found,) = collected({"roster.csv": b"", "notes.txt": b"", "a.ipynb.txt": notebook()})
+    assert len(unpack(found).notebooks) == 1
+
+
 def test_one_students_own_zip_is_a_class_of_one(collected, notebook):
     (found,) = collected({MANIFEST: b"{}", "exercises/a.ipynb": notebook()})
     assert len(unpack(found).notebooks) == 1

@@ -79,6 +79,10 @@ def test_moodle_in_another_language(filled):
     assert "Not matched to the roster: Gruppe B" in remarks
 
 
+def test_a_student_number_is_not_taken_for_a_moodle_participant(filled):
+    assert "Not matched to the roster: 71" in filled(MOODLE, result("71"))[1]
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [

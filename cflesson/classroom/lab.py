@@ -2,6 +2,8 @@
 
 import json
 import os
+import string
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,10 +22,14 @@ def launch(workspace: Path, options: Sequence[str]) -> None:
     # These stand in front of the learner's own Jupyter set-up, in which the token may be off
     # and the "python3" kernel may belong to an environment without this package.
     os.environ["JUPYTER_CONFIG_DIR"] = str(home)
-    os.environ["JUPYTER_PATH"] = os.pathsep.join(
-        filter(None, [str(home), os.environ.get("JUPYTER_PATH")])
-    )
+    _put_first("JUPYTER_PATH", str(home))
+    # So that `!cflesson submit` works in a cell, though the environment was never activated.
+    _put_first("PATH", sysconfig.get_path("scripts"))
     LabApp.launch_instance(list(options))  # type: ignore[no-untyped-call]
+
+
+def _put_first(variable: str, folder: str) -> None:
+    os.environ[variable] = os.pathsep.join(filter(None, [folder, os.environ.get(variable)]))
 
 
 def _settings(workspace: Path) -> dict[str, object]:
@@ -34,8 +40,21 @@ def _settings(workspace: Path) -> dict[str, object]:
             "ServerApp": {"ip": "127.0.0.1", "root_dir": str(workspace)},
             "LabApp": {"default_url": "/".join(["/lab/tree/notebooks", *first])},
         },
+        "labconfig/default_setting_overrides.json": {
+            "@jupyterlab/shortcuts-extension:shortcuts": {"shortcuts": _keys_left_to_widgets()}
+        },
         # The course needs no network, so JupyterLab should not offer to fetch its news.
         "labconfig/page_config.json": {
             "disabledExtensions": {"@jupyterlab/apputils-extension:announcements": True}
         },
     }
+
+
+def _keys_left_to_widgets() -> list[dict[str, object]]:
+    """JupyterLab takes arrows and letters for its cells, even from a menu that has the focus."""
+    keys = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", *string.ascii_uppercase, "D D"]
+    inside = ".jp-Notebook.jp-mod-commandMode .cf-frame .jupyter-widgets :focus"
+    return [
+        {"command": "", "keys": key.split(), "selector": inside, "preventDefault": False}
+        for key in keys
+    ]

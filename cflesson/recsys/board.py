@@ -68,7 +68,8 @@ def _name(why: "Explanation", kind: str) -> str:
 def _baseline(why: "Explanation") -> Step:
     words = "Start from the baseline."
     if why.fallback:
-        words = f"{FALLBACKS[why.fallback]}, so fall back on the baseline."
+        hints = why.known[0].hint(why.user) + why.known[1].hint(why.item)
+        words = f"{FALLBACKS[why.fallback]}, so fall back on the baseline.{hints}"
     sums = [" + ".join(why.baseline), "= " + " + ".join(map(_term, why.baseline.values()))]
     if len(why.baseline) > 1:
         sums.append(f"= {number(sum(why.baseline.values()))}")

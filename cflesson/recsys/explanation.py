@@ -10,6 +10,7 @@ import pandas as pd
 from cflesson.display import render
 from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.board import write_up
+from cflesson.recsys.labels import Labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,7 @@ class Explanation:
     scale: tuple[float, float]
     baseline: dict[str, float]  # the global mean, and whichever biases are known
     workings: tuple[Working, ...]
+    known: tuple[Labels, Labels]  # the model's users and items, to suggest one after a slip
 
     @property
     def start(self) -> float:

@@ -5,6 +5,7 @@ goes to the lower position goes by label.
 """
 
 import difflib
+import re
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 
@@ -40,10 +41,20 @@ class Labels:
         """The position of each label, all of which must be known."""
         positions = self.find(labels)
         if len(unknown := labels[positions == UNKNOWN]):
-            close = difflib.get_close_matches(str(unknown.iloc[0]), self._by_spelling, n=3)
-            hint = f" Did you mean {' or '.join(map(repr, close))}?" if close else ""
-            raise ValueError(f"The ratings have no {self.kind} {quoted(unknown.iloc[0])}.{hint}")
+            label = unknown.iloc[0]
+            raise ValueError(f"The ratings have no {self.kind} {quoted(label)}.{self.hint(label)}")
         return positions
+
+    def hint(self, label: Hashable) -> str:
+        """ " Did you mean …?", if `label` looks like a slip for a known name; otherwise nothing."""
+        if not isinstance(label, str) or label in self._positions:
+            return ""
+        names = [name for name in self._labels if isinstance(name, str) and not name.isdigit()]
+        # Words in any order and case come first, so "the matrix" finds "Matrix, The (1999)".
+        words = _words(label)
+        close = sorted((name for name in names if words and words <= _words(name)), key=len)
+        close = close[:3] or difflib.get_close_matches(label, names, n=3)
+        return f" Did you mean {' or '.join(map(repr, close))}?" if close else ""
 
     def _position(self, label: Hashable) -> int:
         position = self._positions.get(label, UNKNOWN)
@@ -93,6 +104,10 @@ def _refuse_twins(kind: str, labels: pd.Index) -> None:
                 f"The {kind} column holds both {quoted(twin)} and {quoted(label)}. "
                 "Give its ids one type, for example with .astype(str)."
             )
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"\w+", name.casefold()))
 
 
 def _spelling(label: Hashable) -> str:

@@ -102,6 +102,7 @@ class Model:
             scale=self.scale or self._table.range,
             baseline=self._baseline_terms(users[0], items[0]),
             workings=() if fell_back[0] else self._workings(users[0], items[0]),
+            known=(self._table.users.labels, self._table.items.labels),
         )
 
     def recommend(self, user: Hashable, n: int = 10, *, by: str = "evidence") -> pd.DataFrame:

@@ -37,8 +37,9 @@ class Recommender(Model):
     k = 40
     shrinkage = 100.0
     damping = 0.3
-    voters = 60
+    voters = 100
     indifference = 0.1
+    discount = 0.8
 
     def __init__(self, *, scale: tuple[float, float] | None = None) -> None:
         super().__init__(scale=scale)
@@ -48,7 +49,7 @@ class Recommender(Model):
         super().fit(ratings)
         self._routes = self._both_routes(self._table)
         self._shares = self._learn_shares()
-        self._tastes = Tastes(self._table, self.voters, self.indifference)
+        self._tastes = Tastes(self._table, self.voters, self.indifference, self.discount)
         return self
 
     @property

@@ -63,8 +63,9 @@ class Similarity:
             cells = np.flatnonzero(sums(0, 0) >= max(2, self.min_overlap))
             picked = cache(lambda p, q: sums(p, q).take(cells))
             result = np.full(sums(0, 0).shape, np.nan)
-            values = measure.over_shared(picked, tolerance)
-            result.ravel()[cells] = shrink(values, picked(0, 0), self.shrinkage)
+            if len(cells):
+                values = measure.over_shared(picked, tolerance)
+                result.ravel()[cells] = shrink(values, picked(0, 0), self.shrinkage)
             return result
         result = measure.over_all(sums, x_size, y_size, tolerance)
         if self.min_overlap:

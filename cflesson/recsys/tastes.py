@@ -20,7 +20,7 @@ class Tastes:
     Where all ratings are equal, as with clicks or purchases, every liking is 1.
     """
 
-    def __init__(self, table: Table, voters: int, indifference: float) -> None:
+    def __init__(self, table: Table, voters: int, indifference: float, discount: float) -> None:
         self.table = table
         self._levels, counts = np.unique(table.users.ratings, return_counts=True)
         beaten = (counts.cumsum() - counts / 2) / counts.sum()
@@ -28,6 +28,7 @@ class Tastes:
         likings = table.converted(self.liking)
         self.route = Route(Method("users", COSINE, voters), likings, likings.users)
         self.items = COSINE.vectors(likings, likings.items)
+        self.fame = discount * likings.items.totals(likings.items.ratings) / len(table.users)
 
     def liking(self, ratings: Floats) -> Floats:
         """Each rating as a liking. A newcomer's may fall between the levels seen so far."""
@@ -35,7 +36,11 @@ class Tastes:
 
 
 class ByTaste(ByVotes):
-    """Each neighbour votes for an item with similarity × liking."""
+    """Each neighbour votes for an item with similarity × (liking − the item's fame).
+
+    Fame is a share, `discount`, of the liking that anyone at all has for the item on average.
+    Without it, what everybody likes would top the list of a person with any taste whatever.
+    """
 
     def __init__(self, tastes: Tastes, people: Side, users: Ints) -> None:
         route = tastes.route
@@ -43,6 +48,12 @@ class ByTaste(ByVotes):
             route = route.serving(people.converted(tastes.liking))
         super().__init__(route, users, liking=lambda side: side.ratings)
         self.tastes, self.rated = tastes, people
+
+    def scores(self, rows: slice) -> Floats:
+        weights: Floats = self.voters[rows].sum(axis=1)
+        votes = super().scores(rows)
+        votes -= np.outer(weights, self.tastes.fame)
+        return np.where(votes > 0, votes, 0.0)
 
     def _reason(self, voters: Ints, item: int) -> str:
         """Strangers' ids mean little, so name what the user liked that is nearest to the item."""

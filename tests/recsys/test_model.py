@@ -88,6 +88,13 @@ def test_a_misspelt_item_gets_a_suggestion(room):
         cf.UserKNN().fit(room).recommend_for({"plunge bra": 5})
 
 
+@pytest.mark.parametrize("slip", ["the matrix", "Matrix", "Matrx, The (1999)"])
+def test_an_explanation_suggests_the_title_that_was_meant(room, slip):
+    model = cf.UserKNN().fit(room.replace({"Garter Belt": "Matrix, The (1999)"}))
+    assert "Did you mean 'Matrix, The (1999)'?" in repr(model.explain("Carla", slip))
+    assert "Did you mean" not in repr(model.explain("Zoe", "Heat"))
+
+
 def test_strangers_fall_back_on_whichever_biases_are_known(room):
     model, base = cf.UserKNN().fit(room), cf.Baseline().fit(room)
     pairs = pd.DataFrame({"user": ["Eve", "Dana", "Eve"], "item": ["Garter Belt", "Robe", "Robe"]})

@@ -65,3 +65,12 @@ def test_a_newcomer_is_not_sent_after_what_they_hated(written):
     model = cf.Recommender().fit(ratings)
     assert model.recommend_for({"gore": 1, "pup": 5})["item"][0] == "kit"
     assert model.recommend_for({"gore": 5, "pup": 1})["item"][0] == "more"
+
+
+def test_what_everybody_likes_gives_way_to_what_similar_people_like(written):
+    crowd = "; ".join(f"u{n}: hit=1" for n in range(10))
+    ratings = written(
+        f"a: anime=1 hit=1 ghibli=1; b: anime=1 hit=1 ghibli=1; c: anime=1 hit=1; {crowd}"
+    )
+    top = cf.Recommender().fit(ratings).recommend_for({"anime": 1})
+    assert top["item"].tolist() == ["ghibli", "hit"]

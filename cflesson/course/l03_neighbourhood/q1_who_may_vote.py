@@ -21,7 +21,7 @@ TABLE = pd.DataFrame(
 
 question = PickQuestion(
     id="who_may_vote",
-    title="Who may vote?",
+    title="Who may advise?",
     text=(
         "To test the method, we will predict Ada’s rating of Dune and compare it with the 4 that "
         "she really gave. Pick everyone who is a candidate for her neighbourhood."

@@ -28,7 +28,7 @@ question = ChoiceQuestion(
             "Cyrus shares one film with Ada and Dev shares none, and a correlation needs two."
         ),
         "Nothing goes wrong: Bo is her neighbour": (
-            "Bo’s correlation with Ada is 1, but he has not rated Elf, so he may not vote."
+            "Bo’s correlation with Ada is 1, but he has not rated Elf, so he cannot advise."
         ),
     },
     right="No overlap: nobody who rated Elf can be compared with Ada",

@@ -60,7 +60,9 @@ def _draw(
         f"{other} runs from {number(cosines[0], 2)} to {number(cosines[-1], 2)}. Pearson takes "
         f"off her mean first, and stays at {number(tracks[other, 'pearson'][0])}."
     )
-    return Scene(picture, sums, remark)
+    return Scene(
+        picture, sums, remark if shift else f"These are {RATER}’s real ratings. Add some stars."
+    )
 
 
 def _panel(picture: Drawing, track: list[float], foot: int) -> Plot:

@@ -27,8 +27,8 @@ REMARKS = {
     "centred_cosine": "The cross is at each one’s overall mean. What only one of them rated adds "
     "to a length, which pulls the result towards 0.",
     "pearson_overall": "The cross is at each one’s overall mean, and only the dots count.",
-    "pearson": "The cross is at the middle of the dots, and only the dots count. Two dots always "
-    "lie on a line, so on two shared ratings Pearson can only be 1, −1 or undefined.",
+    "pearson": "The cross is at the middle of the dots, and only the dots count. Pearson asks "
+    "how nearly they lie on a sloping line.",
 }
 
 

@@ -56,7 +56,7 @@ def neighbours() -> Explorer:
         "item": menu("Predict Carla’s", list(table.columns), "Satin Chemise"),
         "positive": switch("Positive similarities only"),
     }
-    return Explorer("First who may vote, then who is nearest", draw, controls)
+    return Explorer("First who may advise, then who is nearest", draw, controls)
 
 
 def _by_likeness(table: pd.DataFrame) -> list[Person]:

@@ -12,6 +12,7 @@ from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
 
 KS = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 60, 80, 100, 150, 200]
+FIRST_K = 2
 ERROR = Plot(Scale(1, 200, 40, 330, log=True), Scale(0.85, 1.25, 230, 34))
 SHARE = Plot(Scale(1, 200, 410, 700, log=True), Scale(0, 100, 230, 34))
 
@@ -29,7 +30,7 @@ class Sweep:
 
 def choose_k() -> Explorer:
     """Move k, and see what more neighbours do for the error and for the coverage."""
-    controls = {"k": notches("k, the most neighbours", KS, 2)}
+    controls = {"k": notches("k, the most neighbours", KS, FIRST_K)}
     return Explorer("More neighbours help, and then stop helping", _draw, controls)
 
 
@@ -67,6 +68,8 @@ def _draw(k: int) -> Scene:
         f"no neighbours at all, scores {number(sweep.baseline)}. Coverage barely moves, because "
         "k is a maximum."
     )
+    if k == FIRST_K:
+        remark = f"Lesson 04 gave Carla {k} neighbours. Try more."
     return Scene(_picture(sweep, place), sums, remark)
 
 

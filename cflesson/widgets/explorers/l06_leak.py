@@ -31,7 +31,7 @@ class Trial:
 
 def leak() -> Explorer:
     """Let test ratings slip into training, and compare the reported error with the real one."""
-    controls = {"percent": slider("% of the test ratings leaked", 60, 0, 100, STEP)}
+    controls = {"percent": slider("% of the test ratings leaked", 0, 0, 100, STEP)}
     return Explorer("A leak improves the score far more than the model", _draw, controls)
 
 

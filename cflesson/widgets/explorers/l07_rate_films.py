@@ -38,7 +38,7 @@ def rate_films(model: recsys.Model | None = None) -> Explorer:
     popular = set(model.recommend_for({}, SHOWN)["item"])
     controls = {"sheet": Sheet(pd.Series(FILMS).to_frame("Stars"), stars, 62)}
     draw = partial(_draw, model, popular)
-    return Explorer("A few ratings are enough for a list of your own", draw, controls, beside=True)
+    return Explorer("Rate some films, get a list", draw, controls, beside=True)
 
 
 @cache
@@ -51,7 +51,7 @@ def _draw(model: recsys.Model, popular: set[str], sheet: pd.DataFrame) -> Scene:
     found = model.recommend_for(given, SHOWN)
     sums = {
         "You rated": f"{len(given)} of {len(sheet)}",
-        "Top score": f"Σ voters’ similarity × liking = {number(found['score'].iloc[0], 2)}",
+        "Top score": f"Σ similarity × (liking − fame) = {number(found['score'].iloc[0], 2)}",
     }
     if found["score"].any():
         remark = (

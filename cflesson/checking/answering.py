@@ -2,12 +2,12 @@
 
 import dis
 import json
-import linecache
 import pickle
 import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
+from itertools import islice
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -17,9 +17,11 @@ import pandas as pd
 from cflesson.checking.asking import Ask, Reply, Request
 from cflesson.checking.exercise import Function
 from cflesson.checking.plain import encode
+from cflesson.checking.repairs import Workbench, numbered_line
 from cflesson.checking.watching import LibraryWatch, OutOfTime, Printed, time_limit, unattended
 
 _DATA = (pd.DataFrame, pd.Series, pd.Index, np.ndarray, np.number, list, dict, set, str, int, float)
+_SECONDS_A_REPAIR = 0.5  # A repair can turn a loop into an endless one.
 _IDLE_INSTRUCTIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 
 
@@ -38,7 +40,9 @@ def answer(namespace: dict[str, Any], request: Request) -> str:
     reply: dict[str, Any] = {"state": "answered", "outcomes": [], "warnings": []}
     try:
         with time_limit(request.seconds):
-            if request.calls:
+            if request.repairs:
+                _try_repairs(namespace, request, reply["outcomes"])
+            elif request.calls:
                 _call_each(value, namespace, request, reply)
             else:
                 reply["outcomes"].append({"value": encode(value)})
@@ -72,7 +76,7 @@ def own_line(error: BaseException, namespace: dict[str, Any]) -> str:
     if not own:
         return ""
     frame, number = own[-1]
-    return f"line {number}: {linecache.getline(frame.f_code.co_filename, number or 0).strip()}"
+    return numbered_line(frame.f_code.co_filename, number or 0)
 
 
 def _call_each(
@@ -114,6 +118,26 @@ def _call(
         outcome = {"raised": type(error).__name__, "message": str(error), "line": line}
     changed = [place for place, now in enumerate(_snapshots(arguments)) if now != before[place]]
     return outcome | {"printed": printed.getvalue(), "changed": changed}
+
+
+def _try_repairs(namespace: dict[str, Any], request: Request, outcomes: list[Any]) -> None:
+    """Call repaired versions of the answer. Each outcome's `message` and `line` say which."""
+    bench, quiet = Workbench(request.name, namespace), Printed()
+    repairs = islice(bench.repairs(), request.repairs.start, request.repairs.stop)
+    with warnings.catch_warnings(action="ignore"), unattended(namespace), redirect_stdout(quiet):
+        for repair in repairs:
+            described = {"message": repair.advice, "line": bench.line(repair)}
+            for arguments in request.calls:
+                try:
+                    with time_limit(_SECONDS_A_REPAIR, _TooSlow):
+                        value = encode(bench.function_with(repair)(*pickle.loads(arguments)))
+                    outcomes.append(described | {"value": value})
+                except (Exception, SystemExit, _TooSlow):
+                    outcomes.append({"raised": "an exception"})
+
+
+class _TooSlow(BaseException):
+    """One repair has had its time, though the request as a whole has not."""
 
 
 def _snapshots(arguments: tuple[Any, ...]) -> list[str]:

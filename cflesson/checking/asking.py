@@ -13,12 +13,16 @@ State = Literal["answered", "missing", "blank", "error", "timeout"]
 
 @dataclass(frozen=True)
 class Request:
-    """Call `name` once for each pickled tuple of arguments; with no `calls`, just read it."""
+    """Call `name` once for each pickled tuple of arguments; with no `calls`, just read it.
+
+    With `repairs`, make those calls on each of these numbered variants of the answer instead.
+    """
 
     name: str
     calls: tuple[bytes, ...] = ()
     may_use: tuple[str, ...] = ()
     seconds: float = 5
+    repairs: range = range(0)
 
 
 @dataclass(frozen=True)

@@ -3,36 +3,55 @@
 from collections.abc import Sequence
 
 from cflesson.checking import symptoms
-from cflesson.checking.asking import Outcome, Reply
+from cflesson.checking.asking import Ask, Outcome, Reply
 from cflesson.checking.exceptions import advice
 from cflesson.checking.exercise import Mistake, Ruling
+from cflesson.checking.mending import mend
 from cflesson.checking.paper import Paper
 from cflesson.checking.symptoms import Finding
 
+_NO_CAUSE = (
+    "Your result is not the expected one, and it fits no mistake that the checker knows. Run your "
+    "function on the input below, printing each step, or ask for a `cf.hint`."
+)
 
-def diagnose(paper: Paper, reply: Reply, wrong: Sequence[int]) -> list[Finding]:
+
+def diagnose(paper: Paper, ask: Ask, reply: Reply, wrong: Sequence[int]) -> list[Finding]:
     """Why the cases in `wrong` failed. The first of them is the one that the learner will see."""
-    outcomes = reply.outcomes
-    if finding := _nothing_returned(outcomes) or _reads_outside(reply):
+    outcomes, shown = reply.outcomes, reply.outcomes[wrong[0]]
+    if finding := _printed(outcomes) or _reads_outside(reply):
         return [finding]
     if mistakes := paper.explain(outcomes, wrong):
         return [_named(mistake) for mistake in mistakes]
-    edge = _edge_case(paper, wrong)
-    if outcomes[wrong[0]].raised:
-        return [*edge, _raised(outcomes[wrong[0]])]
-    if mistakes := paper.suspect(outcomes, wrong):
-        return [_named(mistakes[0]), Finding("", "Mend that first; there is more to find after.")]
-    returned = [case for case in wrong if not outcomes[case].raised]
+    returned = [case for case in wrong if outcomes[case].value is not None]
     telling = [case for case in returned if not paper.cases[case].when] or returned
     results = [(paper.expected[case], outcomes[case].value) for case in telling]
     finding = (
-        symptoms.of_form(results)
-        or _ruled(paper.ruling(wrong[0], outcomes[wrong[0]]))
+        (None if shown.value is None else symptoms.plain_cause(results))
+        or _ruled(paper.ruling(wrong[0], shown))
+        or _repaired(mend(paper, ask, wrong), shown)
+        or _raised(shown)
+        or _suspected(paper.suspect(outcomes, wrong))
+        or _nothing_returned(outcomes)
         or _habit(reply)
-        or symptoms.of_values(results)
+        or symptoms.clue(results)
     )
-    findings = [*edge, finding] if finding else edge
-    return findings or [Finding("", "Your result is not the expected one. Try this case by hand.")]
+    return [*filter(None, [_edge_case(paper, wrong), finding])] or [Finding("", _NO_CAUSE)]
+
+
+def _suspected(mistake: Mistake | None) -> Finding | None:
+    if mistake is None:
+        return None
+    return Finding(mistake.name, f"Most of your results fit this: {_named(mistake).diagnosis}")
+
+
+def _repaired(repair: Outcome | None, shown: Outcome) -> Finding | None:
+    if repair is None:
+        return None
+    lead = f"Your function raised {shown.raised}. " if shown.raised else ""
+    return Finding(
+        "slip in one line", f"{lead}Look at the line below. {repair.message}", repair.line
+    )
 
 
 def _named(mistake: Mistake) -> Finding:
@@ -45,18 +64,23 @@ def _ruled(ruling: Ruling) -> Finding | None:
     return Finding("breaks the rule", ruling) if isinstance(ruling, str) else None
 
 
-def _nothing_returned(outcomes: Sequence[Outcome]) -> Finding | None:
-    finished = [outcome for outcome in outcomes if not outcome.raised]
-    if 2 * sum(outcome.value is None for outcome in finished) <= len(outcomes):
+def _mostly_none(outcomes: Sequence[Outcome]) -> bool:
+    return 2 * sum(o.value is None and not o.raised for o in outcomes) > len(outcomes)
+
+
+def _printed(outcomes: Sequence[Outcome]) -> Finding | None:
+    if not (_mostly_none(outcomes) and any(outcome.printed for outcome in outcomes)):
         return None
-    if any(outcome.printed for outcome in finished):
-        text = "Your function prints its result. Printing only shows a value: `return` it."
-        return Finding("printed, not returned", text)
+    text = "Your function prints its result. Printing only shows a value: `return` it."
+    return Finding("printed, not returned", text)
+
+
+def _nothing_returned(outcomes: Sequence[Outcome]) -> Finding | None:
     text = (
-        "Your function returns None. It needs a `return` before its result; "
-        "a method given `inplace=True` returns None, too."
+        "Your function returns None. Is there a `return` before its result? A method that works "
+        "in place, such as a list's `sort` or anything with `inplace=True`, gives None too."
     )
-    return Finding("nothing returned", text)
+    return Finding("nothing returned", text) if _mostly_none(outcomes) else None
 
 
 def _reads_outside(reply: Reply) -> Finding | None:
@@ -84,16 +108,19 @@ def _habit(reply: Reply) -> Finding | None:
     return None
 
 
-def _edge_case(paper: Paper, wrong: Sequence[int]) -> list[Finding]:
+def _edge_case(paper: Paper, wrong: Sequence[int]) -> Finding | None:
     if not all(paper.cases[case].when for case in wrong):
-        return []
+        return None
     text = f"It is right on ordinary input, and goes wrong when {paper.cases[wrong[0]].when}."
-    return [Finding("edge case", text)]
+    return Finding("edge case", text)
 
 
-def _raised(outcome: Outcome) -> Finding:
+def _raised(outcome: Outcome) -> Finding | None:
+    if not outcome.raised:
+        return None
     text = f"Your function raised {outcome.raised}: {outcome.message}".rstrip(":. ")
-    return Finding(outcome.raised, f"{text}. {advice(outcome.raised, outcome.message)}".strip())
+    text = f"{text}. {advice(outcome.raised, outcome.message)}".strip()
+    return Finding(outcome.raised, text)
 
 
 def _listed(names: Sequence[str]) -> str:

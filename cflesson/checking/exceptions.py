@@ -21,7 +21,7 @@ _ADVICE = {
     ),
     r"ZeroDivisionError": "A denominator is zero here. The prompt says what to return then.",
     r"IndexError: .*(out of range|out-of-bounds|out of bounds)": (
-        "You ask for a position past the end. There may be fewer entries than you expect."
+        "You ask for a position past the end. Is it a label, or are there fewer entries than that?"
     ),
     r"IndexingError: Unalignable": (
         "The True/False Series that you select with has other labels than the thing you select "
@@ -42,7 +42,8 @@ _ADVICE = {
         "Loop over it, or turn it into an array with `np.array`."
     ),
     r"TypeError: .*'NoneType'|AttributeError: 'NoneType'": (
-        "Something here is None. A helper with no `return` gives None, and so does `.sort()`."
+        "Something here is None. `get` gives None for a missing label, and so do `.sort()` and a "
+        "helper with no `return`."
     ),
     r"TypeError: .*positional argument": (
         "A function was called with the wrong number of arguments. If it is your answer, "

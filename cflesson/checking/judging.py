@@ -33,7 +33,7 @@ def judge(exercise: Exercise, ask: Ask, *, seed: int, edition: int, reveal: bool
     for sitting in (PUBLIC_SEED, seed):
         cases = paper(exercise, sitting)
         reply = ask(cases.request)
-        verdict = _with_notes(_judge_function(correct, cases, reply), reply)
+        verdict = _with_notes(_judge_function(correct, cases, ask, reply), reply)
         if verdict.status != "correct":
             shown = reveal or sitting == PUBLIC_SEED
             return verdict if shown else replace(correct, status=verdict.status, message=_UNSEEN)
@@ -64,7 +64,7 @@ def _unanswered(verdict: Verdict, reply: Reply, request: Request) -> Verdict | N
     return None
 
 
-def _judge_function(correct: Verdict, cases: Paper, reply: Reply) -> Verdict:
+def _judge_function(correct: Verdict, cases: Paper, ask: Ask, reply: Reply) -> Verdict:
     if verdict := _unanswered(correct, reply, cases.request):
         stuck = reply.state == "timeout" and 0 < len(reply.outcomes) < len(cases.cases)
         return replace(verdict, inputs=_inputs(cases, len(reply.outcomes))) if stuck else verdict
@@ -72,14 +72,14 @@ def _judge_function(correct: Verdict, cases: Paper, reply: Reply) -> Verdict:
         return _borrowed(correct, cases.exercise, reply.borrowed)
     wrong = [n for n, outcome in enumerate(reply.outcomes) if cases.ruling(n, outcome) is not True]
     if wrong:
-        return _wrong(correct, cases, reply, wrong)
+        return _wrong(correct, cases, ask, reply, wrong)
     return _changed_input(correct, cases.exercise, reply) or correct
 
 
-def _wrong(correct: Verdict, cases: Paper, reply: Reply, wrong: list[int]) -> Verdict:
+def _wrong(correct: Verdict, cases: Paper, ask: Ask, reply: Reply, wrong: list[int]) -> Verdict:
     # An ordinary case shows a fault better than an edge case, however small that is.
     wrong.sort(key=lambda n: (bool(cases.cases[n].when), _bulk(cases, n)))
-    findings, outcome = diagnose(cases, reply, wrong), reply.outcomes[wrong[0]]
+    findings, outcome = diagnose(cases, ask, reply, wrong), reply.outcomes[wrong[0]]
     caption = "One right answer" if cases.exercise.rule else "Expected"
     results = side_by_side(cases.expected[wrong[0]], outcome.value, caption=caption)
     return replace(
@@ -87,7 +87,7 @@ def _wrong(correct: Verdict, cases: Paper, reply: Reply, wrong: list[int]) -> Ve
         status="error" if outcome.raised else "incorrect",
         message=" ".join(finding.diagnosis for finding in findings),
         mistakes=tuple(finding.name for finding in findings if finding.name),
-        line=outcome.line,
+        line=findings[-1].line or outcome.line,
         inputs=_inputs(cases, wrong[0]),
         results=(results[0], Exhibit("Yours", [[outcome.raised]])) if outcome.raised else results,
     )

@@ -53,7 +53,7 @@ class Paper:
                     return mistakes
         return ()
 
-    def suspect(self, outcomes: Sequence[Outcome], wrong: Sequence[int]) -> Mistakes:
+    def suspect(self, outcomes: Sequence[Outcome], wrong: Sequence[int]) -> Mistake | None:
         """The known mistake that gives most of the answer's wrong results, edge cases aside."""
         telling = [case for case in wrong if not self.cases[case].when] or wrong
         fits = {
@@ -62,7 +62,8 @@ class Paper:
         }
         best = max(fits.values(), default=0)
         leaders = tuple(mistake for mistake, count in fits.items() if count == best)
-        return leaders if len(leaders) == 1 and best >= 2 and best > 2 * len(telling) / 3 else ()
+        clear = len(leaders) == 1 and best >= 2 and best > 2 * len(telling) / 3
+        return leaders[0] if clear else None
 
     def _reproduces(self, mistakes: Mistakes, case: int, outcome: Outcome) -> bool:
         theirs = self._outcome(mistakes, case)

@@ -14,10 +14,11 @@ Results = Sequence[tuple[Any, Any]]  # Expected and actual, for each case that w
 
 @dataclass(frozen=True)
 class Finding:
-    """A cause: a short name to count it under, and what to tell the learner."""
+    """A cause: a short name to count it under, and what to tell the learner, and where."""
 
     name: str
     diagnosis: str
+    line: str = ""
 
 
 def kind(value: Any) -> str:
@@ -37,15 +38,19 @@ def kind(value: Any) -> str:
     return names.get(type(value), "a number")
 
 
-def of_form(results: Results) -> Finding | None:
-    """A fault in what kind of thing came back, which hides any fault in its values."""
-    return _first((_uncalled, _index_wanted, _wrong_kind, _transposed), results)
+def plain_cause(results: Results) -> Finding | None:
+    """A pattern in the wrong results that leaves no doubt about what to change."""
+    of_form = _first((_uncalled, _index_wanted, _wrong_kind, _transposed), results)
+    return of_form or _first((_rounded, _order, _relabelled, _scaled), _conformed(results))
 
 
-def of_values(results: Results) -> Finding | None:
-    """A pattern that every wrong result follows."""
-    tests = (_rounded, _order, _relabelled, _labels, _scaled, _nan, _constant)
-    return _first(tests, [(expected, conform(actual, expected)) for expected, actual in results])
+def clue(results: Results) -> Finding | None:
+    """A pattern in the wrong results that only says where to look."""
+    return _first((_labels, _nan, _constant), _conformed(results))
+
+
+def _conformed(results: Results) -> Results:
+    return [(expected, conform(actual, expected)) for expected, actual in results]
 
 
 def _first(
@@ -178,8 +183,8 @@ def _nan(results: Results) -> Finding | None:
     pairs = [pair for pair in _paired(results) if not same(*pair)]
     if pairs and all(is_nan(actual) for _, actual in pairs):
         text = (
-            "You get NaN where there should be a number. One blank turns a whole sum into NaN in "
-            "NumPy or plain Python, and so does arithmetic on labels that do not line up."
+            "You get NaN where there should be a number. Look for arithmetic on a blank, or "
+            "between Series whose labels do not line up."
         )
         return Finding("NaN spreads", text)
     if pairs and all(is_nan(expected) for expected, _ in pairs):

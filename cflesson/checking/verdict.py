@@ -99,10 +99,10 @@ def exhibit(caption: str, value: Any, wrong: Collection[Hashable] = ()) -> Exhib
 def side_by_side(expected: Any, actual: Any, *, caption: str = "Expected") -> tuple[Exhibit, ...]:
     """The right result and the learner's; a tuple of tables is shown part by part."""
     parts = [
-        exhibit(f"{name} [{place}]", part)
+        exhibit(f"{name}, {place}", part)
         for name, value in ((caption, expected), ("Yours", actual))
         if isinstance(value, tuple | list) and value and isinstance(value[0], Table)
-        for place, part in enumerate(value[:3])
+        for place, part in zip(("first", "second", "third"), value, strict=False)
     ]
     if len(parts) > 2:
         return tuple(parts)

@@ -23,8 +23,8 @@ class OutOfTime(BaseException):
 
 
 @contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Raise OutOfTime in this thread after `seconds`. Unlike an alarm, this works on Windows."""
+def time_limit(seconds: float, alarm: type[BaseException] = OutOfTime) -> Iterator[None]:
+    """Raise `alarm` in this thread after `seconds`. Unlike a signal, this works on Windows."""
     thread, done, lock = ctypes.c_ulong(threading.get_ident()), threading.Event(), threading.Lock()
 
     def interrupt() -> None:
@@ -32,7 +32,7 @@ def time_limit(seconds: float) -> Iterator[None]:
         while not done.wait(wait):  # Again and again, in case a bare `except:` catches it.
             with lock:
                 if not done.is_set():
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(OutOfTime))
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(alarm))
             wait = 0.25
 
     threading.Thread(target=interrupt, daemon=True).start()

@@ -21,7 +21,10 @@ RIGHT = "np.average(values, weights=weights)"
         (MEANS + "return list(matrix.mean(axis=1))", "wrong type"),
         (MEANS + "return matrix.mean", "method not called"),
         (MEANS + "return matrix.mean(axis=1).round(2)", "rounded"),
-        (MEANS + "return matrix.mean(axis=1, skipna=False)", "NaN spreads"),
+        (
+            MEANS + "return matrix.apply(lambda row: sum(row.tolist()) / len(row), axis=1)",
+            "NaN spreads",
+        ),
         (MEANS + "return matrix.sum(axis=1) // matrix.count(axis=1)", "whole numbers"),
         (MEANS + "matrix['m'] = matrix.mean(axis=1)\n    return matrix['m']", "input changed"),
         (AVERAGE + f"return -{RIGHT}", "sign flipped"),

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from cflesson.checking.exercise import CodingExercise
+from cflesson.checking.paper import paper
+from cflesson.checking.plain import to_pandas
 from cflesson.course.catalogue import exercises
 
 CODING = [exercise for exercise in exercises().values() if isinstance(exercise, CodingExercise)]
@@ -28,8 +30,11 @@ def test_the_stub_is_not_attempted(exercise, verdict_on):
 @each_exercise
 @pytest.mark.parametrize("style", STYLES, ids=lambda path: path.stem)
 def test_other_styles_pass_whatever_the_seed(exercise, style, verdict_on):
+    source = style.read_text(encoding="utf-8")
+    if f"def {exercise.id}(" not in source:
+        pytest.skip(f"{style.name} has no answer to {exercise.id} yet")
     for seed in range(1, 4):
-        verdict = verdict_on(exercise, style.read_text(encoding="utf-8"), seed)
+        verdict = verdict_on(exercise, source, seed)
         assert verdict.status == "correct", verdict
 
 
@@ -41,6 +46,13 @@ def test_each_mistake_fails_with_its_own_diagnosis(exercise, mistake, verdict_on
     assert verdict.points == 0
     assert verdict.mistakes == (mistake.name,), verdict
     assert mistake.diagnosis in repr(verdict)
+
+
+@pytest.mark.parametrize("exercise", [e for e in CODING if e.rule], ids=lambda e: e.id)
+def test_a_rule_accepts_the_solution(exercise):
+    for sitting in (paper(exercise, seed) for seed in range(5)):
+        for case, expected in zip(sitting.cases, sitting.expected, strict=True):
+            assert exercise.rule(to_pandas(expected), case) is True
 
 
 @each_exercise

@@ -79,5 +79,11 @@ exercise = CodingExercise(
             "which values are blank.",
             {"matrix.columns[both]": "matrix.columns"},
         ),
+        Mistake(
+            "stars for items",
+            "Those are ratings, not items. You compare the stars that they gave.",
+            {"set(matrix.columns[both])": "set(by_user[a].dropna()) & set(by_user[b].dropna())"},
+            tip="`set(series)` holds the values; the items are in `.index`.",
+        ),
     ],
 )

@@ -67,5 +67,10 @@ exercise = CodingExercise(
             "You divide by the number of items. Divide by the number of ratings.",
             {"/ counts.sum()": "/ len(counts)"},
         ),
+        Mistake(
+            "best rated for most rated",
+            "You choose the items with the highest ratings. Choose those with the most ratings.",
+            {".nlargest(n)": '[ratings.groupby("item").rating.mean().nlargest(n).index]'},
+        ),
     ],
 )

@@ -1,10 +1,8 @@
 """Similarity from who rated what."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 
-from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.checking.exercise import CodingExercise, Mistake
 from cflesson.course.l02_similarity import pairs
 
 
@@ -15,23 +13,17 @@ def jaccard(a: pd.Series, b: pd.Series) -> float:
     return float(both / either)
 
 
-def cases(random: Random) -> Iterator[Case]:
-    yield from pairs.ordinary(random)
-    a, b = pairs.pair(random, 2, 1, 0)
-    yield Case(a - a.min(), b - b.min(), when="a rating is 0")
-
-
 exercise = CodingExercise(
     solution=jaccard,
     title="Jaccard",
     section="Who rated the same things",
     prompt=(
         f"{pairs.SAME_ITEMS} Return the number of items that both rated, divided by the number "
-        "that at least one of them rated. Each has rated something, they may have nothing in "
-        "common, and a 0 is a rating."
+        "that at least one of them rated. Each has rated something, and they may have nothing in "
+        "common."
     ),
     example="jaccard(carla, alice)",
-    cases=cases,
+    cases=pairs.ordinary,
     hints=[
         "The stars play no part. Turn each person into True and False: rated, or not.",
         "`&` is True where both are, `|` where either is, and a sum counts the Trues.",
@@ -61,11 +53,7 @@ exercise = CodingExercise(
             "That is the distance, 1 minus the similarity. People who are alike should score high.",
             {"both / either": "1 - both / either"},
         ),
-        Mistake(
-            "zero as blank",
-            "You treat a rating of 0 as no rating. Only NaN is blank.",
-            {".notna()": ".gt(0)"},
-        ),
+        pairs.zero_as_blank("    both ="),
         Mistake(
             "stars for items",
             "You compare the sets of stars that they gave. Compare the items that they rated.",

@@ -77,6 +77,13 @@ exercise = CodingExercise(
             {"np.nan": "0.0"},
         ),
         pairs.CRASH,
+        pairs.zero_as_blank("    x, y ="),
         pairs.by_position("    x, y ="),
+        Mistake(
+            "lengths not centred",
+            "Your top line is centred, but your lengths come from the raw ratings. Use "
+            "the deviations in both.",
+            {"(x**2)": "(a**2)", "(y**2)": "(b**2)"},
+        ),
     ],
 )

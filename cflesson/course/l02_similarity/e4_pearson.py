@@ -100,6 +100,19 @@ exercise = CodingExercise(
             {"np.nan": "0.0"},
         ),
         pairs.CRASH,
+        pairs.zero_as_blank("    shared ="),
         pairs.by_position("    shared ="),
+        Mistake(
+            "n against n − 1",
+            "You divide by n above the line and by n − 1 below it, so the two do not "
+            "cancel. Use plain sums in both.",
+            {"/ lengths)": "/ lengths * (len(x) - 1) / len(x))"},
+            tip="pandas' `std` divides by n − 1, and `mean` by n.",
+        ),
+        Mistake(
+            "two shared items refused",
+            "You return NaN for two shared items. Two are enough for a correlation.",
+            {"lengths == 0": "len(shared) <= 2 or lengths == 0"},
+        ),
     ],
 )

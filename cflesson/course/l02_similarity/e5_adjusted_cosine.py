@@ -27,13 +27,19 @@ def cases(random: Random) -> Iterator[Case]:
             table = tables.matrix(random, users, items, 0.2)
         yield Case(table, table.columns[1], table.columns[0])
     films = tables.some(random, tables.FILMS, 3)
-    for rows, when in [
+    fixed: list[tuple[list[list[float]], str]] = [
         ([[5, 1, 1], [2, 3, 5]], ""),
+        ([[0, 1, 5], [4, 2, 0], [5, 5, 1]], "a rating is 0"),
         ([[4, 3, 2], [3, 4, 2]], "the two items are exactly unrelated"),
         ([[5, 4, 1], [2, np.nan, 5]], "only one person rated both items"),
         ([[3, 5, 1], [4, 3, 5]], "everyone rates one of the items at exactly their own mean"),
-    ]:
-        yield Case(pd.DataFrame(np.array(rows), ["Bo", "Ada"], films, float), *films[:2], when=when)
+    ]
+    for rows, when in fixed:
+        yield Case(
+            pd.DataFrame(rows, tables.PEOPLE[: len(rows)], films, float),
+            *films[:2],
+            when=when,
+        )
 
 
 exercise = CodingExercise(
@@ -44,7 +50,7 @@ exercise = CodingExercise(
         "Return the adjusted cosine of items `i` and `j`. Take off each *user's* mean, over "
         "everything that user rated; keep the users who rated both items; and take the cosine of "
         "the two columns that remain. Return `np.nan` if fewer than two users rated both, or if "
-        "either column has a length of 0."
+        "either column has a length of 0. A 0 is a rating."
     ),
     example='adjusted_cosine(matrix, "Satin Chemise", "Lace Bodysuit")',
     cases=cases,
@@ -95,5 +101,24 @@ exercise = CodingExercise(
             {"len(both) < 2 or ": ""},
         ),
         pairs.NO_ROOT,
+        Mistake(
+            "centred twice",
+            "After taking off the users' means you take off the columns' means as well. "
+            "Take the plain cosine of the centred columns.",
+            {"    lengths =": "    both -= both.mean()\n    lengths ="},
+            tip="`corr` centres whatever it is given.",
+        ),
+        Mistake(
+            "incomplete rows dropped",
+            "You drop every user who has a blank anywhere. Drop only those with a blank "
+            "in one of these two columns.",
+            {"centred[[i, j]].dropna()": "centred.dropna()"},
+        ),
+        Mistake(
+            "blanks as zeros",
+            "You count blanks as ratings of 0. They belong neither in the means nor in "
+            "the columns.",
+            {"    centred =": "    matrix = matrix.fillna(0)\n    centred ="},
+        ),
     ],
 )

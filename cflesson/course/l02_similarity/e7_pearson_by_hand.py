@@ -22,6 +22,8 @@ def shared_mean(name: str, table: pd.DataFrame) -> Step:
 
 def generate(random: Random) -> Problem:
     a, b = pairs.pair(random, 3, 1, 1)
+    while not 0.1 < abs(a.corr(b)) < 0.97:  # 0 and ±1 can be guessed.
+        a, b = pairs.pair(random, 3, 1, 1)
     names = tables.some(random, tables.PEOPLE, 2)
     table = pd.DataFrame([a, b], index=names).dropna(axis="columns", how="all")
     x, y = (row - row.mean() for row in table.dropna(axis="columns").to_numpy())

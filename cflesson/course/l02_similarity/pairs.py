@@ -10,7 +10,7 @@ from cflesson.course import tables
 
 SAME_ITEMS = (
     '`a` and `b` are two people\'s ratings: Series labelled by item, with NaN for "not rated". '
-    "They list the same items, though not always in the same order."
+    "They list the same items, though not always in the same order, and a 0 is a rating."
 )
 NO_ROOT = Mistake(
     "no square root",
@@ -23,6 +23,15 @@ CRASH = Mistake(
     "Test for that first, and return NaN.",
     {"return np.nan": "return 1 / 0"},
 )
+
+
+def zero_as_blank(first_line: str) -> Mistake:
+    """The mistake of dropping zeros, for a solution that starts with `first_line`."""
+    return Mistake(
+        "zero as blank",
+        "You treat a rating of 0 as no rating. Only NaN is blank.",
+        {first_line: f"    a, b = a.where(a > 0), b.where(b > 0)\n{first_line}"},
+    )
 
 
 def by_position(first_line: str) -> Mistake:
@@ -52,6 +61,8 @@ def ordinary(random: Random) -> Iterator[Case]:
         a, b = pair(random, *counts)
         b = b.iloc[np.roll(range(len(b)), 1)]
         yield Case(a, b, when="the two list their items in different orders")
+    a, b = pair(random, 4, 1, 1)
+    yield Case(a.mask(a == a[b.notna()].min(), 0), b, when="a rating is 0")
     yield Case(*pair(random, 0, 2, 2), when="they have nothing in common")
 
 

@@ -31,8 +31,8 @@ def cases(random: Random) -> Iterator[Case]:
 
 exercise = CodingExercise(
     solution=candidates,
-    title="Who may vote",
-    section="Who may vote",
+    title="Who may advise",
+    section="Who may advise",
     prompt=(
         "Return the users who could be neighbours when we predict `user`'s rating of `item`, as a "
         "set or a list: everyone else who has rated it. There may be nobody. `user` may or may "
@@ -55,11 +55,13 @@ exercise = CodingExercise(
             "You include the user, who would be their own perfect neighbour and give the "
             "answer away.",
             {" - {user}": ""},
+            tip="If you meant to, mind that `set(user)` is a set of letters, unlike `{user}`.",
         ),
         Mistake(
             "non-raters included",
             "You include people who have not rated the item, and have nothing to say about it.",
             {".dropna()": ""},
+            tip="Only `isna`, `notna` and `dropna` find NaN; `!=` and `is not` do not.",
         ),
         Mistake(
             "zero as blank",
@@ -75,7 +77,7 @@ exercise = CodingExercise(
             "user assumed to be a rater",
             "You remove the user from the raters, which fails when they are not among them.",
             {"set(raters) - {user}": "set(raters.drop(user))"},
-            tip='`drop` takes `errors="ignore"`, and sets have `discard`.',
+            tip='`drop` takes `errors="ignore"`, and one set can be taken from another.',
         ),
     ],
 )

@@ -35,10 +35,11 @@ def cases(random: Random) -> Iterator[Case]:
 exercise = CodingExercise(
     solution=above_threshold,
     title="A bar to clear",
-    section="The top k",
+    section="Shrinkage",
     prompt=(
         "Instead of a fixed number of neighbours, take everyone who is good enough. "
-        "`similarities` and `counts` (of shared ratings) are labelled by the same people. Return, "
+        "`similarities` and `counts` (of shared ratings) are labelled by the same people, "
+        "in the same order. Return, "
         "as a Series in any order, the similarities that are strictly above `threshold` and rest "
         "on at least `min_overlap` shared ratings. NaN never qualifies, and perhaps nobody does."
     ),

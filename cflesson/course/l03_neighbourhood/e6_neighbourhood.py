@@ -26,7 +26,12 @@ def cases(random: Random) -> Iterator[Case]:
         ([[5, 1, 3, 2], [4, 1, 1, 5], [2, 5, 3, 1]], 1, "`user` has rated the item already"),
         ([[5, 1, 3, nan], [3, 3, 3, 5], [4, 2, 1, 1]], 2, "a rater's similarity is undefined"),
         ([[5, 1, 3, nan], [1, 2, 4, nan], [4, 2, 1, 1]], 3, "fewer than `k` people rated the item"),
-        ([[5, 1, nan], [4, 2, 5], [3, 2, 1], [2, 1, 3]], 2, "similarities tie"),
+        (
+            [[5, 1, nan], [4, 2, 5], [3, 2, 1], [2, 1, 3]],
+            2,
+            "raters tie, with a similarity of exactly 1",
+        ),
+        ([[0, 4, 2, nan], [1, 5, 0, 0], [5, 3, 4, 2]], 1, "a rating is 0"),
     ]
     for rows, k, when in fixed:
         yield Case(*small(rows), k, when=when)
@@ -41,7 +46,7 @@ exercise = CodingExercise(
         "whose Pearson correlation with `user` is highest, and return those correlations as a "
         "Series labelled by user, highest first. Negative ones count and undefined ones do not, "
         "so there may be fewer than `k`. Break ties any way. `user` may have rated `item` "
-        "already; compare whole rows all the same."
+        "already; compare whole rows all the same. A 0 is a rating."
     ),
     example='neighbourhood(matrix, "Carla", "Satin Chemise", 2)',
     cases=cases,
@@ -106,6 +111,17 @@ exercise = CodingExercise(
             "blanks as zeros",
             "Your correlations count blanks as ratings of 0. Use the shared items only.",
             {"matrix.T": "matrix.fillna(0).T"},
+        ),
+        Mistake(
+            "not sorted",
+            "You take k raters without ranking them by similarity.",
+            {"raters.nlargest(k)": "raters.head(k)"},
+        ),
+        Mistake(
+            "correlated with items",
+            "You correlate the columns, which are items. Users are rows.",
+            {"matrix.T.corr()": "matrix.corr()"},
+            tip="`corr` works on columns, so transpose first.",
         ),
     ],
 )

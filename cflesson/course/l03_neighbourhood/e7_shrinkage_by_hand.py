@@ -11,9 +11,9 @@ from cflesson.display import number
 
 def generate(random: Random) -> Problem:
     people = tables.some(random, tables.PEOPLE, 2)
-    similarities = pd.Series([random.randint(85, 101) / 100, random.randint(45, 76) / 100], people)
-    counts = pd.Series([random.randint(2, 5), random.randint(15, 41)], people)
-    shrinkage = int(random.choice([5, 8, 10, 12]))
+    similarities = pd.Series([random.randint(80, 93) / 100, random.randint(45, 70) / 100], people)
+    counts = pd.Series([random.randint(3, 5), random.randint(15, 41)], people)
+    shrinkage = int(random.choice([3, 4, 5, 6]))
 
     def step(name: str, mistakes: list[str]) -> Step:
         spare = counts[name] - 1
@@ -23,7 +23,6 @@ def generate(random: Random) -> Problem:
             lambda shrink, _: shrink(similarities, counts, shrinkage)[name],
             f"{number(similarities[name])} × {spare} / ({spare} + {shrinkage})",
             mistakes,
-            slack=0.003,
         )
 
     text = (
@@ -31,7 +30,7 @@ def generate(random: Random) -> Problem:
         f"similarities with λ = {shrinkage}, and see who comes out ahead."
     )
     steps = [
-        step(people[0], ["n for n − 1", "factor upside down"]),
+        step(people[0], ["n for n − 1", "factor alone", "factor upside down"]),
         step(people[1], ["factor alone", "factor upside down"]),
     ]
     return Problem(

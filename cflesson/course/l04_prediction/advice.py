@@ -11,14 +11,14 @@ NO_DENOMINATOR = Mistake(
 )
 K_BELOW = Mistake(
     "k for the denominator",
-    "You divide by the number of neighbours. Divide by their total weight, so that the shares add "
+    "You divide by how many terms there are. Divide by their total weight, so that the shares add "
     "up to 1.",
     {"top / bottom": "top / len(weights)"},
 )
 NO_ABS = Mistake(
     "no abs below",
-    "Below the line you add the similarities with their signs, so they cancel and the result "
-    "blows up. Add their absolute values.",
+    "Below the line you add the similarities with their signs, so they partly cancel. "
+    "Add their absolute values.",
     {"np.abs(weights).sum()": "weights.sum()"},
 )
 ABS_ABOVE = Mistake(

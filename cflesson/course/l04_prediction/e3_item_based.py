@@ -29,6 +29,8 @@ def cases(random: Random) -> Iterator[Case]:
     for count, negative, blanks in [(2, 0, 0), (3, 0, 1), (3, 1, 0), (6, 2, 1), (8, 2, 3)]:
         yield case(tables.weights(random, count, negative=negative), blanks)
     yield case([0.4, np.nan, 0.7], 0, "a similarity is NaN")
+    films = tables.some(random, tables.FILMS, 2)
+    yield Case(pd.Series([0.5, 0.3], films), pd.Series([0, 4], films), when="a rating is 0")
     yield case([-0.4, 0], 0, "no item with a positive similarity has been rated")
 
 
@@ -39,7 +41,8 @@ exercise = CodingExercise(
     prompt=(
         "Both Series are labelled by the same items, in the same order. `similarities` says how "
         "like the target item each one is, or is NaN; `ratings` holds the user's own ratings, with "
-        "NaN for blanks. Using only the items that the user has rated *and* whose similarity is "
+        "NaN for blanks (a 0 is a rating). Using only the items that the user has rated "
+        "*and* whose similarity is "
         "above 0, return\n\n"
         r"$$\frac{\sum_j s_{ij}\,r_{uj}}{\sum_j |s_{ij}|}$$"
         "\n\nIf there are no such items, return `np.nan`."
@@ -63,7 +66,8 @@ exercise = CodingExercise(
     mistakes=[
         Mistake(
             "negative weights on raw ratings",
-            "You let negative similarities in. Times a raw rating, they take stars away and push "
+            "You let negative similarities in. Times a raw rating, they take stars away, "
+            "and can push "
             "the result off the scale. Leave them out.",
             {"similarities > 0": "similarities.notna()"},
         ),
@@ -91,6 +95,11 @@ exercise = CodingExercise(
             "With nothing to average you return 0, which reads as a prediction of no stars. "
             "Return NaN.",
             {"np.nan": "0.0"},
+        ),
+        Mistake(
+            "zero as blank",
+            "You treat a rating of 0 as no rating. Only NaN is blank.",
+            {"ratings.notna()": "(ratings > 0)"},
         ),
     ],
 )

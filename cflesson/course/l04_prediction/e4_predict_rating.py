@@ -28,6 +28,7 @@ def cases(random: Random) -> Iterator[Case]:
         yield Case(*clear_cut(random, users, items), k)
     nan = np.nan
     fixed: list[tuple[Rows, int, str]] = [
+        ([[4, 2, 3, nan], [5, 2, 5, 3], [1, 4, 2, 4], [2, 3, nan, 1]], 2, ""),
         ([[5, 4, nan], [2, 1, 5]], 1, "the formula gives more than 5"),
         ([[2, 1, nan], [5, 4, 1]], 1, "the formula gives less than 1"),
         ([[5, 2, nan], [4, 3, 3], [3, 3, 5]], 2, "a rater's similarity is undefined"),
@@ -40,7 +41,7 @@ def cases(random: Random) -> Iterator[Case]:
 
 exercise = CodingExercise(
     solution=predict_rating,
-    title="From the matrix to 3.59",
+    title="From the matrix to Carla's prediction",
     section="Carla's prediction",
     prompt=(
         "The whole method in one function. `user` has not rated `item`. Among those who have, "
@@ -132,6 +133,33 @@ exercise = CodingExercise(
             "not clipped",
             "Your prediction can leave the scale. Clip it to between 1 and 5, last of all.",
             {", 1, 5)": ", None, None)"},
+        ),
+        Mistake(
+            "clipped above only",
+            "You clip at 5 but not at 1. The formula can leave the scale at either end.",
+            {", 1, 5)": ", None, 5)"},
+        ),
+        Mistake(
+            "all raters counted below",
+            "Your top line covers the k neighbours, but your bottom line covers every "
+            "rater. Use the same people in both.",
+            {"np.abs(weights).sum()": "similarities[matrix[item].notna()].abs().sum()"},
+        ),
+        Mistake(
+            "chosen by name",
+            "Your neighbours are chosen in order of name. Sort them by similarity.",
+            {".nlargest(k)": ".sort_index(ascending=False).head(k)"},
+            tip="A list of (name, similarity) pairs sorts by name unless you give a `key`.",
+        ),
+        Mistake(
+            "not sorted",
+            "You take the first k raters as they come. Sort them by similarity first.",
+            {".nlargest(k)": ".head(k)"},
+        ),
+        Mistake(
+            "blanks as zeros",
+            "Your correlations count blanks as ratings of 0. Use the shared items only.",
+            {"matrix.T": "matrix.fillna(0).T"},
         ),
     ],
 )

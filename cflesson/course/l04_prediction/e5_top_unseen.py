@@ -37,7 +37,8 @@ exercise = CodingExercise(
     title="What to show",
     section="From predictions to a list",
     prompt=(
-        "Both Series are labelled by the same items. `predictions` holds a predicted rating for "
+        "Both Series are labelled by the same items, in the same order. `predictions` "
+        "holds a predicted rating for "
         "each, or NaN; `ratings` holds the user's own, with NaN for blanks (a 0 is a rating). "
         "Return the `n` highest predictions among the items that the user has not rated, highest "
         "first, as a Series. Leave out NaN predictions, even if fewer than `n` remain. Break ties "

@@ -26,6 +26,8 @@ def cases(random: Random) -> Iterator[Case]:
         table = tables.matrix(random, users, items, 0.45)
         yield Case(table, *tables.a_blank(random, table))
     yield Case(*small([[5, 3, np.nan], [4, 2, np.nan], [np.nan, np.nan, 1]]))
+    yield Case(*small([[5, 3, np.nan], [4, np.nan, 2], [np.nan, 1, 1]]))
+    yield Case(*small([[0, 0, np.nan], [4, 2, 0]]), when="ratings are 0")
     people, films = tables.some(random, tables.PEOPLE, 5), tables.some(random, tables.FILMS, 6)
     nan = np.nan
     rows = [[5, 3, nan, nan, nan], [4, 2, 1, nan, nan], [nan, 4, 2, 5, nan], [nan] * 5]
@@ -47,7 +49,8 @@ exercise = CodingExercise(
     title="Name the cold case",
     section="Three ways to know nothing",
     prompt=(
-        "`user` has not rated `item`. Return the first of these that applies:\n\n"
+        "`user` has not rated `item`, and a 0 is a rating. Return the first of these that "
+        "applies:\n\n"
         '- `"new user"`, if the user has no ratings: no row, or a row of blanks;\n'
         '- `"new item"`, if the item has no ratings: no column, or a column of blanks;\n'
         '- `"no overlap"`, if none of the item\'s raters has two or more rated items in common '
@@ -59,7 +62,8 @@ exercise = CodingExercise(
     points=2,
     hints=[
         "Write the tests in the order given, each with its own `return`.",
-        "Ask whether a label is there before you look it up. `or` stops at the first True.",
+        "Ask whether a label is in the `.index` or the `.columns` before you look it up. "
+        "`or` stops at the first True.",
         "For the third, count the shared items of each rater, and look at the best of them.",
     ],
     why=(
@@ -106,6 +110,16 @@ exercise = CodingExercise(
             "overlap with every rater",
             "You require every rater to overlap with the user. One is enough.",
             {".max()": ".min()"},
+        ),
+        Mistake(
+            "overlaps added up",
+            "You add up the overlap over all the raters. It takes one rater with two shared items.",
+            {"shared.max()": "shared.sum()"},
+        ),
+        Mistake(
+            "zero as blank",
+            "You treat ratings of 0 as no ratings. Only NaN is blank.",
+            {"matrix.notna()": "matrix > 0"},
         ),
     ],
 )

@@ -61,7 +61,8 @@ exercise = CodingExercise(
         ),
         Mistake(
             "not damped",
-            "That is the plain mean. Add the imaginary ratings to the sum and to the count.",
+            "Those are the items' plain means. Each needs imaginary ratings, in its sum "
+            "and in its count, worth the one mean of the whole matrix.",
             {"    return": "    damping = 0\n    return"},
         ),
         Mistake(

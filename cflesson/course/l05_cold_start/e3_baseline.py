@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.l03_neighbourhood.blanks import Rows, small
 
 
 def baseline(matrix: pd.DataFrame, user: str, item: str, damping: float) -> float:
@@ -21,6 +23,8 @@ def cases(random: Random) -> Iterator[Case]:
     for users, items, damping in [(2, 3, 1), (4, 3, 2), (3, 5, 5), (6, 4, 0.5), (5, 7, 3)]:
         table = tables.matrix(random, users, items)
         yield Case(table, *tables.a_blank(random, table), damping)
+    rows: Rows = [[5, 5, np.nan], [1, 1, 5], [0, 2, 4]]
+    yield Case(*small(rows), 0.5, when="the result is off the scale, and a rating is 0")
 
 
 exercise = CodingExercise(
@@ -33,7 +37,7 @@ exercise = CodingExercise(
         r"$$b_i = \frac{\sum_u (r_{ui} - \mu)}{n_i + \beta} \qquad "
         r"b_u = \frac{\sum_i (r_{ui} - \mu - b_i)}{n_u + \beta}$$"
         "\n\nEach sum runs over the $n$ ratings of that item or user, and "
-        r"$\beta$ is `damping`. Every user and item has a rating."
+        r"$\beta$ is `damping`. Every user and item has a rating, and 0 is one."
     ),
     example='baseline(matrix, "Carla", "Satin Chemise", 5)',
     cases=cases,
@@ -80,6 +84,16 @@ exercise = CodingExercise(
             "global mean left out",
             "That is the two biases alone. They are offsets from the global mean, so add it.",
             {"float(global_mean + ": "float("},
+        ),
+        Mistake(
+            "clipped",
+            "You clip the result to the scale. Return it as it is.",
+            {"return float(": "return (lambda rating: min(max(rating, 1), 5))("},
+        ),
+        Mistake(
+            "mean taken off once",
+            "You take the global mean off the item's total once. Take it off each rating.",
+            {"(matrix - global_mean).sum()": "(matrix.sum() - global_mean)"},
         ),
     ],
 )

@@ -49,8 +49,8 @@ exercise = CodingExercise(
     title="A chain of fallbacks",
     section="A chain of fallbacks",
     prompt=(
-        "`prediction` is the neighbours' answer, or NaN if they have none. Return it if it is a "
-        "number (0 is a number). Otherwise return the global mean, plus the user's bias if "
+        "`prediction` is the neighbours' answer, or NaN if they have none. Return it unless it is "
+        "NaN, even if it is 0. Otherwise return the global mean, plus the user's bias if "
         "`user_bias` has one for them, plus the item's bias if `item_bias` has one."
     ),
     example=(
@@ -107,6 +107,12 @@ exercise = CodingExercise(
             "global mean left out",
             "That is the biases alone. They are offsets from the global mean, so add it.",
             {"global_mean + ": ""},
+        ),
+        Mistake(
+            "only one bias",
+            "When both biases are known you add only the user's. Add both.",
+            {"item_bias.get(item, 0)": "item_bias.get(item, 0) * (user not in user_bias)"},
+            tip="Two separate `if`s, and not `if` and `elif`.",
         ),
     ],
 )

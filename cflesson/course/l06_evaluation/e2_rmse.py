@@ -76,5 +76,17 @@ exercise = CodingExercise(
             "Pairs with no prediction are in your count, so each is scored as a perfect answer.",
             {".dropna()": ".fillna(0)"},
         ),
+        Mistake(
+            "spread of the errors",
+            "That is the standard deviation of the errors, which forgives a model that is "
+            "always out by the same amount. Do not take off their mean.",
+            {"np.sqrt((errors**2).mean())": "errors.std(ddof=0)"},
+        ),
+        Mistake(
+            "sample spread of the errors",
+            "That is the sample standard deviation of the errors. Square the errors "
+            "themselves, and divide by their number.",
+            {"np.sqrt((errors**2).mean())": "errors.std()"},
+        ),
     ],
 )

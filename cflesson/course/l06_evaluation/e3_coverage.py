@@ -55,9 +55,9 @@ exercise = CodingExercise(
         ),
         Mistake(
             "compared with NaN",
-            "You count every entry as answered. NaN is unequal to everything, even to NaN.",
+            "You count every entry as answered. Some of them are NaN.",
             {".notna()": ".ne(np.nan)"},
-            tip="Use `notna`, and not `!=`.",
+            tip="Find the answers with `notna`, and divide by `len`, since `count` skips NaN.",
         ),
     ],
 )

@@ -39,7 +39,7 @@ exercise = CodingExercise(
     prompt=(
         "`train` and `test` are long tables. Fit the simplest of models, which predicts an item's "
         "mean rating, and return its RMSE on all of `test`. For an item that it has never seen, "
-        "the model predicts the mean of all the ratings that it has."
+        "the model predicts the mean of all the ratings in `train`."
     ),
     example="held_out_error(ratings.head(10), ratings.tail(3))",
     cases=cases,
@@ -91,6 +91,12 @@ exercise = CodingExercise(
             "MSE for RMSE",
             "That is the mean squared error. Take its square root.",
             {"np.sqrt": ""},
+        ),
+        Mistake(
+            "fallback from the test set",
+            "For an unknown item you predict the mean of the test ratings, which the "
+            "model is not allowed to see. Use the training ratings.",
+            {'train["rating"].mean()': 'test["rating"].mean()'},
         ),
     ],
 )

@@ -40,7 +40,7 @@ exercise = CodingExercise(
     prompt=(
         "`recommended` is a list of items, best first, and `relevant` is the set, never empty, of "
         "items that the user turned out to like. Among the first `n` recommendations, a relevant "
-        r"item at rank $r$ (counting from 1) gains $1 / \log_2(r + 1)$. Return the total gain, "
+        r"item at position $p$ (from 1) gains $1 / \log_2(p + 1)$. Return the total gain, "
         "divided by the most that any list of `n` items could gain for this user. The list may be "
         "longer or shorter than `n`, or empty."
     ),
@@ -98,6 +98,12 @@ exercise = CodingExercise(
             "empty list scored perfect",
             "You give an empty list full marks. It found nothing, so it scores 0.",
             {"    ranks =": "    if not recommended:\n        return 1.0\n    ranks ="},
+        ),
+        Mistake(
+            "perfect list as short as yours",
+            "Your perfect list stops where your own list does, so a short list is never "
+            "penalised. It has n places whatever you recommended.",
+            {"min(n, len(relevant))": "min(n, len(relevant), len(recommended) or 1)"},
         ),
     ],
 )

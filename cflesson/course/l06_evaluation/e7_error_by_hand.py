@@ -25,7 +25,7 @@ def generate(random: Random) -> Problem:
             e2_rmse.exercise,
             lambda rmse, _: rmse(actual, predicted),
             f"√(({arithmetic.squares(errors)}) / {len(errors)})",
-            [mistake.name for mistake in e2_rmse.exercise.mistakes],
+            [m.name for m in e2_rmse.exercise.mistakes if "spread" not in m.name],
             slack=0.002,
         ),
     ]

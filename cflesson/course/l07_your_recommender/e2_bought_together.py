@@ -88,5 +88,11 @@ exercise = CodingExercise(
             "That is the Jaccard similarity. The cosine divides by the root of the product.",
             {"np.sqrt(buyers * buyers[item])": "(buyers + buyers[item] - both)"},
         ),
+        Mistake(
+            "correlation for cosine",
+            "That is the correlation, which centres the columns first. The cosine takes "
+            "them as they are.",
+            {"pd.Series(cosines)": "bought.corr()[item]"},
+        ),
     ],
 )

@@ -12,7 +12,7 @@ from cflesson.course.l07_your_recommender import e1_votes
 def generate(random: Random) -> Problem:
     people, films = tables.some(random, tables.PEOPLE, 4), tables.some(random, tables.FILMS, 2)
     similarities = pd.Series(tables.weights(random, 4), people)
-    rows = np.c_[[5, *[np.nan] * 3], [random.randint(1, 4), 4, 4, random.choice([2, 4, 5])]]
+    rows = np.c_[[5, 5, np.nan, np.nan], [random.randint(1, 4), 4, 4, random.choice([2, 4, 5])]]
     table = pd.DataFrame(random.permutation(rows), people, films)
 
     def step(film: str, mistakes: list[str]) -> Step:
@@ -21,7 +21,7 @@ def generate(random: Random) -> Problem:
             e1_votes.exercise,
             lambda votes, _: votes(table, similarities, 4)[film],
             arithmetic.total(similarities[table[film] >= 4]),
-            ["votes times stars", *mistakes],
+            ["votes times stars", "average for sum", "votes not weighted", *mistakes],
         )
 
     text = (
@@ -29,12 +29,10 @@ def generate(random: Random) -> Problem:
         "total of votes, counting a rating of 4 or more as a like."
     )
     steps = [
-        step(films[0], ["average for sum"]),
+        step(films[0], []),
         step(
             films[1],
             [
-                "average for sum",
-                "votes not weighted",
                 "every rating a vote",
                 "like itself left out",
             ],

@@ -43,6 +43,8 @@ def rule(result: list[float], case: Case) -> bool | str:
         return f"There are {len(actual)} pairs, and you return {len(predicted)} predictions."
     if not np.isfinite(predicted).all():
         return "Some of your predictions are NaN. Fall back on something where there is no answer."
+    if np.abs(predicted - 3).max() > 5:
+        return "Some predictions are far off the scale. Do the weights below the line cancel?"
     error, goal = rmse(actual, predicted), to_beat * (1 - GAIN)
     if error <= goal:
         return True
@@ -64,9 +66,11 @@ exercise = CodingExercise(
         "real tastes. `pairs` has the columns `user` and `item`, for 100 ratings that are hidden "
         "from you; all of its users and items occur in `train`. Return a number for each row of "
         "`pairs`, in order, as a list, an array or a Series.\n\n"
-        f"Use any neighbourhood method that you like. To pass, your RMSE has to be {GAIN:.0%} "
-        "lower than that of `cf.Baseline`, on data that is new each time, and within 20 seconds "
-        "for two such tables."
+        f"Use any neighbourhood method that you like. To pass, your RMSE has to be at "
+        f"least {GAIN:.0%} "
+        "lower than that of `cf.Baseline`, on data that is new each time, and each call "
+        "has to take "
+        "under 10 seconds."
     ),
     example='my_predictor(ratings, pd.DataFrame({"user": ["Carla"], "item": ["Satin Chemise"]}))',
     cases=cases,
@@ -86,7 +90,7 @@ exercise = CodingExercise(
     points=4,
     seconds=20,
     hints=[
-        "Lesson 04's `predict_rating`, called for each pair, is a good start.",
+        "You wrote every step in lesson 04's exercises. You can paste those functions in here.",
         "Work out all the similarities once, before the loop over the pairs.",
         "Every pair needs a number, so decide what happens when there are no neighbours.",
     ],

@@ -1,0 +1,190 @@
+"""Small changes to a learner's own code, to be tried in turn.
+
+If one of them makes a wrong answer right, it has found the slip, whatever the style of the code.
+This runs beside the learner's code, and does not know which change is the right one.
+"""
+
+import ast
+import inspect
+import linecache
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cflesson.checking.exercise import Function
+from cflesson.checking.restructures import changes
+from cflesson.checking.rewrites import FAMILIES, Family, extras, other_variables
+
+_LONGEST_QUOTE = 100
+
+
+@dataclass(frozen=True)
+class Edit:
+    """In `field` of the syntax node `owner`, put `new` in the place of `old`."""
+
+    owner: ast.AST
+    field: str
+    old: object
+    new: object
+
+    def make(self) -> None:
+        held = getattr(self.owner, self.field)
+        within = isinstance(held, list) and held is not self.old
+        value = [self.new if node is self.old else node for node in held] if within else self.new
+        setattr(self.owner, self.field, value)
+
+
+@dataclass(frozen=True)
+class Repair:
+    """Edits that go together. `at` is the code that the first of them changes."""
+
+    edits: tuple[Edit, ...]
+    at: ast.stmt | ast.expr
+    advice: str
+
+
+class Workbench:
+    """The syntax of an answer, and of the helpers in the notebook that it calls."""
+
+    def __init__(self, name: str, namespace: dict[str, Any]) -> None:
+        self.name, self.namespace = name, namespace
+        self.definitions: dict[str, ast.FunctionDef] = {}
+        self._read(name)
+
+    def _read(self, name: str) -> None:
+        function = self.namespace.get(name)
+        own = isinstance(function, FunctionType) and function.__globals__ is self.namespace
+        if name in self.definitions or not own or not (definition := _definition(function)):
+            return
+        self.definitions[name] = definition
+        for node in ast.walk(definition):
+            if isinstance(node, ast.Name):
+                self._read(node.id)
+
+    def repairs(self) -> Iterator[Repair]:
+        """Every repair to try, the most telling first. The order is always the same."""
+        definitions = list(self.definitions.values())
+        places = _expressions(definitions)
+        for family in FAMILIES:
+            yield from _rewritten(places, family)
+        for definition in definitions:
+            yield from _restructured(definition)
+        yield from _rewritten(places, extras)
+        for definition in definitions:
+            yield from _rewritten(_expressions([definition]), other_variables(definition))
+
+    def function_with(self, repair: Repair) -> Function:
+        """The answer with `repair` made, in a copy of the notebook's variables."""
+        originals = [getattr(edit.owner, edit.field) for edit in repair.edits]
+        try:
+            for edit in repair.edits:
+                edit.make()
+            module = ast.fix_missing_locations(ast.Module([*self.definitions.values()], []))
+            code = compile(module, "<repair>", "exec")
+        finally:
+            for edit, original in zip(repair.edits, originals, strict=True):
+                setattr(edit.owner, edit.field, original)
+        namespace: dict[str, Any] = {"np": np, "pd": pd} | self.namespace
+        exec(code, namespace)
+        function: Function = namespace[self.name]
+        return function
+
+    def line(self, repair: Repair) -> str:
+        """The learner's line that `repair` changes."""
+        name = next(n for n, tree in self.definitions.items() if repair.at in ast.walk(tree))
+        return numbered_line(self.namespace[name].__code__.co_filename, repair.at.lineno)
+
+
+def numbered_line(file: str, number: int) -> str:
+    return f"line {number}: {linecache.getline(file, number).strip()}"
+
+
+def _definition(function: Any) -> ast.FunctionDef | None:
+    code = function.__code__
+    try:
+        lines = inspect.getblock(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :])
+        tree = ast.parse(textwrap.dedent("".join(lines)))
+    except SyntaxError:
+        return None
+    match ast.increment_lineno(tree, code.co_firstlineno - 1).body:
+        case [ast.FunctionDef() as definition]:
+            return definition
+    return None
+
+
+Place = tuple[ast.AST, str, ast.expr]
+
+
+def _expressions(definitions: list[ast.FunctionDef]) -> list[Place]:
+    """Each expression that is read, with the node and the field that hold it."""
+    statements = (statement for definition in definitions for statement in definition.body)
+    return [
+        (owner, field, node)
+        for statement in statements
+        for owner in ast.walk(statement)
+        for field, value in ast.iter_fields(owner)
+        for node in (value if isinstance(value, list) else [value])
+        if isinstance(node, ast.expr) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+    ]
+
+
+def _rewritten(places: list[Place], family: Family) -> Iterator[Repair]:
+    """Each rewrite alone; then together those of like code, as a slip is often made twice."""
+    alike = defaultdict(list)
+    for owner, field, node in places:
+        for order, (source, advice) in enumerate(family(node)):
+            try:
+                new = ast.parse(source, mode="eval").body
+            except SyntaxError:
+                continue  # A slice or a starred name cannot stand on its own.
+            if ast.dump(new) != ast.dump(node):
+                edit = Edit(owner, field, node, new)
+                repair = Repair((edit,), node, f"{_change(owner, node, new)} {advice}".strip())
+                alike[order, _outline(node), _outline(new)].append(repair)
+                yield repair
+    for first, *others in alike.values():
+        if others:
+            edits = tuple(repair.edits[0] for repair in (first, *others))
+            yield Repair(edits, first.at, f"{first.advice} The same slip comes again.")
+
+
+def _outline(node: ast.expr) -> str:
+    """What kind of expression this is, whatever it is applied to."""
+    match node:
+        case ast.BinOp(_, operator, ast.Constant(value)):
+            return f"{type(operator).__name__} {value!r}"
+        case ast.BinOp(op=operator) | ast.Compare(ops=[operator]):
+            return type(operator).__name__
+        case ast.Call(func):
+            return f"{_outline(func)}()"
+        case ast.Attribute(attr=name):
+            return f".{name}"
+    return ast.unparse(node)
+
+
+def _change(owner: ast.AST, old: ast.expr, new: ast.expr) -> str:
+    before, after = ast.unparse(old), ast.unparse(new)
+    if isinstance(old, ast.Name | ast.Constant) and isinstance(owner, ast.expr):
+        return f"In `{_short(ast.unparse(owner))}`, `{before}` should be `{after}`."
+    return f"`{_short(before)}` should be `{_short(after)}`."
+
+
+def _short(source: str) -> str:
+    half = _LONGEST_QUOTE // 2
+    return source if len(source) <= _LONGEST_QUOTE else f"{source[:half]}…{source[-half:]}"
+
+
+def _restructured(definition: ast.FunctionDef) -> Iterator[Repair]:
+    for owner in ast.walk(definition):
+        for field in "body", "orelse":
+            if isinstance(block := getattr(owner, field, None), list):
+                for place in range(len(block)):
+                    for count, new, at, advice in changes(block, place):
+                        value = [*block[:place], *new, *block[place + count :]] or [ast.Pass()]
+                        yield Repair((Edit(owner, field, block, value),), at, advice)

@@ -1,0 +1,243 @@
+"""Slips within one expression: what the learner may have meant, and why it differs.
+
+Each family takes an expression and yields (the source of another, a sentence of advice).
+"""
+
+import ast
+from collections.abc import Callable, Iterator
+from copy import copy
+
+Rewrites = Iterator[tuple[str, str]]
+Family = Callable[[ast.expr], Rewrites]
+
+_OPERATORS: dict[type, list[type]] = {
+    ast.Add: [ast.Sub, ast.Mult],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div, ast.Add],
+    ast.Div: [ast.Mult],
+    ast.FloorDiv: [ast.Div],
+    ast.BitAnd: [ast.BitOr],
+    ast.BitOr: [ast.BitAnd],
+    ast.BitXor: [ast.BitAnd],
+}
+_COMPARISONS: list[list[type]] = [
+    [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq],
+    [ast.In, ast.NotIn],
+]
+_CONFUSED = {
+    "sum count mean median": "`sum` adds values up, and `count` counts all that are not NaN.",
+    "isna notna": "",
+    "isnull notnull": "",
+    "any all": "",
+    "min max": "",
+    "head tail": "",
+    "nlargest nsmallest": "",
+    "idxmin idxmax argmin argmax": "`idx…` gives a label, and `arg…` a position.",
+    "loc iloc": "`.loc` takes a label, and `.iloc` a position.",
+    "index columns values": "",
+    "union intersection": "",
+    "sort_values sort_index": "",
+    "log2 log log10": "",
+    "len sum": "",
+    "std mean": "",
+}
+_SKIPS_NAN = "pandas' summaries skip NaN; NumPy's plain ones do not."
+_NAN = "NaN fails every comparison but `!=`, and is not None. Test for it with `pd.isna`."
+_KEYWORDS = {
+    "axis=1": "sum mean count any all dropna apply max min drop concat nanmean nansum",
+    "axis=0": "sub mul div subtract multiply",
+    "ascending=False": "sort_values",
+    "reverse=True": "sorted sort",
+    "start=1": "enumerate",
+    "ddof=0": "std var cov",
+    "ddof=1": "std var cov",
+    "how='left'": "merge",
+    "errors='ignore'": "drop",
+}
+
+
+def text(node: ast.AST) -> str:
+    """The source of `node`, safe to put inside any other expression."""
+    return f"({ast.unparse(node)})"
+
+
+def _with(node: ast.expr, **fields: object) -> str:
+    changed = copy(node)
+    vars(changed).update(fields)
+    return text(changed)
+
+
+def brackets(node: ast.expr) -> Rewrites:
+    if not isinstance(node, ast.BinOp):
+        return
+    advice = "Python does `**` first, then `*` and `/`, then `+` and `-`, each from the left."
+    inner, tail = node, list[tuple[ast.operator, ast.expr]]()
+    while isinstance(inner.left, ast.BinOp):
+        tail.insert(0, (inner.op, inner.right))
+        inner = inner.left
+        grouped = inner.right
+        for operator, operand in tail:
+            grouped = ast.BinOp(grouped, operator, operand)
+        yield text(ast.BinOp(inner.left, inner.op, grouped)), advice
+    if isinstance(right := node.right, ast.BinOp):
+        yield _with(right, left=ast.BinOp(node.left, node.op, right.left)), advice
+
+
+def operators(node: ast.expr) -> Rewrites:
+    match node:
+        case ast.BinOp(left, ast.BitXor() | ast.Mult(), ast.Constant(2 | 0.5 as power)):
+            yield f"{text(left)} ** {power}", "A power is written `**`."
+    match node:
+        case ast.BinOp(left, operator, right):
+            for other in _OPERATORS.get(type(operator), []):
+                yield _with(node, op=other()), ""
+            if isinstance(operator, ast.Sub | ast.Div):
+                yield _with(node, left=right, right=left), "It is the wrong way round."
+            if method := {ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div"}.get(type(operator)):
+                advice = "An operator lines a Series up with a table's columns, not its rows."
+                yield f"{text(left)}.{method}({text(right)}, axis='index')", advice
+        case ast.BoolOp(operator, values):
+            both = isinstance(operator, ast.And)
+            yield _with(node, op=ast.Or() if both else ast.And()), ""
+            advice = "`and` and `or` pick one side whole. `&` and `|` work entry by entry."
+            yield (" & " if both else " | ").join(map(text, values)), advice
+        case ast.Compare(ops=[comparison]):
+            for family in _COMPARISONS:
+                if type(comparison) in family:
+                    yield from ((_with(node, ops=[other()]), "") for other in family)
+
+
+def blanks(node: ast.expr) -> Rewrites:
+    match node:
+        case ast.Compare(left, [ast.In() | ast.NotIn()], [container]):
+            advice = "`in` looks at a DataFrame's columns, and at a Series' labels, blank or not."
+            for view in ".index", ".dropna()", ".values":
+                yield _with(node, comparators=[ast.Name(text(container) + view)]), advice
+        case ast.Compare(left, [operator], [right]):
+            about_zero = isinstance(right, ast.Constant) and right.value == 0
+            advice = "A 0 is a value like any other. Only NaN is blank." if about_zero else _NAN
+            yield f"pd.isna({text(left)})", advice
+            yield f"pd.notna({text(left)})", advice
+            yield f"pd.isna({text(left)}) or {text(node)}", _NAN
+            if isinstance(operator, ast.Eq):
+                yield f"{text(left)} & {text(right)}", "`==` is True where both are False, too."
+                yield f"pd.notna({text(left)}) & pd.notna({text(right)})", ""
+        case ast.Call(ast.Name("len"), [values]):
+            advice = "`len` counts rows, blank or not. `count` skips blanks; `size` counts cells."
+            yield from ((f"{text(values)}.{what}", advice) for what in ("count()", "size"))
+        case ast.Call(ast.Attribute(values, "count"), []):
+            yield f"len({text(values)})", "`count` skips NaN, and `len` does not."
+        case ast.Call(ast.Attribute(ast.Name("np"), "sum" | "mean" as name), [_, *_]):
+            yield _with(node, func=ast.Name(f"np.nan{name}")), _SKIPS_NAN
+        case ast.Call(ast.Name("sum"), [values]):
+            yield f"np.nansum(list({text(values)}))", "One NaN turns Python's `sum` into NaN."
+
+
+def confusions(node: ast.expr) -> Rewrites:
+    field = {ast.Attribute: "attr", ast.Name: "id"}.get(type(node), "")
+    for names, advice in _CONFUSED.items():
+        if getattr(node, field, None) in names.split():
+            yield from ((_with(node, **{field: name}), advice) for name in names.split())
+    match node:
+        case ast.Call(ast.Name("set"), [values]):
+            advice = "`set` loops over what it is given: a Series' values, or a string's letters."
+            yield f"set({text(values)}.index)", advice
+            yield f"{{{text(values)}}}", advice
+        case ast.Call(ast.Attribute(owner, "discard" | "remove"), [member]):
+            yield f"{text(owner)} - {{{text(member)}}}", "That method returns None."
+        case ast.Call(ast.Attribute(ast.Call(ast.Attribute() as first) as call) as second):
+            swapped = _with(node, func=ast.Attribute(first.value, second.attr))
+            func = ast.Attribute(ast.Name(swapped), first.attr)
+            yield _with(call, func=func), "The two steps are in the wrong order."
+
+
+def arguments(node: ast.expr) -> Rewrites:
+    if not isinstance(node, ast.Call):
+        return
+    name = getattr(node.func, "attr", getattr(node.func, "id", ""))
+    for keyword, names in _KEYWORDS.items():
+        if name in names.split():
+            key, value = keyword.split("=")
+            yield _with(node, keywords=[*node.keywords, ast.keyword(key, ast.Name(value))]), ""
+    for unwanted in node.keywords:
+        yield _with(node, keywords=[other for other in node.keywords if other is not unwanted]), ""
+    if name == "get" and len(node.args) == 1:
+        yield _with(node, args=[*node.args, ast.Constant(0)]), "Without a default, it gives None."
+    if len(node.args) == 2:
+        yield _with(node, args=node.args[::-1]), "The arguments are the wrong way round."
+
+
+def constants(node: ast.expr) -> Rewrites:
+    match node:
+        case ast.Constant(bool(flag)):
+            yield repr(not flag), ""
+        case ast.Constant(int(whole) | float(whole)):
+            yield from ((repr(other), "") for other in (whole + 1, whole - 1, 0))
+            yield "np.nan", ""
+        case ast.Constant("user" | "item" | "columns" | "index" | "," as word):
+            others = {"user": "item", "columns": "index", ",": "|"}
+            yield repr((others | {b: a for a, b in others.items()})[word]), ""
+        case ast.Constant(None):
+            yield "np.nan", "None is not NaN."
+        case ast.Attribute(attr="nan"):
+            yield "0", ""
+
+
+def extras(node: ast.expr) -> Rewrites:
+    """A step that should not be there."""
+    advice = "That step is not wanted here."
+    match node:
+        case ast.Attribute(owner, "values") | ast.Call(ast.Attribute(owner, "to_numpy" | "tolist")):
+            yield text(owner), "Without their labels, values are paired by position."
+        case ast.Attribute(owner, "T") | ast.UnaryOp(operand=owner) | ast.Subscript(owner):
+            yield text(owner), advice
+        case ast.Call(func, args):
+            owners = [func.value] if isinstance(func, ast.Attribute) else []
+            yield from ((text(part), advice) for part in [*owners, *args[:2]])
+        case ast.BinOp(left=left, right=right) | ast.BoolOp(values=[left, right]):
+            yield from ((text(part), advice) for part in (left, right))
+
+
+def other_variables(definition: ast.FunctionDef) -> Family:
+    """One of the function's own variables, read where another was meant."""
+    nodes = list(ast.walk(definition))
+    names = [node.arg for node in nodes if isinstance(node, ast.arg)]
+    names += [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+
+    def family(node: ast.expr) -> Rewrites:
+        if isinstance(node, ast.Name) and node.id in names:
+            yield from ((name, "It is the wrong variable.") for name in dict.fromkeys(names))
+
+    return family
+
+
+def omissions(node: ast.expr) -> Rewrites:
+    """A step that is missing."""
+    match node:
+        case ast.Attribute(owner, "index" | "items" | "sort_values" | "values" as name):
+            yield f"{text(owner)}.dropna().{name}", "Blanks have labels too. Drop them first."
+        case ast.Attribute(owner, "sum" | "mean" as name):
+            yield f"{text(owner)}.abs().{name}", "Signs cancel here, and should not."
+            yield f"{text(owner)}.notna().{name}", "Count the entries, whatever their values."
+            yield f"{text(owner)}.stack().{name}", "This is to be one number for the whole table."
+        case ast.Attribute(owner, "head" | "iloc" as name):
+            yield f"{text(owner)}.sort_values(ascending=False).{name}", "Sort before you cut."
+        case ast.BinOp(op=ast.Div(), right=below):
+            yield _with(node, right=ast.Name(f"np.sqrt({text(below)})")), "A root is missing."
+        case ast.BinOp(left, ast.MatMult(), right):
+            advice = "A matrix product of True and False says whether, not how many."
+            yield f"{text(left)}.astype(int) @ {text(right)}", advice
+        case ast.Call(ast.Attribute(attr="sum")):
+            yield f"{text(node)}.sum()", "Summing a table once leaves a number for each column."
+
+
+# These name a cause. `extras` and `other_variables` only point at one, so they are tried later.
+FAMILIES: list[Family] = [
+    brackets,
+    operators,
+    blanks,
+    arguments,
+    confusions,
+    constants,
+    omissions,
+]

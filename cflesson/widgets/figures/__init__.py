@@ -2,9 +2,10 @@
 
 from cflesson.widgets.figures.diagrams import arrows, chain, flow
 from cflesson.widgets.figures.matrices import grid, holes, routes
-from cflesson.widgets.figures.plots import bars, dots, histogram, lines
+from cflesson.widgets.figures.plots import arrivals, bars, dots, histogram, lines
 
 __all__ = [
+    "arrivals",
     "arrows",
     "bars",
     "chain",

@@ -101,36 +101,35 @@ def histogram(table: pd.DataFrame, title: str, *, x: str, y: str) -> tuple[Figur
 
 @picture
 def dots(
-    table: pd.DataFrame,
-    title: str,
-    *,
-    x: str,
-    y: str | list[str],
-    by: str | None = None,
-    log: bool = False,
+    table: pd.DataFrame, title: str, *, x: str, y: str | list[str], log: bool = False
 ) -> tuple[Figure, str]:
-    """A dot for each row, placed by the columns `x` and `y`, and coloured by the column `by`.
-
-    Several `y` stand side by side, on one scale.
-    """
-    figure = canvas(title, 3.5)
-    heights = [y] if isinstance(y, str) else y
-    groups = list(table.groupby(by, sort=False)) if by else [("", table)]
-    size = float(np.clip(15000 / len(table), 4, 22))
+    """A dot for each row, placed by the columns `x` and `y`. Several `y` stand side by side."""
+    figure, heights = canvas(title, 3.5), [y] if isinstance(y, str) else y
+    size = float(np.clip(15000 / len(table), 5, 22))
     panels = figure.subplots(1, len(heights), sharey=True, squeeze=False)[0]
     for axes, up in zip(panels, heights, strict=True):
-        for (name, rows), colour, mark in zip(groups, cycle(SERIES), cycle("o^s")):
-            axes.scatter(rows[x], rows[up], size, colour, marker=mark, alpha=0.5, lw=0, label=name)
+        axes.scatter(table[x], table[up], size, palette.BLUE, alpha=0.5, linewidths=0)
         axes.set(xlabel=x, ylabel=up)
         axes.grid(axis="y")
         if log:
             _logarithmic(axes)
-    if by:
-        figure.legend(loc="outside right center", markerscale=(50 / size) ** 0.5)
-    return (
-        figure,
-        f"A scatter plot of {' and '.join(heights)} against {x}, with {len(table):,} dots.",
-    )
+    return figure, f"A scatter plot of {' and '.join(heights)} against {x}: {len(table):,} dots."
+
+
+@picture
+def arrivals(train: pd.DataFrame, test: pd.DataFrame, title: str) -> tuple[Figure, str]:
+    """A dot for each rating at its date, in a row for its user, on either side of a time split."""
+    figure = canvas(title, 3.5)
+    axes = figure.add_subplot(xlabel="date of rating", ylabel="users, in order of arrival")
+    rows = pd.concat([train, test]).groupby("user")["timestamp"].min().rank(method="first")
+    for part, colour in zip((train, test), SERIES, strict=False):
+        years = 1970 + part["timestamp"] / (365.25 * 24 * 3600)
+        axes.plot(years, part["user"].map(rows), ".", color=colour, markersize=2)
+    cut = years.min()
+    axes.axvline(cut, color=INK, linestyle="--", linewidth=1)
+    axes.text(cut, 0, "training  ", ha="right")
+    axes.text(cut, 0, "  test")
+    return figure, f"A scatter plot of {len(rows)} users' ratings by date, cut in {int(cut)}."
 
 
 def _logarithmic(axes: Axes) -> None:

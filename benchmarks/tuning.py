@@ -47,7 +47,7 @@ def for_newcomers(model, train):
             top, rest = model.recommend_for(ratings.iloc[:n]), ratings.iloc[n:]
             famous = top["item"].isin(counts.index[:20]).mean()
             gain = cf.ndcg_at(top, rest.index[rest >= LIKED])
-            rows.append({f"ndcg@10, {n} ratings": gain, "share from the 20 most rated": famous})
+            rows.append({f"ndcg@10, {n:2} ratings": gain, "share from the 20 most rated": famous})
     return pd.DataFrame(rows).mean().sort_index()
 
 

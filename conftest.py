@@ -1,4 +1,4 @@
-"""Keep every test away from a learner's progress. It is at the root so that it covers nbval."""
+"""Set-up for every test. It is at the root so that it covers the notebooks, which nbval runs."""
 
 import os
 import tempfile
@@ -12,8 +12,14 @@ _scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup():
-    """A notebook's kernel starts with its first cell, so each notebook gets an empty folder."""
+    """Keep tests away from a learner's progress: each test, and each notebook, starts with none."""
     os.environ[FOLDER_VARIABLE] = tempfile.mkdtemp(dir=_scratch.name)
+
+
+def pytest_collectstart(collector):
+    """Pixels differ between versions of matplotlib. nbval ignores a PNG, but not one in HTML."""
+    if hasattr(collector, "sanitize_patterns"):
+        collector.sanitize_patterns[r'data:image/png;base64,[^"]*'] = "PICTURE"
 
 
 def pytest_unconfigure():

@@ -1,7 +1,8 @@
 """Mark one class with `cflesson grade` and with `nbgrader autograde`, then ten times the class.
 
 Both get the same answers to one lesson and the same cases, and must give the same totals. A quarter
-of the answers have a known mistake. Run: python benchmarks/marking.py
+of the answers are wrong, and a third of those fit no known mistake, which costs cflesson a search.
+Run: python benchmarks/marking.py
 """
 
 import csv
@@ -43,6 +44,8 @@ def answers(student):
             right = exercise.problem(edition()).answers
             numbers = {step: round(value + slips, 2) for step, value in right.items()}
             written[exercise.id] = f"{exercise.id} = {numbers!r}"
+        elif slips and chance.random() < 1 / 3:
+            written[exercise.id] = exercise.source.replace("return float(", "return 0.5 + float(")
         else:
             written[exercise.id] = exercise.source_with(*chance.sample(exercise.mistakes, slips))
     return written

@@ -96,7 +96,7 @@ class Problem:
             if entry in (None, "", Other("ellipsis")):
                 marks.append(StepMark(step.label, "not_attempted", "Still to do."))
             elif value is None:
-                marks.append(StepMark(step.label, "incorrect", "Give a number, such as 3.59."))
+                marks.append(StepMark(step.label, "incorrect", "Give a number, such as 1.25."))
             else:
                 sound = all(mark.status != "incorrect" for mark in marks)
                 marks.append(self._mark(step, value, theirs, sound_so_far=sound))

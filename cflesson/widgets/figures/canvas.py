@@ -1,5 +1,6 @@
 """One look for every figure, and the picture that a finished figure becomes."""
 
+import base64
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,11 +10,11 @@ from typing import ParamSpec
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from cflesson.display import palette
+from cflesson.display import palette, render
 
 INK = "#222222"
 SERIES = [palette.BLUE, palette.ORANGE, palette.GREEN, palette.PURPLE, palette.AMBER]
-WIDTH = 7.6  # inches, which at 100 pixels an inch is the width of the explorers
+_PIXELS = 760  # across, as the explorers are
 Arguments = ParamSpec("Arguments")
 
 
@@ -25,7 +26,12 @@ class Picture:
     alt: str
 
     def _repr_png_(self) -> tuple[bytes, dict[str, object]]:
-        return self.png, {"alt": self.alt, "width": round(WIDTH * 100)}
+        return self.png, {"alt": self.alt, "width": _PIXELS}
+
+    def _repr_html_(self) -> str:
+        """JupyterLab ignores a PNG's alt text, so it is given the same picture as HTML."""
+        png = base64.b64encode(self.png).decode()
+        return render("figure.html", png=png, alt=self.alt, width=_PIXELS)
 
     def __repr__(self) -> str:
         return f"Figure: {self.alt}"
@@ -33,7 +39,7 @@ class Picture:
 
 def canvas(title: str, height: float) -> Figure:
     """A figure that is not known to pyplot, so it neither shows twice nor needs closing."""
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    figure = Figure(figsize=(_PIXELS / 100, height), layout="constrained")
     figure.suptitle(title, x=0.012, ha="left", fontweight="bold", fontsize=11.5)
     return figure
 

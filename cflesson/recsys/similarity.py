@@ -59,18 +59,24 @@ class Similarity:
     def _apply(self, sums: Sums, x_size: Floats, y_size: Floats, tolerance: float) -> Floats:
         measure = MEASURES[self.measure]
         if measure.lengths == "shared":
-            # Most pairs share too little to have a similarity. Do no arithmetic for those.
-            cells = np.flatnonzero(sums(0, 0) >= max(2, self.min_overlap))
-            picked = cache(lambda p, q: sums(p, q).take(cells))
-            result = np.full(sums(0, 0).shape, np.nan)
-            if len(cells):
-                values = measure.over_shared(picked, tolerance)
-                result.ravel()[cells] = shrink(values, picked(0, 0), self.shrinkage)
-            return result
+            return self._over_shared(sums, tolerance)
+        sums = cache(sums)
         result = measure.over_all(sums, x_size, y_size, tolerance)
         if self.min_overlap:
             result[sums(0, 0) < self.min_overlap] = np.nan
         return shrink(result, sums(0, 0), self.shrinkage) if self.shrinkage else result
+
+    def _over_shared(self, sums: Sums, tolerance: float) -> Floats:
+        """Most pairs share too little to have a similarity, so keep the sums of the rest alone."""
+        block = sums(0, 0)
+        cells = np.flatnonzero(block >= max(2, self.min_overlap))
+        shared = block.take(cells)
+        block.fill(np.nan)  # The counts are picked out, so their array can hold the result.
+        if len(cells):
+            picked = cache(lambda p, q: sums(p, q).take(cells) if p or q else shared)
+            values = MEASURES[self.measure].over_shared(picked, tolerance)
+            block.put(cells, shrink(values, shared, self.shrinkage))
+        return block
 
 
 class Vectors:
@@ -86,18 +92,17 @@ class Vectors:
         Only ratings are raised to a power. A blank stays 0, so it drops out of every sum.
         """
         places, entries = self.side.gather(rows)
-
-        @cache
-        def x(power: int) -> Floats:
-            block = np.zeros((self.side.width, len(rows)))
-            block[self.side.partners[entries], places] = self.values[entries] ** power
-            return block
+        x = np.zeros((self.side.width, len(rows)))
 
         @cache
         def y(power: int) -> Sparse:
             return others._matrix(power) if among is None else others._matrix(power)[among]
 
-        return cache(lambda p, q: np.asarray(y(q) @ x(p)))
+        def sums(p: int, q: int) -> Floats:
+            x[self.side.partners[entries], places] = self.values[entries] ** p
+            return np.asarray(y(q) @ x)
+
+        return sums
 
     def _matrix(self, power: int) -> Sparse:
         if power not in self._matrices:

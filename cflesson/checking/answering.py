@@ -5,22 +5,18 @@ import json
 import pickle
 import traceback
 import warnings
-from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from itertools import islice
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
-
-import numpy as np
-import pandas as pd
 
 from cflesson.checking.asking import Ask, Reply, Request
 from cflesson.checking.exercise import Function
+from cflesson.checking.habits import habits
 from cflesson.checking.plain import encode
 from cflesson.checking.repairs import Workbench, numbered_line
 from cflesson.checking.watching import LibraryWatch, OutOfTime, Printed, time_limit, unattended
 
-_DATA = (pd.DataFrame, pd.Series, pd.Index, np.ndarray, np.number, list, dict, set, str, int, float)
 _SECONDS_A_REPAIR = 0.5  # A repair can turn a loop into an endless one.
 _IDLE_INSTRUCTIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 
@@ -100,7 +96,7 @@ def _call_each(
         warnings.showwarning = note_warning
         for arguments in request.calls:
             reply["outcomes"].append(_call(function, pickle.loads(arguments), namespace, watch))
-    reply |= {"borrowed": watch.borrowed, **_names_read(function, namespace)}
+    reply |= {"borrowed": watch.borrowed, **habits(request.name, namespace)}
 
 
 def _call(
@@ -126,7 +122,7 @@ def _try_repairs(namespace: dict[str, Any], request: Request, outcomes: list[Any
     repairs = islice(bench.repairs(), request.repairs.start, request.repairs.stop)
     with warnings.catch_warnings(action="ignore"), unattended(namespace), redirect_stdout(quiet):
         for repair in repairs:
-            described = {"message": repair.advice, "line": bench.line(repair)}
+            described = {"message": repair.advice, "line": bench.line(repair.at)}
             for arguments in request.calls:
                 try:
                     with time_limit(_SECONDS_A_REPAIR, _TooSlow):
@@ -142,27 +138,3 @@ class _TooSlow(BaseException):
 
 def _snapshots(arguments: tuple[Any, ...]) -> list[str]:
     return [repr(encode(argument)) for argument in arguments]  # As text, since NaN != NaN.
-
-
-def _names_read(function: object, namespace: dict[str, Any]) -> dict[str, list[str]]:
-    """The notebook's variables that `function` reads, and the parameters that it ignores."""
-    if not isinstance(function, FunctionType):
-        return {}
-    code = function.__code__
-    shared, local = set(), set(code.co_cellvars)
-    for step in _instructions(code):
-        if step.opname == "LOAD_GLOBAL":
-            shared.add(step.argval)
-        elif "LOAD_FAST" in step.opname:  # Newer Pythons load two names in one instruction.
-            local.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
-    return {
-        "outside": sorted(name for name in shared if isinstance(namespace.get(name), _DATA)),
-        "unused": [name for name in code.co_varnames[: code.co_argcount] if name not in local],
-    }
-
-
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _instructions(constant)

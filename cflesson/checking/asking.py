@@ -41,10 +41,11 @@ class Outcome:
 class Reply:
     """What became of a request.
 
-    Unless `state` is "answered", `message` and `line` say what happened instead; after a timeout,
-    `outcomes` holds the calls that finished. `borrowed` is a function of this package that the
-    answer had no leave to call, `outside` the notebook's variables that it reads, and `unused`
-    the parameters that it does not. `notes` are passed on to a learner whose answer is not right.
+    Unless `state` is "answered", `message` and `line` say what happened instead; if it is, they
+    point to a doubtful line. After a timeout, `outcomes` holds the calls that finished. `borrowed`
+    is a function of this package that the answer had no leave to call, `outside` the notebook's
+    variables that it reads, and `unused` the parameters that it does not. `notes` are passed on to
+    a learner whose answer is not right.
     """
 
     state: State

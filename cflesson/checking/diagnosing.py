@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from cflesson.checking import symptoms
 from cflesson.checking.asking import Ask, Outcome, Reply
+from cflesson.checking.comparing import same
 from cflesson.checking.exceptions import advice
 from cflesson.checking.exercise import Mistake, Ruling
 from cflesson.checking.mending import mend
 from cflesson.checking.paper import Paper
+from cflesson.checking.plain import plain
 from cflesson.checking.symptoms import Finding
 
 _NO_CAUSE = (
@@ -21,22 +23,44 @@ def diagnose(paper: Paper, ask: Ask, reply: Reply, wrong: Sequence[int]) -> list
     outcomes, shown = reply.outcomes, reply.outcomes[wrong[0]]
     if finding := _printed(outcomes) or _reads_outside(reply):
         return [finding]
-    if mistakes := paper.explain(outcomes, wrong):
-        return [_named(mistake) for mistake in mistakes]
-    returned = [case for case in wrong if outcomes[case].value is not None]
-    telling = [case for case in returned if not paper.cases[case].when] or returned
-    results = [(paper.expected[case], outcomes[case].value) for case in telling]
+    doubt = [Finding("doubtful line", reply.message, reply.line)] if reply.message else []
+    # Any number of faults give a constant, or an exception, so a loose match with one is chance.
+    telling = len({repr(outcome.value) for outcome in outcomes if not outcome.raised}) > 2
+    for count in (1, 2) if telling else (1,):
+        if mistakes := paper.explain(outcomes, wrong, count):
+            return [*map(_named, mistakes), *doubt]
+    results = _results(paper, outcomes, wrong)
     finding = (
         (None if shown.value is None else symptoms.plain_cause(results))
         or _ruled(paper.ruling(wrong[0], shown))
         or _repaired(mend(paper, ask, wrong), shown)
         or _raised(shown)
-        or _suspected(paper.suspect(outcomes, wrong))
+        or next(iter(doubt), None)
+        or _suspected(paper.suspect(outcomes, wrong) if telling else None)
         or _nothing_returned(outcomes)
+        or _unchanged(paper, outcomes)
         or _habit(reply)
         or symptoms.clue(results)
     )
     return [*filter(None, [_edge_case(paper, wrong), finding])] or [Finding("", _NO_CAUSE)]
+
+
+def _results(paper: Paper, outcomes: Sequence[Outcome], wrong: Sequence[int]) -> symptoms.Results:
+    """The wrong results in which to look for a pattern: those of ordinary cases, if any."""
+    returned = [case for case in wrong if outcomes[case].value is not None]
+    ordinary = [case for case in returned if not paper.cases[case].when] or returned
+    return [(paper.expected[case], outcomes[case].value) for case in ordinary]
+
+
+def _unchanged(paper: Paper, outcomes: Sequence[Outcome]) -> Finding | None:
+    pairs = zip(paper.cases, outcomes, strict=True)
+    if not all(same(plain(case.args[0]), outcome.value) for case, outcome in pairs):
+        return None
+    text = (
+        f"You return `{paper.exercise.parameters[0]}` just as it came. Assigning to a loop's "
+        "variable changes only that variable: store each result, with `.loc` for instance."
+    )
+    return Finding("input returned", text)
 
 
 def _suspected(mistake: Mistake | None) -> Finding | None:
@@ -50,7 +74,9 @@ def _repaired(repair: Outcome | None, shown: Outcome) -> Finding | None:
         return None
     lead = f"Your function raised {shown.raised}. " if shown.raised else ""
     return Finding(
-        "slip in one line", f"{lead}Look at the line below. {repair.message}", repair.line
+        "slip in one line",
+        f"{lead}There is a slip in the code shown. {repair.message}",
+        repair.line,
     )
 
 

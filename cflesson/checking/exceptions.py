@@ -11,6 +11,9 @@ _ADVICE = {
         "That name has no value here. Check its spelling against your parameters; if it belongs "
         "to another cell, run that cell."
     ),
+    r"not in list|not found in axis": (
+        "You remove something that is not always there. Test for it first."
+    ),
     r"KeyError: -?\d+$": (
         "Square brackets and `.loc` look for a label, and this is a position. "
         "Use the label, or `.iloc` for a position."
@@ -51,6 +54,12 @@ _ADVICE = {
     ),
     r"TypeError: .*(dtype 'str'|string dtype|convert string)": (
         "You are doing arithmetic on a column of names. Pick out the numeric column first."
+    ),
+    r"ValueError: could not convert string|TypeError: string indices|: 'str' object has no": (
+        "You use a name where its ratings are wanted. `matrix.loc[name]` is that person's row."
+    ),
+    r"TypeError: .*(rand_|ror_|bitwise_)": (
+        "`&` and `|` are worked out before comparisons. Put brackets round each comparison."
     ),
     r"RecursionError": "Your function calls itself without end.",
     r"SystemExit": "Your function tries to end Python. Use `return` to leave a function.",

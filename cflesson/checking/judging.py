@@ -117,7 +117,7 @@ def _changed_input(correct: Verdict, exercise: CodingExercise, reply: Reply) -> 
         return None
     message = (
         f"Your results are right, but your function changes `{names[0]}`, which belongs to "
-        "whoever called it. Work on a `.copy()`, and avoid `inplace=True` and `-=` on a parameter."
+        "whoever called it. Work on a `.copy()`, and avoid `inplace=True`, `-=` and the like on it."
     )
     return replace(correct, status="incorrect", message=message, mistakes=("input changed",))
 

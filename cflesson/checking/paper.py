@@ -42,15 +42,14 @@ class Paper:
         except (ValueError, TypeError, LookupError, AttributeError):
             return False  # A result too odd for the rule to read is not right.
 
-    def explain(self, outcomes: Sequence[Outcome], wrong: Sequence[int]) -> Mistakes:
-        """The known mistake, or failing that the pair of them, that behaves as the answer does."""
+    def explain(self, outcomes: Sequence[Outcome], wrong: Sequence[int], count: int) -> Mistakes:
+        """`count` known mistakes that, made together, behave as the answer does."""
         right = [case for case in range(len(self.cases)) if case not in wrong]
-        for count in (1, 2):
-            for mistakes in combinations(self.exercise.mistakes, count):
-                if all(self._reproduces(mistakes, case, outcomes[case]) for case in wrong) and all(
-                    self.ruling(case, self._outcome(mistakes, case)) is True for case in right
-                ):
-                    return mistakes
+        for mistakes in combinations(self.exercise.mistakes, count):
+            if all(self._reproduces(mistakes, case, outcomes[case]) for case in wrong) and all(
+                self.ruling(case, self._outcome(mistakes, case)) is True for case in right
+            ):
+                return mistakes
         return ()
 
     def suspect(self, outcomes: Sequence[Outcome], wrong: Sequence[int]) -> Mistake | None:

@@ -77,7 +77,9 @@ class Workbench:
             yield from _restructured(definition)
         yield from _rewritten(places, extras)
         for definition in definitions:
-            yield from _rewritten(_expressions([definition]), other_variables(definition))
+            # Of a line and its copy, it is the copy that was not edited, so go from the end.
+            places = sorted(_expressions([definition]), key=lambda place: -place[2].lineno)
+            yield from _rewritten(places, other_variables(definition))
 
     def function_with(self, repair: Repair) -> Function:
         """The answer with `repair` made, in a copy of the notebook's variables."""
@@ -95,10 +97,15 @@ class Workbench:
         function: Function = namespace[self.name]
         return function
 
-    def line(self, repair: Repair) -> str:
-        """The learner's line that `repair` changes."""
-        name = next(n for n, tree in self.definitions.items() if repair.at in ast.walk(tree))
-        return numbered_line(self.namespace[name].__code__.co_filename, repair.at.lineno)
+    def line(self, node: ast.stmt | ast.expr) -> str:
+        """The learner's line that holds `node`, with an expression underlined."""
+        name = next(n for n, tree in self.definitions.items() if node in ast.walk(tree))
+        file = self.namespace[name].__code__.co_filename
+        shown, whole = numbered_line(file, node.lineno), linecache.getline(file, node.lineno)
+        if isinstance(node, ast.stmt) or node.end_lineno != node.lineno or not whole.isascii():
+            return shown
+        margin = len(shown) - len(whole.rstrip()) + node.col_offset
+        return f"{shown}\n{' ' * margin}{'^' * ((node.end_col_offset or 0) - node.col_offset)}"
 
 
 def numbered_line(file: str, number: int) -> str:
@@ -146,7 +153,7 @@ def _rewritten(places: list[Place], family: Family) -> Iterator[Repair]:
             if ast.dump(new) != ast.dump(node):
                 edit = Edit(owner, field, node, new)
                 repair = Repair((edit,), node, f"{_change(owner, node, new)} {advice}".strip())
-                alike[order, _outline(node), _outline(new)].append(repair)
+                alike[order, advice, _outline(node)].append(repair)
                 yield repair
     for first, *others in alike.values():
         if others:
@@ -170,8 +177,8 @@ def _outline(node: ast.expr) -> str:
 
 def _change(owner: ast.AST, old: ast.expr, new: ast.expr) -> str:
     before, after = ast.unparse(old), ast.unparse(new)
-    if isinstance(old, ast.Name | ast.Constant) and isinstance(owner, ast.expr):
-        return f"In `{_short(ast.unparse(owner))}`, `{before}` should be `{after}`."
+    if isinstance(owner, ast.Call) and owner.func is old:
+        before, after = f"{before}(…)", f"{after}(…)"
     return f"`{_short(before)}` should be `{_short(after)}`."
 
 

@@ -12,7 +12,7 @@ def changes(block: list[ast.stmt], place: int) -> Iterator[Change]:
     """(how many statements from `place` to replace, with what, the one at fault, the advice)"""
     this, following = block[place], block[place + 1 : place + 2]
     yield from _in_loops(this, following)
-    yield from _reset(block[place : place + 4])
+    yield from _reset(block[place : place + 5])
     match this:
         case ast.If(test, body, [ast.If() as other]):
             advice = "This `elif` is skipped whenever the test above it holds. Make it an `if`."
@@ -52,11 +52,13 @@ def _in_loops(this: ast.stmt, following: list[ast.stmt]) -> Iterator[Change]:
 
 def _reset(block: list[ast.stmt]) -> Iterator[Change]:
     """Totals that are set before a loop, and belong at the top of it."""
-    totals = list(takewhile(lambda statement: isinstance(statement, ast.Assign), block))
-    match block[len(totals) :]:
-        case [ast.For() | ast.While() as loop, *_] if totals:
-            advice = "This is set once, before the loop, and has to be set afresh on every pass."
-            yield len(totals) + 1, [_looping(loop, [*totals, *loop.body])], totals[0], advice
+    setup = list(takewhile(lambda statement: isinstance(statement, ast.Assign), block))
+    advice = "This is set once, before the loop, and has to be set afresh on every pass."
+    match block[len(setup) :]:
+        case [ast.For() | ast.While() as loop, *_]:
+            for count in range(1, len(setup) + 1):
+                moved = [*setup[count:], _looping(loop, [*setup[:count], *loop.body])]
+                yield len(setup) + 1, moved, setup[0], advice
 
 
 def _looping(loop: ast.For | ast.While, body: list[ast.stmt]) -> ast.stmt:

@@ -18,7 +18,7 @@ _OPERATORS: dict[type, list[type]] = {
     ast.FloorDiv: [ast.Div],
     ast.BitAnd: [ast.BitOr],
     ast.BitOr: [ast.BitAnd],
-    ast.BitXor: [ast.BitAnd],
+    ast.BitXor: [ast.BitAnd, ast.BitOr],
 }
 _COMPARISONS: list[list[type]] = [
     [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq],
@@ -41,6 +41,7 @@ _CONFUSED = {
     "len sum": "",
     "std mean": "",
 }
+_PRECEDENCE = "Python does `**` first, then `*` and `/`, then `+` and `-`, each from the left."
 _SKIPS_NAN = "pandas' summaries skip NaN; NumPy's plain ones do not."
 _NAN = "NaN fails every comparison but `!=`, and is not None. Test for it with `pd.isna`."
 _KEYWORDS = {
@@ -48,6 +49,7 @@ _KEYWORDS = {
     "axis=0": "sub mul div subtract multiply",
     "ascending=False": "sort_values",
     "reverse=True": "sorted sort",
+    "key=lambda pair: pair[1]": "sorted sort max min",
     "start=1": "enumerate",
     "ddof=0": "std var cov",
     "ddof=1": "std var cov",
@@ -68,9 +70,15 @@ def _with(node: ast.expr, **fields: object) -> str:
 
 
 def brackets(node: ast.expr) -> Rewrites:
+    match node:
+        case ast.Compare(left, [first, second], [ast.BinOp(one, joint, other), right]):
+            sides = ast.Compare(left, [first], [one]), ast.Compare(other, [second], [right])
+            yield text(ast.BinOp(sides[0], joint, sides[1])), "`&` and `|` go before comparisons."
+        case ast.BinOp(ast.BinOp(a, before, b), middle, ast.BinOp(c, after, d)):
+            product = ast.BinOp(a, before, ast.BinOp(b, middle, c))
+            yield text(ast.BinOp(product, after, d)), _PRECEDENCE
     if not isinstance(node, ast.BinOp):
         return
-    advice = "Python does `**` first, then `*` and `/`, then `+` and `-`, each from the left."
     inner, tail = node, list[tuple[ast.operator, ast.expr]]()
     while isinstance(inner.left, ast.BinOp):
         tail.insert(0, (inner.op, inner.right))
@@ -78,9 +86,9 @@ def brackets(node: ast.expr) -> Rewrites:
         grouped = inner.right
         for operator, operand in tail:
             grouped = ast.BinOp(grouped, operator, operand)
-        yield text(ast.BinOp(inner.left, inner.op, grouped)), advice
+        yield text(ast.BinOp(inner.left, inner.op, grouped)), _PRECEDENCE
     if isinstance(right := node.right, ast.BinOp):
-        yield _with(right, left=ast.BinOp(node.left, node.op, right.left)), advice
+        yield _with(right, left=ast.BinOp(node.left, node.op, right.left)), _PRECEDENCE
 
 
 def operators(node: ast.expr) -> Rewrites:
@@ -123,12 +131,17 @@ def blanks(node: ast.expr) -> Rewrites:
                 yield f"{text(left)} & {text(right)}", "`==` is True where both are False, too."
                 yield f"pd.notna({text(left)}) & pd.notna({text(right)})", ""
         case ast.Call(ast.Name("len"), [values]):
+            yield f"{text(values)}.sum()", "`len` counts False as well as True."
             advice = "`len` counts rows, blank or not. `count` skips blanks; `size` counts cells."
             yield from ((f"{text(values)}.{what}", advice) for what in ("count()", "size"))
         case ast.Call(ast.Attribute(values, "count"), []):
             yield f"len({text(values)})", "`count` skips NaN, and `len` does not."
         case ast.Call(ast.Attribute(ast.Name("np"), "sum" | "mean" as name), [_, *_]):
             yield _with(node, func=ast.Name(f"np.nan{name}")), _SKIPS_NAN
+        case ast.Call(ast.Attribute(values, "sum" | "mean" as name), args):
+            yield _with(node, func=ast.Name(f"np.nan{name}"), args=[values, *args]), _SKIPS_NAN
+        case ast.Attribute(values, "size"):
+            yield f"len({text(values)})", "`size` counts cells: rows times columns."
         case ast.Call(ast.Name("sum"), [values]):
             yield f"np.nansum(list({text(values)}))", "One NaN turns Python's `sum` into NaN."
 
@@ -143,6 +156,13 @@ def confusions(node: ast.expr) -> Rewrites:
             advice = "`set` loops over what it is given: a Series' values, or a string's letters."
             yield f"set({text(values)}.index)", advice
             yield f"{{{text(values)}}}", advice
+        case ast.Attribute(row, "item"):
+            yield f"{text(row)}['item']", "`.item` is a method of pandas' own, so use brackets."
+        case ast.Call(
+            ast.Name("min" | "max"), [bound, ast.Call(ast.Name(), [other, value]) as inner]
+        ):
+            clipped = ast.Name(_with(inner, args=[bound, value]))
+            yield _with(node, args=[other, clipped]), "`min` sets a ceiling, and `max` a floor."
         case ast.Call(ast.Attribute(owner, "discard" | "remove"), [member]):
             yield f"{text(owner)} - {{{text(member)}}}", "That method returns None."
         case ast.Call(ast.Attribute(ast.Call(ast.Attribute() as first) as call) as second):
@@ -163,6 +183,9 @@ def arguments(node: ast.expr) -> Rewrites:
         yield _with(node, keywords=[other for other in node.keywords if other is not unwanted]), ""
     if name == "get" and len(node.args) == 1:
         yield _with(node, args=[*node.args, ast.Constant(0)]), "Without a default, it gives None."
+    if name == "range" and node.args:
+        beyond = ast.Name(f"{text(node.args[-1])} + 1")
+        yield _with(node, args=[*node.args[:-1], beyond]), "`range` stops short of its end."
     if len(node.args) == 2:
         yield _with(node, args=node.args[::-1]), "The arguments are the wrong way round."
 
@@ -172,7 +195,8 @@ def constants(node: ast.expr) -> Rewrites:
         case ast.Constant(bool(flag)):
             yield repr(not flag), ""
         case ast.Constant(int(whole) | float(whole)):
-            yield from ((repr(other), "") for other in (whole + 1, whole - 1, 0))
+            yield from ((repr(other), "It is out by one.") for other in (whole + 1, whole - 1))
+            yield "0", ""
             yield "np.nan", ""
         case ast.Constant("user" | "item" | "columns" | "index" | "," as word):
             others = {"user": "item", "columns": "index", ",": "|"}
@@ -185,10 +209,12 @@ def constants(node: ast.expr) -> Rewrites:
 
 def extras(node: ast.expr) -> Rewrites:
     """A step that should not be there."""
-    advice = "That step is not wanted here."
+    advice = "The extra step spoils a result that was right without it."
     match node:
         case ast.Attribute(owner, "values") | ast.Call(ast.Attribute(owner, "to_numpy" | "tolist")):
             yield text(owner), "Without their labels, values are paired by position."
+        case ast.Call(ast.Attribute(ast.Name("pd"), "Series"), [values]):
+            yield text(values), "A new Series is labelled 0, 1, 2, and lines up by those labels."
         case ast.Attribute(owner, "T") | ast.UnaryOp(operand=owner) | ast.Subscript(owner):
             yield text(owner), advice
         case ast.Call(func, args):
@@ -224,7 +250,7 @@ def omissions(node: ast.expr) -> Rewrites:
             yield f"{text(owner)}.sort_values(ascending=False).{name}", "Sort before you cut."
         case ast.BinOp(op=ast.Div(), right=below):
             yield _with(node, right=ast.Name(f"np.sqrt({text(below)})")), "A root is missing."
-        case ast.BinOp(left, ast.MatMult(), right):
+        case ast.BinOp(left, ast.MatMult(), right) | ast.Call(ast.Attribute(left, "dot"), [right]):
             advice = "A matrix product of True and False says whether, not how many."
             yield f"{text(left)}.astype(int) @ {text(right)}", advice
         case ast.Call(ast.Attribute(attr="sum")):

@@ -41,12 +41,12 @@ def kind(value: Any) -> str:
 def plain_cause(results: Results) -> Finding | None:
     """A pattern in the wrong results that leaves no doubt about what to change."""
     of_form = _first((_uncalled, _index_wanted, _wrong_kind, _transposed), results)
-    return of_form or _first((_rounded, _order, _relabelled, _scaled), _conformed(results))
+    return of_form or _first((_rounded, _order, _relabelled, _sign_or_percent), _conformed(results))
 
 
 def clue(results: Results) -> Finding | None:
     """A pattern in the wrong results that only says where to look."""
-    return _first((_labels, _nan, _constant), _conformed(results))
+    return _first((_constant, _whole, _scaled, _labels, _nan), _conformed(results))
 
 
 def _conformed(results: Results) -> Results:
@@ -118,7 +118,12 @@ def _rounded(results: Results) -> Finding | None:
     ):
         text = "Your numbers are very nearly right. Do not round them, on the way or at the end."
         return Finding("rounded", text)
-    if len(pairs) > 2 and all(a == int(a) and abs(e - a) < 1 for e, a in pairs):
+    return None
+
+
+def _whole(results: Results) -> Finding | None:
+    pairs = _paired(results)
+    if len(pairs) > 2 and all(abs(e - a) < 1 and a == int(a) for e, a in pairs):
         text = "The fractions are lost. Look for `//`, `int` or `round`, and divide with `/`."
         return Finding("whole numbers", text)
     return None
@@ -164,19 +169,27 @@ def _labels(results: Results) -> Finding | None:
     return None
 
 
-def _scaled(results: Results) -> Finding | None:
+def _ratio(results: Results) -> float:
+    """The one factor by which every number is out, or NaN."""
     pairs = [(e, a) for e, a in _paired(results) if math.isfinite(e) and abs(e) > 1e-9]
     ratios = [actual / expected for expected, actual in pairs]
-    if len({round(e, 6) for e, _ in pairs}) < 2 or not all(same(ratios[0], r) for r in ratios):
-        return None
-    if same(-1, ratios[0]):
+    varied = len({round(expected, 6) for expected, _ in pairs}) > 1
+    return ratios[0] if varied and all(same(ratios[0], ratio) for ratio in ratios) else math.nan
+
+
+def _sign_or_percent(results: Results) -> Finding | None:
+    if same(-1, ratio := _ratio(results)):
         text = "Every sign is flipped. Is a subtraction the wrong way round?"
         return Finding("sign flipped", text)
-    if same(100, ratios[0]):
+    if same(100, ratio):
         return Finding("percentage", "You return a percentage. Return a fraction, from 0 to 1.")
-    if math.isfinite(ratios[0]) and not (same(0, ratios[0]) or same(1, ratios[0])):
-        return Finding("scaled", f"Every result is {number(ratios[0])} times what it should be.")
     return None
+
+
+def _scaled(results: Results) -> Finding | None:
+    if not math.isfinite(ratio := _ratio(results)) or same(0, ratio) or same(1, ratio):
+        return None
+    return Finding("scaled", f"Every result is {number(ratio)} times what it should be.")
 
 
 def _nan(results: Results) -> Finding | None:

@@ -80,8 +80,14 @@ def test_the_line_and_the_slip_are_named(check, cell, line, advice):
     cell = textwrap.dedent(cell).strip()
     verdict = check(cell.rpartition("def ")[2].partition("(")[0], cell)
     assert (verdict.status, verdict.mistakes) == ("incorrect", ("slip in one line",))
-    assert verdict.line == f"line {line}: {cell.splitlines()[line - 1].strip()}"
+    assert verdict.line.splitlines()[0] == f"line {line}: {cell.splitlines()[line - 1].strip()}"
     assert advice in verdict.message
+
+
+def test_the_expression_at_fault_is_underlined(check):
+    cell = "def user_means(m):\n    return m.sum(axis=1) / m.count(axis=0)"
+    line, marks = check("user_means", cell).line.splitlines()
+    assert line[marks.index("^") : len(marks)] == "0"
 
 
 def test_nothing_is_claimed_of_an_answer_that_no_small_change_mends(check):

@@ -70,5 +70,11 @@ exercise = CodingExercise(
             {'"rating")': '"rating").reset_index()'},
             tip="Leave the users in the index.",
         ),
+        Mistake(
+            "counts for ratings",
+            "Your cells count the ratings, 1 or 0. They should hold the ratings themselves.",
+            {'"rating")': '"rating").notna() * 1'},
+            tip="`crosstab` counts; `pivot` rearranges.",
+        ),
     ],
 )

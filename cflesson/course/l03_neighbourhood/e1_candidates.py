@@ -55,7 +55,7 @@ exercise = CodingExercise(
             "You include the user, who would be their own perfect neighbour and give the "
             "answer away.",
             {" - {user}": ""},
-            tip="If you meant to, mind that `set(user)` is a set of letters, unlike `{user}`.",
+            tip="To take one name from a set, write `{user}`: `set(user)` is a set of letters.",
         ),
         Mistake(
             "non-raters included",

@@ -123,5 +123,11 @@ exercise = CodingExercise(
             {"matrix.T.corr()": "matrix.corr()"},
             tip="`corr` works on columns, so transpose first.",
         ),
+        Mistake(
+            "chosen by name",
+            "Your neighbours are in order of name. Sort them by similarity.",
+            {"raters.nlargest(k)": "raters.sort_index(ascending=False).head(k)"},
+            tip="A list of (name, similarity) pairs sorts by name unless you give a `key`.",
+        ),
     ],
 )

@@ -30,7 +30,8 @@ def cases(random: Random) -> Iterator[Case]:
         yield case(tables.weights(random, count, negative=negative), blanks)
     yield case([0.4, np.nan, 0.7], 0, "a similarity is NaN")
     films = tables.some(random, tables.FILMS, 2)
-    yield Case(pd.Series([0.5, 0.3], films), pd.Series([0, 4], films), when="a rating is 0")
+    for given in [0, 4], [0, 0]:
+        yield Case(pd.Series([0.5, 0.3], films), pd.Series(given, films), when="a rating is 0")
     yield case([-0.4, 0], 0, "no item with a positive similarity has been rated")
 
 
@@ -100,6 +101,12 @@ exercise = CodingExercise(
             "zero as blank",
             "You treat a rating of 0 as no rating. Only NaN is blank.",
             {"ratings.notna()": "(ratings > 0)"},
+        ),
+        Mistake(
+            "0 taken for no prediction",
+            "You return NaN when the top line is 0, but ratings of 0 rightly predict 0. "
+            "Test whether there are any weights.",
+            {"weights.empty": "(weights * ratings).sum() == 0"},
         ),
     ],
 )

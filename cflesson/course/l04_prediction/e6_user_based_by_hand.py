@@ -18,6 +18,7 @@ def generate(random: Random) -> Problem:
     weights, deviations = np.array(similarities), np.subtract(ratings, means)
     top, bottom = weights @ deviations, np.abs(weights).sum()
     formula = e2_user_based.exercise
+    dropped = formula.mistake("negatives dropped")
     steps = [
         Step(
             "top line",
@@ -25,6 +26,7 @@ def generate(random: Random) -> Problem:
             lambda *_: top,
             arithmetic.products(weights, deviations),
             also={
+                dropped: weights.clip(0) @ deviations,
                 advice.ABS_ABOVE: np.abs(weights) @ deviations,
                 formula.mistake("neighbours not centred"): weights @ ratings,
                 formula.mistake("user's mean taken from neighbours"): weights
@@ -36,7 +38,11 @@ def generate(random: Random) -> Problem:
             formula,
             lambda *_: bottom,
             arithmetic.total(np.abs(weights)),
-            also={advice.NO_ABS: weights.sum(), advice.K_BELOW: len(weights)},
+            also={
+                dropped: weights.clip(0).sum(),
+                advice.NO_ABS: weights.sum(),
+                advice.K_BELOW: len(weights),
+            },
         ),
         Step(
             "prediction",

@@ -46,8 +46,8 @@ def generate(random: Random) -> Problem:
         ),
     ]
     text = (
-        f"Predict your rating of {target} with the item-based formula, from every film here that "
-        "may be used. Give the fraction's top line, its bottom line, and the result."
+        f"Predict your rating of {target} with the item-based formula, leaving out any film that "
+        "the formula cannot use. Give the fraction's top line, its bottom line, and the result."
     )
     table = pd.DataFrame({f"similarity to {target}": similarities, "your rating": ratings})
     return Problem(text, table, steps)

@@ -37,7 +37,7 @@ exercise = CodingExercise(
         r"$$b_i = \frac{\sum_u (r_{ui} - \mu)}{n_i + \beta} \qquad "
         r"b_u = \frac{\sum_i (r_{ui} - \mu - b_i)}{n_u + \beta}$$"
         "\n\nEach sum runs over the $n$ ratings of that item or user, and "
-        r"$\beta$ is `damping`. Every user and item has a rating, and 0 is one."
+        r"$\beta$ is `damping`. No row or column is empty, and a 0 is a rating."
     ),
     example='baseline(matrix, "Carla", "Satin Chemise", 5)',
     cases=cases,

@@ -20,10 +20,14 @@ def generate(random: Random) -> Problem:
 
     def damped(film: str, mistakes: list[str]) -> Step:
         top = f"{number(table[film].sum())} + {damping} × {number(total / count)}"
+        share = damping / (table[film].count() + damping)  # of the learner's own global mean
         return Step(
             f"damped mean of {film}",
             formula,
-            lambda damped_means, _: damped_means(table, damping)[film],
+            lambda damped_means, earlier: (
+                damped_means(table, damping)[film]
+                + share * (earlier["global mean"] - total / count)
+            ),
             f"({top}) / ({table[film].count()} + {damping})",
             ["damped towards 0", "damping above only", "not damped", *mistakes],
         )

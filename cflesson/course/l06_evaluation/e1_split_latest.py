@@ -41,12 +41,18 @@ LEAK = Mistake(
     "test ratings left in training",
     "Your test ratings are in the training set too, so the model would be asked what it was told.",
     {"in_order.iloc[:-n]": "in_order"},
+    tip="Cut both from the same sorted table, with `iloc`: a `.loc` slice includes its end.",
 )
 SWAPPED = Mistake(
     "train and test swapped",
     "Your first table has the size that the test set should have. Return the training set "
     "first, and put `n` ratings in the test set.",
     {"in_order.iloc[:-n], in_order.iloc[-n:]": "in_order.iloc[-n:], in_order.iloc[:-n]"},
+)
+N_IN_TRAINING = Mistake(
+    "n ratings in training",
+    "You put `n` ratings in the training set. It is the test set that has `n`.",
+    {"in_order.iloc[:-n], in_order.iloc[-n:]": "in_order.iloc[:n], in_order.iloc[n:]"},
 )
 
 
@@ -90,5 +96,5 @@ exercise = CodingExercise(
         "sides, and that nothing in training is later than anything in the test. Cutting at a "
         "time instead would give the wrong size when times tie."
     ),
-    mistakes=[NOT_SORTED, OLDEST, LEAK, SWAPPED],
+    mistakes=[NOT_SORTED, OLDEST, LEAK, SWAPPED, N_IN_TRAINING],
 )

@@ -57,7 +57,7 @@ exercise = CodingExercise(
             "compared with NaN",
             "You count every entry as answered. Some of them are NaN.",
             {".notna()": ".ne(np.nan)"},
-            tip="Find the answers with `notna`, and divide by `len`, since `count` skips NaN.",
+            tip="`len` counts every entry, True or False, and `count` skips NaN.",
         ),
     ],
 )

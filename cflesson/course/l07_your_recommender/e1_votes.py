@@ -82,5 +82,10 @@ exercise = CodingExercise(
             "You let neighbours with a negative similarity vote against an item. They do not vote.",
             {".clip(lower=0)": ""},
         ),
+        Mistake(
+            "unvoted items left out",
+            "You leave out the items that nobody voted for. They get 0.",
+            {".sum()": ".sum().loc[lambda total: total > 0]"},
+        ),
     ],
 )

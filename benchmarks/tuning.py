@@ -19,6 +19,7 @@ CHOICES = {
     "voters": (40, 60, 100, 200),
     "indifference": (0, 0.1, 0.2),
     "discount": (0, 0.5, 0.8, 1),
+    "crowd": (0, 2, 8, 32),
 }
 REVEALED = (3, 5, 10)
 
@@ -51,12 +52,18 @@ def for_newcomers(model, train):
     return pd.DataFrame(rows).mean().sort_index()
 
 
+def validated(models, train):
+    splits = (cf.random_split(train, seed=seed) for seed in SEEDS)
+    tables = [cf.compare(models, *split, baselines=False) for split in splits]
+    return pd.concat(tables).groupby("model", sort=False).mean()[["rmse", "ndcg@10"]]
+
+
 def main():
     train, _ = cf.random_split(cf.datasets.movielens())
     models = {name: model for setting in CHOICES for name, model in variants(setting).items()}
-    splits = (cf.random_split(train, seed=seed) for seed in SEEDS)
-    tables = [cf.compare(models, *split, baselines=False) for split in splits]
-    show(pd.concat(tables).groupby("model", sort=False).mean()[["rmse", "ndcg@10"]], "Setting")
+    show(validated(models, train), "Setting")
+    models = {"most popular": cf.MostPopular(), **variants("crowd")}
+    show(validated(models, train.sample(frac=1 / 8, random_state=1)), "An eighth of the ratings")
     models = {"most popular": cf.MostPopular(), **variants("discount")}
     show(pd.DataFrame({name: for_newcomers(m, train) for name, m in models.items()}).T, "Newcomers")
 

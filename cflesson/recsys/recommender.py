@@ -40,6 +40,7 @@ class Recommender(Model):
     voters = 100
     indifference = 0.1
     discount = 0.8
+    crowd = 8.0
 
     def __init__(self, *, scale: tuple[float, float] | None = None) -> None:
         super().__init__(scale=scale)
@@ -49,7 +50,9 @@ class Recommender(Model):
         super().fit(ratings)
         self._routes = self._both_routes(self._table)
         self._shares = self._learn_shares()
-        self._tastes = Tastes(self._table, self.voters, self.indifference, self.discount)
+        self._tastes = Tastes(
+            self._table, self.voters, self.indifference, self.discount, self.crowd
+        )
         return self
 
     @property

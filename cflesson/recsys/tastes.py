@@ -18,9 +18,15 @@ class Tastes:
     A liking grows with the share of all ratings that the rating beats, counting half of those
     it equals. The lowest `indifference` of ratings count for nothing, and the highest for 1.
     Where all ratings are equal, as with clicks or purchases, every liking is 1.
+
+    Where two users typically share less than one item, the nearest are mostly accidents. Then
+    everybody's mean liking gets a vote too, as heavy as `crowd` × (1 / that overlap − 1),
+    unless there are so few users that all of them are voters already.
     """
 
-    def __init__(self, table: Table, voters: int, indifference: float, discount: float) -> None:
+    def __init__(
+        self, table: Table, voters: int, indifference: float, discount: float, crowd: float
+    ) -> None:
         self.table = table
         self._levels, counts = np.unique(table.users.ratings, return_counts=True)
         beaten = (counts.cumsum() - counts / 2) / counts.sum()
@@ -28,7 +34,12 @@ class Tastes:
         likings = table.converted(self.liking)
         self.route = Route(Method("users", COSINE, voters), likings, likings.users)
         self.items = COSINE.vectors(likings, likings.items)
-        self.fame = discount * likings.items.totals(likings.items.ratings) / len(table.users)
+        self.likes = table.users.matrix(table.liked(table.users).astype(float))
+        mean_liking = likings.items.totals(likings.items.ratings) / len(table.users)
+        overlap = np.square(table.items.counts / len(table.users)).sum()
+        self.fame = discount * mean_liking
+        weight = crowd * max(1 / overlap - 1, 0) if len(table.users) > voters else 0
+        self.crowd_vote = weight * mean_liking
 
     def liking(self, ratings: Floats) -> Floats:
         """Each rating as a liking. A newcomer's may fall between the levels seen so far."""
@@ -52,15 +63,19 @@ class ByTaste(ByVotes):
     def scores(self, rows: slice) -> Floats:
         weights: Floats = self.voters[rows].sum(axis=1)
         votes = super().scores(rows)
-        votes -= np.outer(weights, self.tastes.fame)
+        votes += self.tastes.crowd_vote - np.outer(weights, self.tastes.fame)
         return np.where(votes > 0, votes, 0.0)
 
     def _reason(self, voters: Ints, item: int) -> str:
-        """Strangers' ids mean little, so name what the user liked that is nearest to the item."""
-        own = self.rated.entries(self.users[0])
-        liked = self.rated.partners[own][self.tastes.table.liked(self.rated)[own]]
-        nearness = COSINE.between(self.tastes.items, np.array([item]), self.tastes.items)[:, liked]
-        reason = f"{len(voters)} similar user{'' if len(voters) == 1 else 's'} voted for it"
-        if not (nearness > 0).any():
+        """Strangers' ids mean little, so name something that the item's fans and the user like."""
+        table, own = self.tastes.table, self.rated.entries(self.users[0])
+        likes = self.tastes.likes[voters]
+        fans = likes[np.flatnonzero(likes[:, [item]].toarray())]
+        if not (count := fans.shape[0]):
+            return "similar users rated it, though none highly"
+        reason = f"{count} similar user{'' if count == 1 else 's'} voted for it"
+        liked = self.rated.partners[own][table.liked(self.rated)[own]]
+        if not len(shared := liked[fans.sum(axis=0)[liked] > 0]):
             return reason
-        return f"{reason}; you liked {self.table.items.labels[liked[highest(nearness, 1).item()]]}"
+        nearness = COSINE.between(self.tastes.items, np.array([item]), self.tastes.items)[:, shared]
+        return f"{reason}; you liked {table.items.labels[shared[highest(nearness, 1).item()]]}"

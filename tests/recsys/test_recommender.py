@@ -74,3 +74,15 @@ def test_what_everybody_likes_gives_way_to_what_similar_people_like(written):
     )
     top = cf.Recommender().fit(ratings).recommend_for({"anime": 1})
     assert top["item"].tolist() == ["ghibli", "hit"]
+
+
+def test_on_very_sparse_ratings_its_lists_keep_up_with_the_most_popular():
+    split = cf.random_split(cf.datasets.synthetic(1500, 2500, 15_000, seed=5))
+    ndcg = cf.compare({"ours": cf.Recommender()}, *split)["ndcg@10"]
+    assert ndcg["ours"] >= ndcg[["baseline", "most popular"]].max()
+
+
+def test_someone_who_disliked_an_item_is_not_counted_as_its_fan(written):
+    ratings = written("u: a=5 b=4; v: a=5 x=5 y=1; w: a=4 b=5 x=2; z: b=5 x=2")
+    top = cf.Recommender().fit(ratings).recommend("u").set_index("item")
+    assert top.loc["x", "because"] == "1 similar user voted for it; you liked a"

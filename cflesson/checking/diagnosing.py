@@ -18,8 +18,13 @@ _NO_CAUSE = (
 )
 
 
-def diagnose(paper: Paper, ask: Ask, reply: Reply, wrong: Sequence[int]) -> list[Finding]:
-    """Why the cases in `wrong` failed. The first of them is the one that the learner will see."""
+def diagnose(
+    paper: Paper, ask: Ask, reply: Reply, wrong: Sequence[int], *, locate: bool
+) -> list[Finding]:
+    """Why the cases in `wrong` failed. The first of them is the one that the learner will see.
+
+    With `locate`, a known mistake is also traced to its line, which takes a short search.
+    """
     outcomes, shown = reply.outcomes, reply.outcomes[wrong[0]]
     if finding := _printed(outcomes) or _reads_outside(reply):
         return [finding]
@@ -28,12 +33,13 @@ def diagnose(paper: Paper, ask: Ask, reply: Reply, wrong: Sequence[int]) -> list
     telling = len({repr(outcome.value) for outcome in outcomes if not outcome.raised}) > 2
     for count in (1, 2) if telling else (1,):
         if mistakes := paper.explain(outcomes, wrong, count):
-            return [*map(_named, mistakes), *doubt]
+            where = doubt or (_located(paper, ask, wrong[0]) if locate and count == 1 else [])
+            return [*map(_named, mistakes), *where]
     results = _results(paper, outcomes, wrong)
     finding = (
         (None if shown.value is None else symptoms.plain_cause(results))
         or _ruled(paper.ruling(wrong[0], shown))
-        or _repaired(mend(paper, ask, wrong), shown)
+        or _repaired(mend(paper, ask, wrong[0]), shown)
         or _raised(shown)
         or next(iter(doubt), None)
         or _suspected(paper.suspect(outcomes, wrong) if telling else None)
@@ -43,6 +49,12 @@ def diagnose(paper: Paper, ask: Ask, reply: Reply, wrong: Sequence[int]) -> list
         or symptoms.clue(results)
     )
     return [*filter(None, [_edge_case(paper, wrong), finding])] or [Finding("", _NO_CAUSE)]
+
+
+def _located(paper: Paper, ask: Ask, case: int) -> list[Finding]:
+    """Where the mistake is, for someone who believes that their code already avoids it."""
+    repair = mend(paper, ask, case, most=180)
+    return [Finding("", "It comes from the code shown.", repair.line)] if repair else []
 
 
 def _results(paper: Paper, outcomes: Sequence[Outcome], wrong: Sequence[int]) -> symptoms.Results:
@@ -66,7 +78,10 @@ def _unchanged(paper: Paper, outcomes: Sequence[Outcome]) -> Finding | None:
 def _suspected(mistake: Mistake | None) -> Finding | None:
     if mistake is None:
         return None
-    return Finding(mistake.name, f"Most of your results fit this: {_named(mistake).diagnosis}")
+    return Finding(
+        mistake.name,
+        f"{_named(mistake).diagnosis} That explains most of your results, but not all.",
+    )
 
 
 def _repaired(repair: Outcome | None, shown: Outcome) -> Finding | None:
@@ -75,7 +90,7 @@ def _repaired(repair: Outcome | None, shown: Outcome) -> Finding | None:
     lead = f"Your function raised {shown.raised}. " if shown.raised else ""
     return Finding(
         "slip in one line",
-        f"{lead}There is a slip in the code shown. {repair.message}",
+        f"{lead}There is a slip. {repair.message}",
         repair.line,
     )
 

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from cflesson.checking.asking import Ask, Reply, Request
+from cflesson.checking.asking import Ask, Outcome, Reply, Request
 from cflesson.checking.by_hand import HandExercise, Problem
 from cflesson.checking.comparing import cells, size
 from cflesson.checking.diagnosing import diagnose
 from cflesson.checking.exercise import CodingExercise, Exercise
 from cflesson.checking.paper import Paper, paper
 from cflesson.checking.plain import Labelled, plain
+from cflesson.checking.symptoms import Finding
 from cflesson.checking.verdict import Exhibit, Verdict, exhibit, side_by_side
 
 PUBLIC_SEED = 0
@@ -22,8 +23,9 @@ def judge(exercise: Exercise, ask: Ask, *, seed: int, edition: int, reveal: bool
     """Judge the answer that `ask` reaches.
 
     A function meets the public cases first, so that the same fault always gets the same feedback,
-    and then cases from `seed`, which no look-up table can hold. Unless `reveal` is set, nothing
-    about those is repeated. `edition` fixes the numbers in by-hand questions.
+    and then cases from `seed`, which no look-up table can hold. `reveal` is for a learner's own
+    checks: those cases may then be shown, and known mistakes are traced to their lines.
+    `edition` fixes the numbers in by-hand questions.
     """
     correct = Verdict(exercise.id, exercise.points, "correct")
     if isinstance(exercise, HandExercise):
@@ -33,7 +35,7 @@ def judge(exercise: Exercise, ask: Ask, *, seed: int, edition: int, reveal: bool
     for sitting in (PUBLIC_SEED, seed):
         cases = paper(exercise, sitting)
         reply = ask(cases.request)
-        verdict = _with_notes(_judge_function(correct, cases, ask, reply), reply)
+        verdict = _with_notes(_judge_function(correct, cases, ask, reply, reveal), reply)
         if verdict.status != "correct":
             shown = reveal or sitting == PUBLIC_SEED
             return verdict if shown else replace(correct, status=verdict.status, message=_UNSEEN)
@@ -64,7 +66,9 @@ def _unanswered(verdict: Verdict, reply: Reply, request: Request) -> Verdict | N
     return None
 
 
-def _judge_function(correct: Verdict, cases: Paper, ask: Ask, reply: Reply) -> Verdict:
+def _judge_function(
+    correct: Verdict, cases: Paper, ask: Ask, reply: Reply, locate: bool
+) -> Verdict:
     if verdict := _unanswered(correct, reply, cases.request):
         stuck = reply.state == "timeout" and 0 < len(reply.outcomes) < len(cases.cases)
         return replace(verdict, inputs=_inputs(cases, len(reply.outcomes))) if stuck else verdict
@@ -72,23 +76,25 @@ def _judge_function(correct: Verdict, cases: Paper, ask: Ask, reply: Reply) -> V
         return _borrowed(correct, cases.exercise, reply.borrowed)
     wrong = [n for n, outcome in enumerate(reply.outcomes) if cases.ruling(n, outcome) is not True]
     if wrong:
-        return _wrong(correct, cases, ask, reply, wrong)
+        # An ordinary case shows a fault better than an edge case, however small that is.
+        wrong.sort(key=lambda n: (bool(cases.cases[n].when), _bulk(cases, n)))
+        findings = diagnose(cases, ask, reply, wrong, locate=locate)
+        return _wrong(correct, cases, wrong[0], reply.outcomes[wrong[0]], findings)
     return _changed_input(correct, cases.exercise, reply) or correct
 
 
-def _wrong(correct: Verdict, cases: Paper, ask: Ask, reply: Reply, wrong: list[int]) -> Verdict:
-    # An ordinary case shows a fault better than an edge case, however small that is.
-    wrong.sort(key=lambda n: (bool(cases.cases[n].when), _bulk(cases, n)))
-    findings, outcome = diagnose(cases, ask, reply, wrong), reply.outcomes[wrong[0]]
+def _wrong(
+    correct: Verdict, cases: Paper, case: int, outcome: Outcome, findings: list[Finding]
+) -> Verdict:
     caption = "One right answer" if cases.exercise.rule else "Expected"
-    results = side_by_side(cases.expected[wrong[0]], outcome.value, caption=caption)
+    results = side_by_side(cases.expected[case], outcome.value, caption=caption)
     return replace(
         correct,
         status="error" if outcome.raised else "incorrect",
         message=" ".join(finding.diagnosis for finding in findings),
         mistakes=tuple(finding.name for finding in findings if finding.name),
         line=findings[-1].line or outcome.line,
-        inputs=_inputs(cases, wrong[0]),
+        inputs=_inputs(cases, case),
         results=(results[0], Exhibit("Yours", [[outcome.raised]])) if outcome.raised else results,
     )
 
@@ -104,8 +110,14 @@ def _inputs(cases: Paper, case: int) -> tuple[Exhibit, ...]:
 
 def _borrowed(correct: Verdict, exercise: CodingExercise, name: str) -> Verdict:
     allowed = ", ".join(f"`cf.{function}`" for function in exercise.may_use)
-    message = f"Your answer calls `{name}`, and this exercise is to write that part yourself. " + (
-        f"From the package you may use {allowed}." if allowed else "NumPy and pandas are allowed."
+    message = (
+        f"Your answer calls the package's `{name}`, and this exercise is to write that "
+        f"part yourself. "
+        + (
+            f"From the package you may use {allowed}."
+            if allowed
+            else "NumPy and pandas are allowed."
+        )
     )
     return replace(correct, status="incorrect", message=message, mistakes=("library used",))
 
@@ -129,7 +141,9 @@ def _judge_working(correct: Verdict, problem: Problem, reply: Reply) -> Verdict:
     if not isinstance(given, Labelled) or not problem.answers.keys() <= set(given.labels):
         labels = ", ".join(f'`"{label}"`' for label in problem.answers)
         message = f"`{correct.id}` should be a dict with a number under each of {labels}."
-        return replace(correct, status="incorrect", message=message, mistakes=("wrong type",))
+        if isinstance(given, Labelled):
+            message += " Yours has other keys. Are its numbers from another edition's question?"
+        return replace(correct, status="incorrect", message=message)
     marks = tuple(problem.mark({str(label): value for label, value in cells(given).items()}))
     faults = [mark for mark in marks if mark.status != "correct"]
     if not faults:

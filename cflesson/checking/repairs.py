@@ -9,7 +9,7 @@ import inspect
 import linecache
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Function
-from cflesson.checking.restructures import changes
+from cflesson.checking.restructures import Change, changes, needless_guards
 from cflesson.checking.rewrites import FAMILIES, Family, extras, other_variables
 
 _LONGEST_QUOTE = 100
@@ -71,10 +71,11 @@ class Workbench:
         """Every repair to try, the most telling first. The order is always the same."""
         definitions = list(self.definitions.values())
         places = _expressions(definitions)
+        # First, or any rewrite that happened to switch a guard off would be taken for the cure.
+        yield from _restructured(definitions, needless_guards)
         for family in FAMILIES:
             yield from _rewritten(places, family)
-        for definition in definitions:
-            yield from _restructured(definition)
+        yield from _restructured(definitions, changes)
         yield from _rewritten(places, extras)
         for definition in definitions:
             # Of a line and its copy, it is the copy that was not edited, so go from the end.
@@ -158,7 +159,7 @@ def _rewritten(places: list[Place], family: Family) -> Iterator[Repair]:
     for first, *others in alike.values():
         if others:
             edits = tuple(repair.edits[0] for repair in (first, *others))
-            yield Repair(edits, first.at, f"{first.advice} The same slip comes again.")
+            yield Repair(edits, first.at, f"{first.advice} The same slip comes again in like code.")
 
 
 def _outline(node: ast.expr) -> str:
@@ -187,11 +188,13 @@ def _short(source: str) -> str:
     return source if len(source) <= _LONGEST_QUOTE else f"{source[:half]}…{source[-half:]}"
 
 
-def _restructured(definition: ast.FunctionDef) -> Iterator[Repair]:
-    for owner in ast.walk(definition):
+def _restructured(
+    definitions: list[ast.FunctionDef], family: Callable[[list[ast.stmt], int], Iterator[Change]]
+) -> Iterator[Repair]:
+    for owner in (node for definition in definitions for node in ast.walk(definition)):
         for field in "body", "orelse":
             if isinstance(block := getattr(owner, field, None), list):
                 for place in range(len(block)):
-                    for count, new, at, advice in changes(block, place):
+                    for count, new, at, advice in family(block, place):
                         value = [*block[:place], *new, *block[place + count :]] or [ast.Pass()]
                         yield Repair((Edit(owner, field, block, value),), at, advice)

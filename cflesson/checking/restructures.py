@@ -8,6 +8,13 @@ from itertools import takewhile
 Change = tuple[int, list[ast.stmt], ast.stmt, str]
 
 
+def needless_guards(block: list[ast.stmt], place: int) -> Iterator[Change]:
+    match block[place]:
+        case ast.If(body=[ast.Return()], orelse=[]) as guard:
+            advice = "This test gives up on input that has a proper result. Check it by the prompt."
+            yield 1, [], guard, advice
+
+
 def changes(block: list[ast.stmt], place: int) -> Iterator[Change]:
     """(how many statements from `place` to replace, with what, the one at fault, the advice)"""
     this, following = block[place], block[place + 1 : place + 2]

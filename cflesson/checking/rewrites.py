@@ -77,6 +77,9 @@ def brackets(node: ast.expr) -> Rewrites:
         case ast.BinOp(ast.BinOp(a, before, b), middle, ast.BinOp(c, after, d)):
             product = ast.BinOp(a, before, ast.BinOp(b, middle, c))
             yield text(ast.BinOp(product, after, d)), _PRECEDENCE
+        case ast.BinOp(ast.Call(args=[argument]) as call, operator, right):
+            inside = ast.BinOp(argument, operator, right)
+            yield _with(call, args=[inside]), "The bracket closes too soon."
     if not isinstance(node, ast.BinOp):
         return
     inner, tail = node, list[tuple[ast.operator, ast.expr]]()
@@ -98,7 +101,10 @@ def operators(node: ast.expr) -> Rewrites:
     match node:
         case ast.BinOp(left, operator, right):
             for other in _OPERATORS.get(type(operator), []):
-                yield _with(node, op=other()), ""
+                if not (other is ast.Mult and ast.unparse(right) == "1"):
+                    yield _with(node, op=other()), ""
+            if isinstance(operator, ast.Add | ast.Sub) and ast.unparse(right) == "1":
+                yield text(left), "It is out by one."
             if isinstance(operator, ast.Sub | ast.Div):
                 yield _with(node, left=right, right=left), "It is the wrong way round."
             if method := {ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div"}.get(type(operator)):

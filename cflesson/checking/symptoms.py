@@ -80,6 +80,8 @@ def _wrong_kind(results: Results) -> Finding | None:
     text = f"Your function returns {kind(actual)}, and it should return {kind(expected)}."
     if is_number(expected) and isinstance(actual, Labelled | list):
         text += " One more step, such as a sum or a mean, has to bring those values down to one."
+    elif isinstance(expected, Table) and isinstance(actual, Labelled):
+        text += " `unstack` spreads the last level of a Series' labels across the columns."
     elif isinstance(expected, Labelled | Table) and isinstance(actual, list):
         text += " A list or array has lost the labels that say whose each value is."
     return Finding("wrong type", text)
@@ -123,7 +125,9 @@ def _rounded(results: Results) -> Finding | None:
 
 def _whole(results: Results) -> Finding | None:
     pairs = _paired(results)
-    if len(pairs) > 2 and all(abs(e - a) < 1 and a == int(a) for e, a in pairs):
+    if len({actual for _, actual in pairs}) > 2 and all(
+        abs(e - a) < 1 and a == int(a) for e, a in pairs
+    ):
         text = "The fractions are lost. Look for `//`, `int` or `round`, and divide with `/`."
         return Finding("whole numbers", text)
     return None

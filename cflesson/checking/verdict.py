@@ -114,7 +114,8 @@ def _text(value: Any) -> str:
         return "NaN" if is_nan(value) else number(value, 5)
     match value:
         case list() | tuple():
-            text = f"[{', '.join(map(_text, value[:_WIDEST]))}]"
+            text = ", ".join(map(_text, value[:_WIDEST]))
+            text = f"[{text}]" if isinstance(value, list) else f"({text})"
         case frozenset():
             text = f"{{{', '.join(sorted(map(_text, value)))}}}"
         case Labelled() | Table():

@@ -45,7 +45,7 @@ def row(random: Random, labels: Sequence[str], blanks: int = 0) -> pd.Series:
 def matrix(random: Random, users: int, items: int, blank: float = 0.25) -> pd.DataFrame:
     """A rating matrix with a blank somewhere, two ratings a user, and one an item, at least."""
     if users < 2 or items < 3:
-        raise ValueError(f"A {users} × {items} matrix is too small to have a blank.")
+        raise ValueError("tables.matrix needs 2 users and 3 items at least, to have a blank.")
     while True:
         values = random.randint(1, 6, (users, items)).astype(float)
         rated = random.rand(users, items) >= blank

@@ -51,7 +51,10 @@ def test_the_cause_is_named(check, cell, cause):
 
 def test_a_known_mistake_is_recognised_in_another_style(check):
     cell = MEANS + "return {u: sum(r.dropna()) / len(r) for u, r in matrix.iterrows()}"
-    assert check("user_means", cell).mistakes == ("blanks as zeros",)
+    verdict = check("user_means", cell)
+    assert verdict.mistakes == ("blanks as zeros",)
+    line, marks = verdict.line.splitlines()
+    assert line[marks.index("^") : len(marks)] == "len(r)"
 
 
 def test_two_mistakes_at_once_are_both_named(check):

@@ -14,6 +14,6 @@ def verdict_on():
     def verdict_on(exercise, source, seed=1):
         notebook = {"np": np, "pd": pd}
         exec(source, notebook)
-        return judge(exercise, ask_directly(notebook), seed=seed, edition=edition())
+        return judge(exercise, ask_directly(notebook), seed=seed, edition=edition(), reveal=False)
 
     return verdict_on

@@ -35,6 +35,9 @@ def cases(random: Random) -> Iterator[Case]:
     ]
     for rows, k, when in fixed:
         yield Case(*small(rows), k, when=when)
+    twins, _, item = small([[5, 1, 3], [5, 1, 3], [2, 4, 5]])
+    for user in twins.index[:2]:
+        yield Case(twins, user, item, 1, when="someone else has just the same ratings as `user`")
 
 
 exercise = CodingExercise(
@@ -52,7 +55,7 @@ exercise = CodingExercise(
     cases=cases,
     ordered=True,
     rule=any_ties(neighbourhood),
-    may_use=("pearson", "similarity_matrix"),
+    may_use=("pearson",),
     points=2,
     hints=[
         "You have written the pieces: the candidates, a similarity for each, the top k.",
@@ -128,6 +131,12 @@ exercise = CodingExercise(
             "Your neighbours are in order of name. Sort them by similarity.",
             {"raters.nlargest(k)": "raters.sort_index(ascending=False).head(k)"},
             tip="A list of (name, similarity) pairs sorts by name unless you give a `key`.",
+        ),
+        Mistake(
+            "perfect matches left out",
+            "You leave out everyone whose similarity is 1, as if they were the user. Drop "
+            "the user by name.",
+            {".drop(user)": ".loc[lambda value: ~(value > 0.9999)]"},
         ),
     ],
 )

@@ -50,7 +50,8 @@ exercise = CodingExercise(
         ),
         Mistake(
             "divided by the values",
-            "You divide by the total of the values. Divide by the total of the weights.",
+            "You divide by the total of the values. Divide by the total of the weights. "
+            "Are the two lists swapped?",
             {"sum(weights)": "sum(values)"},
         ),
     ],

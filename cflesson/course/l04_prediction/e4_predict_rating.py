@@ -53,7 +53,7 @@ exercise = CodingExercise(
     ),
     example='predict_rating(matrix, "Carla", "Satin Chemise", 2)',
     cases=cases,
-    may_use=("pearson", "similarity_matrix", "predict_user_based"),
+    may_use=("pearson", "predict_user_based"),
     points=3,
     hints=[
         "Three stages: the neighbours with their similarities, the formula, the clip. Print what "

@@ -95,5 +95,11 @@ exercise = CodingExercise(
             "You take the global mean off the item's total once. Take it off each rating.",
             {"(matrix - global_mean).sum()": "(matrix.sum() - global_mean)"},
         ),
+        Mistake(
+            "global mean left in the user's bias",
+            "The user's bias still has the global mean in it. Take off both the global "
+            "mean and the item's bias.",
+            {"matrix.loc[user] - global_mean": "matrix.loc[user]"},
+        ),
     ],
 )

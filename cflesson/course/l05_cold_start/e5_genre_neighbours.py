@@ -28,7 +28,9 @@ def cases(random: Random) -> Iterator[Case]:
     for count, k in [(5, 2), (7, 3), (9, 1), (10, 4)]:
         sizes = random.randint(1, 5, count)
         yield case(["|".join(tables.some(random, GENRES, size)) for size in sizes], k)
-    yield case(["Crime|Drama", "Drama|Crime", "Drama"], 1, "another item has just the same genres")
+    twins = pd.Series(["Crime|Drama", "Crime|Drama", "Drama"], ["Fargo", "Heat", "Rocky"])
+    for item in "Fargo", "Heat":
+        yield Case(twins, item, 1, when="another item has just the same genres")
     yield case(["Horror", "Drama", "Crime|Drama"], 4, "there are fewer than `k` other items")
 
 
@@ -91,6 +93,12 @@ exercise = CodingExercise(
             "ascending",
             "You pick the least similar items. Sort from high to low.",
             {"nlargest": "nsmallest"},
+        ),
+        Mistake(
+            "twins left out",
+            "You leave out any item whose genres equal the item's own. Leave out only the "
+            "item itself, by name.",
+            {"genres.drop(item)": "genres[genres != genres[item]]"},
         ),
     ],
 )

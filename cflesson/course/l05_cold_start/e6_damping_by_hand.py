@@ -43,7 +43,11 @@ def generate(random: Random) -> Problem:
         f"By plain means, {films[0]} is the best film here. Find the mean of all the ratings, and "
         f"then the damped means of {films[0]} and {films[1]}, with β = {damping}."
     )
-    return Problem(text, table, [mean, damped(films[0], []), damped(films[1], ["mean for sum"])])
+    return Problem(
+        text,
+        table,
+        [mean, damped(films[0], ["blanks counted"]), damped(films[1], ["mean for sum"])],
+    )
 
 
 exercise = HandExercise(

@@ -57,7 +57,7 @@ exercise = CodingExercise(
             "compared with NaN",
             "You count every entry as answered. Some of them are NaN.",
             {".notna()": ".ne(np.nan)"},
-            tip="`len` counts every entry, True or False, and `count` skips NaN.",
+            tip="Add up a Series of True and False with `sum`, and divide by its `len`.",
         ),
     ],
 )

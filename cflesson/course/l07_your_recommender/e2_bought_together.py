@@ -32,6 +32,9 @@ def cases(random: Random) -> Iterator[Case]:
     ]:
         purchases = pd.DataFrame([row.split() for row in rows], columns=["user", "item"])
         yield Case(purchases, "Elf", k, when=when)
+    twins = pd.DataFrame({"user": ["Bo", "Bo", "Ada"], "item": ["Elf", "Heat", "Jaws"]})
+    for item in "Elf", "Heat":
+        yield Case(twins, item, 1, when="another item has just the same buyers")
 
 
 exercise = CodingExercise(
@@ -93,6 +96,12 @@ exercise = CodingExercise(
             "That is the correlation, which centres the columns first. The cosine takes "
             "them as they are.",
             {"pd.Series(cosines)": "bought.corr()[item]"},
+        ),
+        Mistake(
+            "first dropped as self",
+            "You skip the top entry as if it were the item, but another item can tie with "
+            "it. Drop it by name.",
+            {".drop(item).nlargest(k)": ".nlargest(k + 1).iloc[1:]"},
         ),
     ],
 )

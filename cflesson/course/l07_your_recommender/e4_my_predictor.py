@@ -49,10 +49,10 @@ def rule(result: list[float], case: Case) -> bool | str:
     if error <= goal:
         return True
     advice = (
-        "Means and biases alone cannot get there: it takes well-chosen neighbours."
+        "That is about what means and biases give. Are your neighbours the most similar people?"
         if error < 1.15 * to_beat
         else "That is well behind the baseline, so look for a slip: predictions out of order, a "
-        "mean not added back, or negative weights on raw ratings."
+        "mean not added back, no abs below the line, or negative weights on raw ratings."
     )
     return f"Your RMSE is {error:.2f}, the baseline's {to_beat:.2f}, the goal {goal:.2f}. {advice}"
 

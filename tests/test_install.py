@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from cflesson.release import version
+
 CHECKOUT = Path(__file__).parents[1]
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check", "--no-cache-dir"]
 OFFLINE = ["--no-index", "--no-deps", "--no-build-isolation"]
@@ -55,7 +57,19 @@ def test_start_works_from_an_install(package, tmp_path):
     assert Path("notebooks/00_start_here.ipynb") in notebooks(mine)
     assert notebooks(mine) == notebooks(site / "cflesson/material") == notebooks(CHECKOUT)
     assert not list(site.rglob("solutions"))
+    said = run(sys.executable, "-m", "cflesson", "--version", **installed)
+    assert said.startswith(f"cflesson {version(tmp_path / 'moved away')}, edition ")
 
     script = "import cflesson as cf; print(cf.__file__, cf.check('user_means')._repr_html_())"
     shown = run(sys.executable, "-X", "utf8", "-c", script, **installed, encoding="utf-8")
     assert shown.startswith(str(site)) and "Not attempted" in shown
+
+
+def test_the_version_changes_with_the_course_so_that_pip_installs_a_mended_one(tmp_path):
+    (tmp_path / "cflesson/__pycache__").mkdir(parents=True)
+    (tmp_path / "cflesson/prompt.py").write_text("typo")
+    before = version(tmp_path)
+    (tmp_path / "cflesson/__pycache__/prompt.pyc").write_text("compiled")
+    assert version(tmp_path) == before
+    (tmp_path / "cflesson/prompt.py").write_text("mended")
+    assert version(tmp_path) != before

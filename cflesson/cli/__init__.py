@@ -3,15 +3,18 @@
 Each module imports what it needs inside its function, so that `cflesson --help` starts at once.
 """
 
+import codecs
 import importlib
 import io
 import sys
+from typing import Annotated
 
 import typer
 
 from cflesson.errors import CannotError
 
 _COMMANDS = ["start", "check", "submit", "recommend", "build", "grade", "gradescope"]
+_STAND_INS = str.maketrans("−×✓✗○…’“”", '-x+x-.\'""')
 
 
 def application() -> typer.Typer:
@@ -22,6 +25,7 @@ def application() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
+    app.callback(invoke_without_command=True)(_options)
     for name in _COMMANDS:
         command = getattr(importlib.import_module(f"{__name__}.{name}"), name)
         # `start` hands the options that it does not know on to JupyterLab.
@@ -29,10 +33,30 @@ def application() -> typer.Typer:
     return app
 
 
+def _options(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        from cflesson.course.catalogue import edition
+
+        print(f"cflesson {metadata.version('cflesson')}, edition {edition()}")
+        raise typer.Exit
+
+
+def _in_ascii(error: UnicodeError) -> tuple[str, int]:
+    """Stand-ins for a console that lacks the course's signs: a lost minus would mislead."""
+    assert isinstance(error, UnicodeEncodeError)
+    missing = error.object[error.start : error.end]
+    return missing.translate(_STAND_INS).encode("ascii", "replace").decode(), error.end
+
+
 def main() -> None:
     """Exit with 0 when done, 1 for "not all correct" or "stale", 2 for "could not do it"."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A tick mark must not crash a legacy console.
+        codecs.register_error("cflesson", _in_ascii)
+        sys.stdout.reconfigure(errors="cflesson")
     try:
         application()(prog_name="cflesson")
     except (CannotError, OSError) as error:

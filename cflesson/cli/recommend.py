@@ -9,6 +9,7 @@ import typer
 from cflesson.errors import CannotError
 
 _Text = str | None
+_QUOTED = r"""(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
 
 
 def _option(meaning: str) -> Any:
@@ -26,7 +27,9 @@ def recommend(
     item_column: Annotated[_Text, _option("Its name, or its number from 1.")] = None,
     rating_column: Annotated[_Text, _option("Its name, or its number from 1.")] = None,
     header: Annotated[int | None, _option("The line that names the columns; 0 for none.")] = None,
-    ignore: Annotated[list[str] | None, _option("A column or row to leave out.")] = None,
+    ignore: Annotated[
+        list[str] | None, _option("A column or row to leave out. Repeatable.")
+    ] = None,
     blank: Annotated[list[str] | None, _option('Another way of writing "not rated".')] = None,
     lookalikes: Annotated[_Text, _option("merge or keep labels such as Al and al.")] = None,
     sheet: Annotated[_Text, _option("The sheet of a workbook.")] = None,
@@ -40,7 +43,7 @@ def recommend(
 
     Most files need only --user. If one is unclear, the message names the option that settles it.
     """
-    given: dict[str, Any] = {name: value for name, value in locals().items() if value is not None}
+    given = {name: _as_typed(value) for name, value in locals().items() if value is not None}
     from cflesson.recsys.reading import recommend_from
 
     for name, value in given.items():
@@ -52,13 +55,25 @@ def recommend(
         raise CannotError(_as_flags(str(error))) from error
 
 
+def _as_typed(value: Any) -> Any:
+    """Under LC_ALL=C, the bytes of an accented letter arrive as surrogates.
+
+    `os.fsencode` would undo that too, but would spoil what a Latin-1 locale has decoded rightly.
+    """
+    if isinstance(value, str):
+        return value.encode(errors="surrogateescape").decode(errors="replace")
+    return list(map(_as_typed, value)) if isinstance(value, list) else value
+
+
 def _as_flags(message: str) -> str:
     """The library's advice, such as `blank=['x']`, as it would be typed here: `--blank 'x'`."""
     names = "|".join(recommend.__annotations__)
-    return re.sub(
-        rf"""(?<= )({names})=(?:\[(.*?)\]|(?=(["\d])))?""",
-        lambda found: (
-            f"--{found[1].replace('_', '-')}{' ' * any(found.groups()[1:])}{found[2] or ''}"
-        ),
-        message,
-    )
+    advice = rf"""(?<= )({names})=(?:\[((?:{_QUOTED}(?:, )?)+)\]|("\S*?"|\d+))?"""
+    return re.sub(advice, _as_flag, message)
+
+
+def _as_flag(found: re.Match[str]) -> str:
+    flag = f"--{found[1].replace('_', '-')}"
+    values = re.findall(rf"{_QUOTED}|\d+", found[2] or found[3] or "")
+    typed = " ".join(f"{flag} {value}" for value in values) or flag
+    return f"{typed} (the option is repeated for each)" if len(values) > 1 else typed

@@ -55,3 +55,18 @@ def test_advice_is_given_in_the_commands_own_terms(run, text, arguments, message
 
 def test_every_option_that_a_message_can_name_is_a_flag():
     assert set(Options.__annotations__) <= set(inspect.signature(recommend).parameters)
+
+
+@pytest.mark.parametrize("arguments", [[], ["--ignore", "By [1],Who's pick"]])
+def test_several_names_to_ignore_repeat_the_option(run, arguments):
+    with pytest.raises(
+        CannotError, match=r"""--ignore 'By \[1\]' --ignore "Who's pick" .*repeat"""
+    ):
+        run("Book,By [1],Who's pick,Al,Bo\nEmma,Austen,Al,4,5", *arguments)
+
+
+@pytest.mark.parametrize("accent", ["é", "\udcc3\udca9"], ids=["decoded", "LC_ALL=C"])
+def test_accents_are_understood_in_any_locale(run, accent):
+    text = "Name,Elf,Up,Durée\nZoé,5,,90\nAl,4,2,80"
+    shown = run(text, "--user", f"Zo{accent}", "--ignore", f"Dur{accent}e")
+    assert "Read 3 ratings" in shown and "Recommended for Zoé" in shown

@@ -120,7 +120,16 @@ def _is_data(grid: Grid, row: int, options: Options) -> bool:
     corner = _first_word(cells[0])
     if not corner or (not re.search(r"\d", corner) and _names_a_side(corner, grid, row)):
         return False
-    return is_number(corner) or is_number(cells[2]) or (is_blank(cells[2]) and len(cells) <= 4)
+    rated = is_number(cells[2]) or (is_blank(cells[2]) and len(cells) <= 4)
+    return is_number(corner) or (rated and not _is_mostly_titles(grid, row))
+
+
+def _is_mostly_titles(grid: Grid, row: int) -> bool:
+    """Words that stand over numbers are titles, and a few among them may be like "1984"."""
+    _, *columns = zip(*grid.head[row:], strict=True)
+    words = [below for top, *below in columns if not is_number(top) and not is_blank(top)]
+    titles = sum(any(map(is_number, below)) for below in words)
+    return titles > max(1, sum(is_number(column[0]) for column in columns))
 
 
 def _names_a_side(corner: str, grid: Grid, row: int) -> bool:
@@ -150,7 +159,8 @@ def _is_time(text: str) -> bool:
 def _may_be_otherwise(rows: list[list[str]], *, timed: bool) -> bool:
     """Could this be a matrix, or have its ratings in another column than the third?"""
     users, items, ratings = ({cells[place] for cells in rows} for place in range(3))
-    if not all(is_number(text) or is_blank(text) for text in items):
+    # The first row is passed over, as it would hold a matrix's titles.
+    if not all(is_number(cells[1]) or is_blank(cells[1]) for cells in rows[1:]):
         return False
     if len(users) == len(rows) > 1 and not timed and not is_number(rows[0][0]):
         return True

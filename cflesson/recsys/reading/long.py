@@ -8,7 +8,7 @@ import pandas as pd
 from cflesson.recsys.reading import names, values
 from cflesson.recsys.reading.grid import Grid
 from cflesson.recsys.reading.layout import Long
-from cflesson.recsys.reading.options import Options, listed
+from cflesson.recsys.reading.options import Options, to_ignore
 
 
 def read_long(grid: Grid, layout: Long, options: Options) -> pd.DataFrame:
@@ -60,7 +60,7 @@ def _refuse_ratings_above(grid: Grid, layout: Long) -> None:
 
 def _columns(layout: Long, options: Options) -> dict[str, int]:
     """The columns to keep, by the names that they will have. Unnamed ones only number the rows."""
-    ignored = set(map(names.key, listed(options.get("ignore", ()))))
+    ignored = to_ignore(options, [*layout.names, *layout.roles], names.key)
     others = [
         "" if place in layout.roles.values() or names.key(name) in ignored else name
         for place, name in enumerate(layout.names)

@@ -1,12 +1,14 @@
 """The arguments that settle what a file leaves open, and the error that asks for one."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, TypedDict
 
 from cflesson.recsys.options import one_of
+from cflesson.recsys.reading.grid import tidy
 
 PathLike = str | os.PathLike[str]
 Layout = Literal["long", "wide", "transposed"]
@@ -45,6 +47,19 @@ def check(options: Options) -> None:
 def listed(given: Sequence[object] | str) -> list[str]:
     """`ignore="Age"` means the same as `ignore=["Age"]`, and `blank=0` as `blank=["0"]`."""
     return list(map(str, [given] if isinstance(given, str | int | float) else given))
+
+
+def to_ignore(options: Options, present: Iterable[str], key: Callable[[str], str]) -> set[str]:
+    """The `key` of each name to leave out, all of which must be among those `present`."""
+    wanted = {key(tidy(name)): name for name in listed(options.get("ignore", ()))}
+    known = set(map(key, present)) if wanted else set()
+    if missing := [name for spelt, name in wanted.items() if spelt not in known]:
+        parts = re.split(r"\s*[,;]\s*", missing[0])
+        raise ValueError(
+            f"There is nothing called {missing[0]!r} to ignore. Spell each name as the file does, "
+            f"and give several one by one, as in ignore={parts if parts[1:] else ['Age', 'Total']}."
+        )
+    return set(wanted)
 
 
 @contextmanager

@@ -36,6 +36,16 @@ def is_blank(text: str) -> bool:
     return _plain(text) in _BLANKS
 
 
+def is_text(cells: Texts, options: Options) -> bool:
+    """Do these cells hold something, but not one number?"""
+    texts = set(map(_plain, set(cells))) - _blanks(options)
+    return bool(texts) and not any(map(is_number, texts))
+
+
+def _blanks(options: Options) -> set[str]:
+    return _BLANKS | set(map(_plain, listed(options.get("blank", ()))))
+
+
 def ids(cells: Texts) -> pd.Index:
     """Whole numbers if that loses nothing, so that `007` stays text; empty cells are missing."""
     codes, distinct = pd.factorize(cells)
@@ -50,7 +60,7 @@ def ids(cells: Texts) -> pd.Index:
 def ratings(cells: Texts, where: Where, options: Options, separator: str, hint: str = "") -> Floats:
     """The number in each cell, or NaN for a blank."""
     codes, distinct = pd.factorize(cells)
-    blanks = _BLANKS | set(map(_plain, listed(options.get("blank", ()))))
+    blanks = _blanks(options)
     texts = ["" if (plain := _plain(text)) in blanks else plain for text in distinct]
     decimal, numbers = options.get("decimal") or _decimal_mark(texts, separator), []
     for code, text in enumerate(texts):

@@ -106,6 +106,7 @@ UNCLEAR = [
     ("user,item,score,stars\na,b,1,2", "More than one", {"rating_column": 4}, ("a", "b", 2)),
     ("user,Elf,Score\na,1,2", 'layout="wide"', {"layout": "wide"}, ("a", "Score", 2)),
     ("Kunde,1,2\na,3,4\nb,5,1", 'layout="wide"', {"layout": "wide"}, ("b", 2, 1)),
+    ("Nom,Up,1984\na,3,4\nb,5,1", 'layout="wide"', {"layout": "wide"}, ("b", "1984", 1)),
     ("a,1,2\nb,3,4", "Line 1.*header", {"layout": "long"}, ("a", 1, 2)),
     ("a,b,4,5\na,c,3", "Line 1.*rating_column=", {"rating_column": 4}, ("a", "b", 5)),
     ("Elf,Up,Heat\n5,4,3\n4,3,2", "users or ratings", {"layout": "wide"}, (5, "Up", 4)),
@@ -125,7 +126,7 @@ UNCLEAR = [
     ),
     (
         "wer,was,wie\na,b,1\na,c,2",
-        "Line 2.*user_column=",
+        "only text under 'was'.*user_column=",
         {"user_column": "wer", "item_column": "was", "rating_column": "wie"},
         ("a", "c", 2),
     ),

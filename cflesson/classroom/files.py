@@ -1,4 +1,4 @@
-"""Write a file so that a crash leaves either the old one or the new one."""
+"""Files written so that a crash leaves the old one or the new, and named alike in any locale."""
 
 import os
 import secrets
@@ -17,3 +17,8 @@ def write_atomically(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def name_as_text(name: str) -> str:
+    """A file's name with its accents, which Python leaves as raw bytes in an ASCII locale."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cflesson.classroom import workspace
-from cflesson.classroom.files import write_atomically
+from cflesson.classroom.files import name_as_text, write_atomically
 from cflesson.classroom.marking.checkup import Checkup, check_workspace
 from cflesson.classroom.progress_store import SavedAnswers
 from cflesson.course.catalogue import edition
@@ -49,21 +49,26 @@ def submit(folder: Path, file: Path) -> Receipt:
     if not paths:
         raise CannotError(f"There are no notebooks in {folder / 'exercises'} to hand in.")
     saved = {path.name: datetime.fromtimestamp(path.stat().st_mtime, UTC) for path in paths}
-    notebooks = {f"exercises/{path.name}": path.read_bytes() for path in paths}
+    notebooks = {path.name: path.read_bytes() for path in paths}
     checkup, answers = _check(notebooks), SavedAnswers(folder)
-    times = {f"exercises/{name}": at.isoformat(timespec="seconds") for name, at in saved.items()}
+    times = {_member(name): at.isoformat(timespec="seconds") for name, at in saved.items()}
     manifest = json.dumps({"format": FORMAT, "edition": edition(), "saved": times}, indent=1)
-    contents = {MANIFEST: manifest.encode(), ANSWERS: answers.export(), **notebooks}
+    members = {_member(name): content for name, content in notebooks.items()}
+    contents = {MANIFEST: manifest.encode(), ANSWERS: answers.export(), **members}
     write_atomically(file, _zipped(contents))
     strays = [path.name for path in workspace.notebooks_in(folder)]
     return Receipt(file, folder, saved, checkup, len(answers.solved()), strays)
+
+
+def _member(name: str) -> str:
+    return f"exercises/{name_as_text(name)}"
 
 
 def _check(notebooks: dict[str, bytes]) -> Checkup:
     """Judge a copy, so that the score is for these very bytes even if JupyterLab saves again."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as copy:
         for name, content in notebooks.items():
-            write_atomically(Path(copy, name), content)
+            write_atomically(Path(copy, "exercises", name), content)
         checkup = check_workspace(Path(copy))
     if checkup.problems:
         raise CannotError(

@@ -6,6 +6,7 @@ that the learner has worked in still gains a new exercise or a mended prompt, ce
 
 import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,15 +46,17 @@ def update(workspace: Path, course: Path) -> Changes:
     # A checkout's notebooks are the originals, and git keeps them up to date.
     for original in [] if (workspace / "cflesson" / "course").is_dir() else originals:
         name, new = original.relative_to(course).as_posix(), stored.read(original)
+        path = _learners_copy(workspace / name, new)
+        known_as = path.relative_to(workspace).as_posix()
         try:
-            if not (workspace / name).exists():
-                write_atomically(workspace / name, original.read_bytes())
+            if not path.exists():
+                write_atomically(path, original.read_bytes())
                 changes.added.append(name)
-            elif _refresh(workspace / name, handed_out.get(name), new):
-                changes.refreshed.append(name)
+            elif _refresh(path, handed_out.get(name), new):
+                changes.refreshed.append(known_as)
             handed_out[name] = _fingerprints(new)
         except CannotError as error:
-            changes.left[name] = str(error)
+            changes.left[known_as] = str(error)
     write_atomically(record, json.dumps({"format": FORMAT, "cells": handed_out}).encode())
     for name in FOLDERS:
         for path in notebooks_in(workspace / name):
@@ -71,6 +74,18 @@ def _read_record(record: Path) -> dict[str, Fingerprints]:
         return {name: dict(cells) for name, cells in data["cells"].items()}
     except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
         return {}  # With no record every difference counts as an edit, which loses nothing.
+
+
+def _learners_copy(path: Path, new: Notebook) -> Path:
+    """`path`, unless it has been renamed. Of several copies, the one that was saved last."""
+    if path.exists() or not (lesson := _label(new, "lesson")):
+        return path
+    renamed = []
+    for other in notebooks_in(path.parent):
+        with suppress(CannotError):
+            if _label(stored.read(other), "lesson") == lesson:
+                renamed.append(other)
+    return max(renamed, key=os.path.getmtime, default=path)
 
 
 def _fingerprints(notebook: Notebook) -> Fingerprints:
@@ -101,7 +116,11 @@ def _refresh(path: Path, old: Fingerprints | None, new: Notebook) -> bool:
 
 
 def _edition(notebook: Notebook) -> object:
-    return notebook["metadata"].get("cflesson", {}).get("edition")
+    return _label(notebook, "edition")
+
+
+def _label(notebook: Notebook, key: str) -> object:
+    return notebook["metadata"].get("cflesson", {}).get(key)
 
 
 def _merge(theirs: list[Cell], old: Fingerprints, new: list[Cell]) -> list[Cell]:

@@ -37,15 +37,24 @@ def build(
         flags = {"--check": check, "--force": force, "--new-edition": new_edition}
         raise typer.Exit(_hand_over(checkout, [*(lessons or []), *filter(flags.get, flags)]))
 
+    from cflesson.classroom.build.vetting import authors_errors
+
+    with authors_errors():
+        _build(checkout, lessons or [], check=check, force=force, new_edition=new_edition)
+
+
+def _build(
+    checkout: Path, lessons: list[str], *, check: bool, force: bool, new_edition: bool
+) -> None:
     from cflesson.classroom.build import building, editions
 
     report = partial(print, flush=True)
     if check:
-        stale = building.stale(checkout, lessons or [], report=report)
+        stale = building.stale(checkout, lessons, report=report)
         print("\n".join(f"Stale: {name}" for name in stale) or "Everything is up to date.")
         raise typer.Exit(1 if stale else 0)
     with editions.new_edition() if new_edition else nullcontext() as edition:
-        changed = building.build(checkout, lessons or [], force=force, report=report)
+        changed = building.build(checkout, lessons, force=force, report=report)
     print("\n".join(f"Updated {name}" for name in changed) or "Everything was up to date.")
     if edition:
         print(f"The course is now edition {edition}.")

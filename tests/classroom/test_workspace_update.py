@@ -107,3 +107,14 @@ def test_yesterdays_widgets_become_still_pictures(course, mine):
     update(mine, course)
     assert nbformat.read(path, 4).cells[0].outputs[0].data == {"text/html": "<b>still</b>"}
     assert path.stat().st_mtime == 1e9
+
+
+def test_a_renamed_notebook_is_updated_and_not_handed_out_again(course, mine):
+    write(mine, prompt="old prompt", answer="42", end="end")
+    renamed = (mine / NAME).rename(mine / "exercises/mine.ipynb")
+    (mine / "exercises/cut short.ipynb").write_bytes(b"{")
+    write(course, prompt="old prompt", answer="...", extra="new exercise", end="end")
+    assert update(mine, course) == Changes(refreshed=["exercises/mine.ipynb"])
+    assert not (mine / NAME).exists()
+    renamed.rename(mine / NAME)
+    assert sources(mine) == ["old prompt", "42", "new exercise", "end"]

@@ -81,7 +81,7 @@ def test_a_reused_name_keeps_its_mark_and_is_pointed_out(check, tmp_path):
     path = save(solution_notebook(FIRST, edition()), tmp_path / "a.ipynb", "sparsity = 0.19")
     status, out, _ = check(path)
     assert status == 0
-    assert "uses the name `sparsity` again" in out
+    assert "(at `sparsity = 0.19`) uses the name `sparsity` again" in out
 
 
 def test_says_when_a_notebook_is_of_another_edition(check, tmp_path):

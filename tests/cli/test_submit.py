@@ -61,3 +61,13 @@ def test_a_notebook_that_cannot_be_read_is_not_handed_in_unawares(mine):
     result = submit(mine)
     assert (result.returncode, "cut short.ipynb" in result.stderr) == (2, True)
     assert not list(mine.glob("*.zip"))
+
+
+def test_an_accented_name_is_packed_rightly_in_an_ascii_locale(mine):
+    (mine / "exercises/second.ipynb").rename(mine / "exercises/été.ipynb")
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    command = [sys.executable, "-m", "cflesson", "submit"]
+    subprocess.run(command, cwd=mine, env=ascii_only, check=True)
+    with zipfile.ZipFile(mine / "cflesson-submission.zip") as archive:
+        saved = json.loads(archive.read("cflesson-submission.json"))["saved"]
+        assert "exercises/été.ipynb" in saved.keys() & archive.namelist()

@@ -17,6 +17,7 @@ from cflesson.checking.verdict import HEADINGS, Status
 from cflesson.classroom import stored
 from cflesson.classroom.build.generating import exercise_notebook, solution_notebook
 from cflesson.classroom.build.running import run, tidy_lesson
+from cflesson.classroom.build.vetting import insist_on_sections, try_out
 from cflesson.classroom.files import write_atomically
 from cflesson.classroom.workspace import notebooks_in
 from cflesson.course import catalogue
@@ -74,16 +75,17 @@ def stale(checkout: Path, chosen: Sequence[str], *, report: Report) -> list[str]
 
 
 def _plan(checkout: Path, chosen: Sequence[str]) -> list[Target]:
-    try:
-        catalogue.exercises()  # Two exercises of one name are refused here.
-    except ValueError as error:
-        raise CannotError(str(error)) from error
+    catalogue.exercises()  # Two exercises of one name are refused here.
     lessons = {lesson.name: lesson for lesson in catalogue.lessons()}
     written = {path.stem for path in notebooks_in(checkout / "notebooks")}
     targets, edition = [], catalogue.edition()
     for stem in _choose(sorted(written | set(lessons)), chosen):
+        if stem in lessons:
+            try_out(lessons[stem])
         if stem in written:
             targets.append(_lesson(checkout, f"notebooks/{stem}.ipynb"))
+            if stem in lessons:
+                insist_on_sections(lessons[stem], stored.read(checkout / targets[-1].name))
         for folder, make in zip(_GENERATED, (exercise_notebook, solution_notebook), strict=True):
             if stem in lessons:
                 name = f"{folder}/{stem}.ipynb"

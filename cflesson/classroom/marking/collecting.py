@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
+from cflesson.classroom.files import name_as_text
 from cflesson.classroom.submission import MANIFEST
 from cflesson.errors import CannotError
 
@@ -111,9 +112,7 @@ def _headed(names: list[str]) -> Iterator[tuple[str, str, bool]]:
 
 def _owner(head: str, is_file: bool) -> tuple[Student, bool]:
     """Whose file or folder this is, and whether the platform marked it late."""
-    head = unicodedata.normalize(
-        "NFC", head.encode(errors="surrogateescape").decode(errors="replace")
-    )
+    head = unicodedata.normalize("NFC", name_as_text(head))
     for platform, pattern in _PLATFORMS.items():
         if match := pattern.fullmatch(head):
             student = Student(match["name"] or match["id"], platform, match["id"])

@@ -10,12 +10,12 @@ from pathlib import Path
 from cflesson.checking.exercise import Exercise
 from cflesson.classroom.marking import upload
 from cflesson.classroom.marking.assignment import chosen
-from cflesson.classroom.marking.collecting import collect
+from cflesson.classroom.marking.collecting import Student, collect
 from cflesson.classroom.marking.marker import Marker
 from cflesson.classroom.marking.outputs import GRADES, REPORT, UPLOAD, Outputs
 from cflesson.classroom.marking.pages import class_report
 from cflesson.classroom.marking.results import Result
-from cflesson.classroom.marking.roster import Roster, read_roster
+from cflesson.classroom.marking.roster import Enrolled, read_roster
 from cflesson.classroom.marking.sheets import grade_sheet
 from cflesson.classroom.marking.workers import marking
 from cflesson.course.catalogue import lessons
@@ -62,13 +62,15 @@ def grade_class(source: Path, out: Path, options: Options, track: Track) -> Grad
         ):
             done = {result.student: result for result in tracked}
         results = [done[submission.student] for submission in submissions]
-        remarks, files = list(_unset_lessons(results, exercises)), {}
+        remarks, files, names = list(_unset_lessons(results, exercises)), {}, None
         if roster:
-            results = _with_lateness(results, roster)
+            pairs = upload.match(roster, [result.student for result in results])
+            names = {student.label: enrolled.name for student, enrolled in pairs.items()}
+            results = _with_lateness(results, pairs)
             filled = upload.fill(roster, results, sum(one.points for one in exercises.values()))
             remarks, files = remarks + filled.remarks, {UPLOAD: filled.sheet}
-        files[GRADES] = grade_sheet(results, exercises)
-        files[REPORT] = class_report(results, exercises, outputs.pages, remarks)
+        files[GRADES] = grade_sheet(results, exercises, names)
+        files[REPORT] = class_report(results, exercises, outputs.pages, names or {}, remarks)
         outputs.publish(results, files)
     return Graded(results, remarks, sorted(files))
 
@@ -77,9 +79,8 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _with_lateness(results: Sequence[Result], roster: Roster) -> list[Result]:
+def _with_lateness(results: Sequence[Result], pairs: Mapping[Student, Enrolled]) -> list[Result]:
     """Moodle says who was late in its worksheet, not in its zip."""
-    pairs = upload.match(roster, [result.student for result in results])
     late = {student for student, enrolled in pairs.items() if enrolled.late}
     return [result.marked_late() if result.student in late else result for result in results]
 

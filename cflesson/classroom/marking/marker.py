@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import Exercise
 from cflesson.checking.judging import judge
 from cflesson.checking.verdict import Verdict
@@ -83,7 +84,8 @@ class Marker:
                 for exercise in self._exercises(lesson)
             ]
             return LessonMarks(lesson.name, lesson.title, "", verdicts)
-        rivals = [self._mark(script, lesson) for script in scripts]
+        marked = [self._mark(script, lesson) for script in scripts]
+        rivals = [marks for marks in marked if marks.attempted] or marked[:1]
         best = min(rivals, key=lambda marks: (-marks.points, -marks.attempted, marks.file))
         if len(rivals) == 1:
             return best
@@ -100,9 +102,13 @@ class Marker:
     def _judge(self, exercise: Exercise, sitting: Sitting) -> Verdict:
         edition = catalogue.edition()
         verdict = judge(exercise, sitting.ask, seed=self.seed, edition=edition, reveal=self.reveal)
+        outdated = isinstance(exercise, HandExercise) and _is_other_edition(sitting.script.notebook)
+        if outdated and verdict.status == "incorrect":
+            message = "The numbers in this question are another edition's."
+            return Verdict(exercise.id, exercise.points, "incorrect", message)
         if statement := sitting.reused.get(exercise.id):
             note = (
-                f"Cell {statement.cell} uses the name `{exercise.id}` again, for a variable. Your "
+                f"Cell {statement.place} uses the name `{exercise.id}` again, for a variable. Your "
                 "function was judged all the same, but give the variable a name of its own."
             )
             return replace(verdict, notes=(note,))
@@ -129,8 +135,12 @@ def _ids(lesson: Lesson) -> set[str]:
     return {exercise.id for exercise in lesson.exercises}
 
 
+def _is_other_edition(notebook: Notebook) -> bool:
+    return notebook.edition not in (None, catalogue.edition())
+
+
 def _notices(notebook: Notebook) -> dict[str, str]:
-    if notebook.edition in (None, catalogue.edition()):
+    if not _is_other_edition(notebook):
         return {}
     notice = (
         f"The work belongs to edition {notebook.edition} of the course, and this is edition "

@@ -1,10 +1,10 @@
 """The folder that `grade` writes. Nothing in it changes until the whole class has been marked."""
 
 import json
+import os
 import re
 import secrets
 import shutil
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -18,6 +18,7 @@ from cflesson.errors import CannotError
 
 FORMAT = 1
 RECORD, GRADES, UPLOAD, REPORT = "results.json", "grades.csv", "upload.csv", "report.html"
+_IGNORE = ".gitignore"
 
 
 class Outputs:
@@ -33,10 +34,15 @@ class Outputs:
         """Where to write each student's page until it is published."""
         for left_by_a_kill in self.folder.glob(".draft-????????"):
             shutil.rmtree(left_by_a_kill, ignore_errors=True)
+        # Marks and the seed must not be committed, but an instructor's own files may need to be.
+        if is_new := not self.folder.exists():
+            write_atomically(self.folder / _IGNORE, b"*\n")
         try:
-            yield {student: self.draft / page for student, page in self.pages.items()}
+            yield {student: self.draft / _path(page) for student, page in self.pages.items()}
         finally:
             shutil.rmtree(self.draft, ignore_errors=True)
+            if is_new and list(self.folder.iterdir()) == [self.folder / _IGNORE]:
+                shutil.rmtree(self.folder)  # A run that was refused leaves nothing behind.
 
     def publish(self, results: Sequence[Result], files: Mapping[str, bytes]) -> None:
         """Put the pages and `files` in place, each in one step, and the grade sheet last."""
@@ -45,9 +51,9 @@ class Outputs:
         write_atomically(self.folder / RECORD, self._record(results))
         (self.folder / "feedback").mkdir(exist_ok=True)
         for path in (self.folder / "feedback").iterdir():
-            if f"feedback/{path.name}" in self._earlier_pages:
+            if path.relative_to(self.folder) in self._earlier_pages:
                 path.unlink()
-        for page in self.pages.values():
+        for page in map(_path, self.pages.values()):
             (self.draft / page).replace(self.folder / page)
         if UPLOAD not in files:
             (self.folder / UPLOAD).unlink(missing_ok=True)  # Its marks may no longer be right.
@@ -69,7 +75,7 @@ class Outputs:
         record = {"format": FORMAT, "seed": str(self.seed), "edition": edition()}
         return json.dumps(record | {"students": students}, indent=1).encode()
 
-    def _recall(self) -> tuple[int, set[str]]:
+    def _recall(self) -> tuple[int, set[Path]]:
         """The seed, and the pages of students who are no longer in the class."""
         path = self.folder / RECORD
         if not path.exists():
@@ -79,21 +85,24 @@ class Outputs:
             if record["format"] > FORMAT:
                 raise CannotError(f"{path} was written by a newer cflesson. Upgrade to use it.")
             pages = {student["page"] for student in record["students"]}
-            return int(record["seed"]), pages - set(self.pages.values())
-        except (ValueError, TypeError, LookupError):
+            return int(record["seed"]), set(map(_path, pages - set(self.pages.values())))
+        except (ValueError, TypeError, LookupError, AttributeError):
             raise CannotError(
                 f"{path} is damaged, or is not from `cflesson grade`. Move it, or change --out."
             ) from None
 
 
+def _path(page: str) -> Path:
+    """Named in UTF-8 whatever the locale, as the report's links are, so that a rerun finds it."""
+    return Path(os.fsdecode(page.encode()))
+
+
 def _page_names(students: Sequence[str]) -> dict[str, str]:
     """A name for each that is safe on any system, and differs from the rest in more than case."""
     names: dict[str, str] = {}
-    encoding = sys.getfilesystemencoding()
     taken = {"con", "prn", "aux", "nul"}  # Windows keeps these for devices.
     for student in students:
-        spelt = student.encode(encoding, "replace").decode(encoding)
-        name = re.sub(r"[^\w-]+", "_", spelt).strip("_-")[:50] or "student"
+        name = re.sub(r"[^\w-]+", "_", student).strip("_-")[:50] or "student"
         while name.casefold() in taken:
             name += "_"
         taken.add(name.casefold())

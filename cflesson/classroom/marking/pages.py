@@ -43,15 +43,17 @@ def class_report(
     results: Sequence[Result],
     exercises: Mapping[str, Exercise],
     pages: Mapping[str, str],
+    names: Mapping[str, str],
     remarks: Sequence[str],
 ) -> bytes:
-    """`pages` has the address of each student's feedback, by their label."""
+    """By each student's label, `pages` has their feedback's address and `names` a roster's name."""
     totals = [result.total for result in results if result.total is not None]
     most = sum(exercise.points for exercise in exercises.values())
     return _page(
         "report.html",
         results=results,
         pages=pages,
+        names=names,
         remarks=remarks,
         totals=totals,
         most=most,

@@ -8,7 +8,12 @@ from cflesson.checking.exercise import Exercise
 from cflesson.classroom.marking.results import Result
 
 
-def grade_sheet(results: Sequence[Result], exercises: Mapping[str, Exercise]) -> bytes:
+def grade_sheet(
+    results: Sequence[Result],
+    exercises: Mapping[str, Exercise],
+    names: Mapping[str, str] | None,
+) -> bytes:
+    """`names` has what a roster calls the students, by their labels, if there is a roster."""
     most = sum(exercise.points for exercise in exercises.values())
     rows = [
         [
@@ -22,7 +27,12 @@ def grade_sheet(results: Sequence[Result], exercises: Mapping[str, Exercise]) ->
         ]
         for result in results
     ]
-    return to_csv([["student", "status", "total", "max", *exercises, "practice", "notes"], *rows])
+    header = ["student", "status", "total", "max", *exercises, "practice", "notes"]
+    if names is not None:
+        header += ["name", "id"]
+        for row, result in zip(rows, results, strict=True):
+            row += [as_text(names.get(result.student.label, "")), result.student.id]
+    return to_csv([header, *rows])
 
 
 def as_text(text: str) -> str:

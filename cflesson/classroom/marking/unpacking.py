@@ -14,6 +14,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from cflesson.classroom import progress_store
+from cflesson.classroom.files import name_as_text
 from cflesson.classroom.marking.collecting import Submission, is_litter, open_zip, parts
 from cflesson.classroom.running.notebook import Notebook, read_notebook
 from cflesson.classroom.submission import ANSWERS, FORMAT, MANIFEST
@@ -99,7 +100,7 @@ class _Unpacker:
         self._count(size=size)
         if not name.lower().endswith((*_NOTEBOOK, ".zip", ".json")):
             return
-        name = name.partition("/")[2] or name  # The first part only says whose it is.
+        name = name_as_text(name.partition("/")[2] or name)  # The first part only says whose it is.
         try:
             with opener() as file:
                 self._read(name, file.read(size + 1), nesting)

@@ -22,8 +22,7 @@ class Fault:
 
     @classmethod
     def of(cls, reply: Reply, outcome: Outcome, statement: Statement) -> Self | None:
-        first = statement.text.partition("\n")[0][:200]
-        line = outcome.line or f"line {statement.line}: {first}"
+        line = outcome.line or f"line {statement.line}: {statement.opening}"
         if reply.state == "timeout":
             return cls("timeout", "it ran out of time", line)
         if outcome.raised:
@@ -32,7 +31,7 @@ class Fault:
 
     def told(self, statement: Statement, name: str) -> str:
         verb = "is not valid Python" if statement.problem else "did not finish"
-        return f"Cell {statement.cell}, which sets `{name}`, {verb}: {self.cause.rstrip('.')}."
+        return f"Cell {statement.place}, which sets `{name}`, {verb}: {self.cause.rstrip('.')}."
 
 
 def explained(reply: Reply, name: str, script: Script, faults: Mapping[Statement, Fault]) -> Reply:
@@ -76,6 +75,7 @@ def _unsettled(name: str, script: Script, faults: Mapping[Statement, Fault]) -> 
             yield f"{fault.told(failed[-1], used)} See {fault.line or 'that cell'}"
         elif cells and len({b.cell for b in binders}) > 1 and len({b.text for b in binders}) > 1:
             yield (
-                f"`{used}` is set in cell {binders[0].cell} and again in cell {binders[-1].cell}. "
-                "In a fresh run from the top the later one counts, whichever you ran last."
+                f"`{used}` is set in cell {binders[0].place} and again in cell "
+                f"{binders[-1].place}. In a fresh run from the top the later one counts, "
+                "whichever you ran last."
             )

@@ -14,6 +14,9 @@ _REPORTING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<![%\w])%time
 # In code that cannot be parsed: a definition, an assignment, or a definition without its `def`.
 _BINDING = re.compile(r"(?m)^[ \t]*(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*(?:=|\(.*:[ \t]*$)")
 
+# A comma between digits, in a dict's value and not inside a call's or a list's brackets.
+_DECIMAL_COMMA = re.compile(r"""["']\s*:[^(\[#]*\d,\d""")
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -35,6 +38,15 @@ class Statement:
     imports: bool = False
     problem: str = ""
     quoted: str = ""
+
+    @property
+    def opening(self) -> str:
+        return self.text.strip().partition("\n")[0][:200]
+
+    @property
+    def place(self) -> str:
+        """Its cell's number, which JupyterLab does not show, and some text to find it by."""
+        return f"{self.cell} (at `{self.opening}`)"
 
 
 def statements(cell: int, source: str, answers: Collection[str]) -> list[Statement]:
@@ -81,6 +93,8 @@ def _broken(cell: int, line: int, text: str, error: BaseException) -> Statement:
     reason = re.sub(
         r"(?<=line )\d+", lambda n: str(int(n[0]) + line - 1), str(getattr(error, "msg", error))
     )
+    if _DECIMAL_COMMA.search(lines[offset]):
+        reason += ". Python wants a decimal point, not a comma: write 0.5 for a half"
     return Statement(
         cell,
         line,

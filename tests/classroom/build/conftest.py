@@ -28,7 +28,7 @@ def total(stars: list[int]) -> int:
 
 
 exercise = CodingExercise(
-    solution=total, title="Total", section="", prompt="Add them up.", example="total(stars)",
+    solution=total, title="Total", section="Sums", prompt="Add them up.", example="total(stars)",
     cases=lambda random: [Case(random.randint(1, 6, 4).tolist())], mistakes=[], hints=[], why="So.",
 )
 '''
@@ -45,7 +45,9 @@ def generate(random):
     return Problem("Add these.", pd.DataFrame([stars], ["Bo"], ["Elf", "Jaws"]), [step])
 
 
-exercise = HandExercise(name="added", title="Add", section="", generate=generate, hints=[], why="")
+exercise = HandExercise(
+    name="added", title="Add", section="Sums", generate=generate, hints=[], why=""
+)
 """
 WIDGET = """\
 import ipywidgets
@@ -89,7 +91,7 @@ def built(tmp_path_factory):
     for name, text in {"__init__": LESSON, "e1_total": CODING, "e2_added": BY_HAND}.items():
         (lesson / f"{name}.py").write_text(text, encoding="utf-8")
     cells = [
-        new_markdown_cell("You would give it **4.018**."),
+        new_markdown_cell("## Sums\n\nYou would give it **4.018**."),
         new_code_cell("round(3.5 + 1.14 / 2.2, 3)"),
         new_code_cell(WIDGET),
     ]

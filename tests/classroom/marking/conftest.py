@@ -102,7 +102,7 @@ def _odd_files():
         "renamed": Handed({"hw (1).ipynb": right}),
         "windows": Handed({FILE: notebook("# é").decode().encode("cp1252", "replace")}),
         "submitter": Handed({"cflesson-submission.zip": zipped(packed)}, practice=1),
-        "twice": Handed({"a.ipynb": right, "b.ipynb": blank}, status="two files"),
+        "twice": Handed({"a.ipynb": right, "b.ipynb": notebook(centre=None)}, status="two files"),
         "lastyear": Handed({FILE: notebook(of_edition=edition() + 1)}, hand, "other edition"),
         "checkout": Handed({"cf.zip": zipped(checkout)}, tuple(POINTS), "no answers"),
         "truncated": Handed({FILE: right[:500]}, None, "unreadable"),
@@ -116,7 +116,7 @@ def _odd_files():
 def odd_class():
     zeros = notebook(user_means=MEANS.source_with(MEANS.mistake("blanks as zeros")))
     everyone = {
-        "zoë": Handed({FILE: notebook()}),
+        "zoë": Handed({FILE: notebook(start=exercise_notebook), "mine.ipynb": notebook()}),
         "tardy": Handed({FILE: notebook()}, late=True),
         "=cmd": Handed({FILE: zeros}, ("user_means",)),
         "zeros": Handed({FILE: zeros}, ("user_means",)),

@@ -1,6 +1,8 @@
 import html
 import json
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -19,7 +21,8 @@ QUICK = ("--time-limit", "1.5")
 
 def sheet(done):
     assert done.returncode == 0, done.stderr
-    return [{key: cell for key, cell in row.items() if key != "notes"} for row in done.rows]
+    rest = ("notes", "name", "id")
+    return [{key: cell for key, cell in row.items() if key not in rest} for row in done.rows]
 
 
 def contents(folder):
@@ -58,6 +61,11 @@ def test_a_canvas_zip_gets_exactly_the_expected_sheet(sandbox, odd_class, zipped
     upload = (tmp_path / "out" / "upload.csv").read_text("utf-8-sig").splitlines()
     assert upload[1:] == [f'"Able, A",100,S,{done.rows[0]["total"]}', '"Gone, G",5,S,']
     assert "with no submission: Gone, G" in done.stdout
+    assert [list(row.items())[-2:] for row in done.rows[:2]] == [
+        [("name", "Able, A"), ("id", "100")],
+        [("name", ""), ("id", "101")],
+    ]
+    assert ">Able, A</a>" in (tmp_path / "out" / "report.html").read_text("utf-8")
 
 
 def test_a_moodle_zip_gets_exactly_the_expected_sheet(sandbox, odd_class, zipped, grade, tmp_path):
@@ -93,7 +101,53 @@ def test_the_report_leads_with_the_commonest_misconception(marked):
     )
     assert "Blanks as zeros" in first
     assert exercises()["user_means"].section in html.unescape(first)
-    assert '<a href="feedback/cmd.html">=cmd</a>' in first
+    assert '<a href="feedback/cmd.html" title="=cmd">=cmd</a>' in first
+
+
+def test_another_editions_numbers_are_no_misconception(marked):
+    students = json.loads((marked[1] / "results.json").read_bytes())["students"]
+    (old,) = [one for one in students if one["student"]["name"] == "lastyear"]
+    assert not any(mark["mistakes"] for mark in old["marks"].values())
+    page = html.unescape((marked[1] / old["page"]).read_text("utf-8"))
+    wrong = [mark for mark in old["marks"].values() if mark["status"] == "incorrect"]
+    assert page.count("are another edition's") == len(wrong) > 0
+
+
+def test_git_is_kept_from_the_marks_and_from_nothing_else(
+    marked, notebook, lay_out, grade, tmp_path
+):
+    assert (marked[1] / ".gitignore").read_bytes() == b"*\n"
+    lay_out(tmp_path, {"in/a.ipynb": notebook(), "own/.gitignore": b"mine"})
+    for out in (tmp_path, tmp_path / "own"):
+        assert grade(tmp_path / "in", out, only="sparsity").returncode == 0
+    assert not (tmp_path / ".gitignore").exists()
+    assert (tmp_path / "own/.gitignore").read_bytes() == b"mine"
+
+
+def test_a_rerun_in_another_locale_writes_the_same_pages(
+    sandbox, notebook, lay_out, grade, tmp_path
+):
+    source = lay_out(tmp_path / "in", {"zoë/été.ipynb": notebook(), "léa.ipynb": notebook()})
+    pages = tmp_path / "out" / "feedback"
+    grade(source, pages.parent, only="sparsity")
+    first = contents(pages)
+    (source / "léa.ipynb").unlink()
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    grade(source, pages.parent, only="sparsity", env=ascii_only)
+    assert contents(pages) == {pages / "zoë.html": first[pages / "zoë.html"]}
+
+
+def test_the_manuals_commands(sandbox, notebook, zipped, lay_out, tmp_path):
+    page = (Path(__file__).parents[3] / "docs/marking.md").read_text("utf-8")
+    downloads = {
+        "submissions.zip": zipped({"martinlea_11_501_work.ipynb": notebook()}),
+        "gradebook.csv": b'Student,ID,Section,HW (7)\n"Martin, Lea",11,A,\n',
+    }
+    lay_out(tmp_path, downloads)
+    for line in "".join(re.findall(r"(?ms)^```sh\n(.*?)^```", page)).splitlines():
+        subprocess.run([sys.executable, "-m", *shlex.split(line)], cwd=tmp_path, check=True)
+    assert re.search(r"11,A,[1-9]", (tmp_path / "marks/upload.csv").read_text("utf-8"))
+    assert (tmp_path / "autograder.zip").is_file()
 
 
 def test_hidden_cases_catch_a_look_up_table_and_stay_hidden(

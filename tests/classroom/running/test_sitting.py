@@ -72,10 +72,20 @@ def test_spawn_survives_an_exit(sit):
 def test_a_syntax_error_gives_its_line_and_spares_the_rest_of_the_cell(sit):
     ask = sit("x = 1", f"{HALVE}\n\ndef double(x):\n    return (2 * x\n")
     reply = ask("double", 1)
-    assert "Cell 2" in reply.message
+    assert "Cell 2 (at `def double(x):`)" in reply.message
     assert "SyntaxError: '(' was never closed" in reply.message
     assert reply.line == "line 5: return (2 * x"
     assert value(ask("halve", 3)) == 1.5
+
+
+@pytest.mark.parametrize(
+    ("entry", "advised"),
+    [("0,40,", True), ("-1,05,", True), ("0,4", True), ("2 / 5,5,", True), ("max(1,2) 3,", False)],
+)
+def test_a_decimal_comma_is_pointed_out(sit, entry, advised):
+    reply = sit(f'sums = {{\n    "a": 1,\n    "Jaccard": {entry}\n}}')("sums")
+    assert "SyntaxError" in reply.message
+    assert ("decimal point" in reply.message) == advised
 
 
 def test_an_exception_gives_the_learners_line(sit):
@@ -128,8 +138,8 @@ def test_an_untouched_notebook_starts_no_process(sit):
     ("cells", "note"),
     [
         ([], "No cell of the saved notebook defines `helper`"),
-        (["def helper(x): return 2 * x", "helper = 3"], "set in cell 2 and again in cell 3"),
-        (["def helper(x) return 2 * x"], "Cell 2, which sets `helper`, is not valid Python"),
+        (["def helper(x): return 2 * x", "helper = 3"], "and again in cell 3 (at `helper = 3`)"),
+        (["def helper(x) return 2 * x"], "2 * x`), which sets `helper`, is not valid Python"),
         (["from mine import helper"], "No module named 'mine'"),
     ],
 )

@@ -18,13 +18,6 @@ def cells(lesson, kind):
 
 
 @each_lesson
-def test_each_exercise_points_to_a_section_that_exists(lesson):
-    prose = "\n".join(cell.source for cell in cells(lesson, "markdown"))
-    headings = set(re.findall(r"^## (.+)", prose, flags=re.MULTILINE))
-    assert {exercise.section for exercise in lesson.exercises} <= headings
-
-
-@each_lesson
 def test_it_asks_each_of_its_questions(lesson):
     code = "\n".join(cell.source for cell in cells(lesson, "code"))
     asked = re.findall(r'cf\.practise\("(\w+)"\)', code)

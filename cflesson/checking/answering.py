@@ -3,7 +3,6 @@
 import dis
 import json
 import pickle
-import traceback
 import warnings
 from contextlib import redirect_stderr, redirect_stdout
 from itertools import islice
@@ -67,12 +66,14 @@ def _idle(constant: object) -> bool:
 
 def own_line(error: BaseException, namespace: dict[str, Any]) -> str:
     """The last line of the learner's own code that `error` passed through, with its number."""
-    frames = traceback.walk_tb(error.__traceback__)
-    own = [(frame, number) for frame, number in frames if frame.f_globals is namespace]
-    if not own:
-        return ""
-    frame, number = own[-1]
-    return numbered_line(frame.f_code.co_filename, number or 0)
+    line, trace = "", error.__traceback__
+    while trace:
+        if trace.tb_frame.f_globals is namespace:
+            code = trace.tb_frame.f_code  # A loop's jump back has no line: take the one before it.
+            numbers = [n for start, _, n in code.co_lines() if n and start <= trace.tb_lasti]
+            line = numbered_line(code.co_filename, numbers[-1] if numbers else code.co_firstlineno)
+        trace = trace.tb_next
+    return line
 
 
 def _call_each(

@@ -35,12 +35,17 @@ def time_limit(seconds: float, alarm: type[BaseException] = OutOfTime) -> Iterat
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(alarm))
             wait = 0.25
 
+    # A loop over pandas calls lets go of the interpreter so often, and so briefly, that a waiting
+    # thread never reaches the usual interval at which it may demand a turn.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-4)
     threading.Thread(target=interrupt, daemon=True).start()
     try:
         yield
     finally:
         with lock:
             done.set()
+        sys.setswitchinterval(interval)
 
 
 class Printed(io.StringIO):

@@ -56,6 +56,14 @@ def test_an_endless_loop_is_stopped_even_if_it_catches_exceptions():
     assert judge(replace(AVERAGE, seconds=0.1), ask, seed=1, edition=1).status == "timeout"
 
 
+def test_the_line_of_an_endless_loop_is_one_of_its_own():
+    cell = "def weighted_average(a, b):\n while True:\n  for n in a:\n   if n > 9:\n    a = b"
+    exec(cell, notebook := {})
+    for _ in range(10):
+        verdict = judge(replace(AVERAGE, seconds=0.02), ask_directly(notebook), seed=1, edition=1)
+        assert verdict.line.startswith(("line 2", "line 3", "line 4", "line 5"))
+
+
 @pytest.mark.parametrize(
     "cell",
     [

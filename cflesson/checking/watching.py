@@ -115,5 +115,6 @@ class LibraryWatch:
                 name = type(outermost.f_locals["self"]).__name__
             case ("cls",):
                 name = outermost.f_locals["cls"].__name__
-        if name != "<module>" and name not in self.may_use:
+        # An import is no call, and an inner function is the library at work in a thread of its own.
+        if "<" not in outermost.f_code.co_qualname and name not in self.may_use:
             self.borrowed = name

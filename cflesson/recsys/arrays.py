@@ -1,6 +1,9 @@
-"""Names for the kinds of array that the library passes around."""
+"""The kinds of array that the library passes around, and working on them in blocks."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -18,12 +21,20 @@ Numbers: TypeAlias = "Sequence[float] | Floats | pd.Series"
 
 # How many numbers one step works on: few enough to stay in the processor's cache.
 BLOCK = 2**18
+MOST_THREADS = 4  # Each holds a block of its own in memory.
 
 
 def blocks(rows: int, width: int, least: int = 1) -> list[slice]:
     """Cut `rows` rows of `width` numbers each into slices of about `BLOCK` numbers."""
     height = max(least, BLOCK // max(1, width))
     return [slice(top, top + height) for top in range(0, rows, height)]
+
+
+def on_each(work: Callable[[slice], None], parts: list[slice]) -> None:
+    """Do `work` on every part, on a few cores at once: sparse products let other threads run."""
+    threads = min(len(parts), os.cpu_count() or 1, MOST_THREADS)
+    with ThreadPoolExecutor(threads) if threads > 1 else nullcontext() as pool:
+        list((pool.map if pool else map)(work, parts))
 
 
 def aligned(**sequences: Numbers) -> list[Floats]:

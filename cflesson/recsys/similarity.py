@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cflesson.recsys import options
-from cflesson.recsys.arrays import Floats, Ints, Sparse, blocks
+from cflesson.recsys.arrays import Floats, Ints, Sparse, blocks, on_each
 from cflesson.recsys.formulas import shrink
 from cflesson.recsys.measures import MEASURES, Sums
 from cflesson.recsys.ratings import check_size, in_display_order
@@ -48,12 +48,15 @@ class Similarity:
     ) -> Floats:
         """The similarity of each of `rows` to every row of `others`, or to those `among` them."""
         result = np.empty((len(rows), len(others.side) if among is None else len(among)))
-        for block in blocks(len(rows), max(result.shape[1], others.side.width), LEAST_ROWS):
+
+        def fill(block: slice) -> None:
             sums = these.sums(rows[block], others, among)
             sizes = others.sizes if among is None else others.sizes[among]
             result[block] = self._apply(
                 sums, these.sizes[rows[block]], sizes[:, None], others.tolerance
             ).T
+
+        on_each(fill, blocks(len(rows), max(result.shape[1], others.side.width), LEAST_ROWS))
         return result
 
     def _apply(self, sums: Sums, x_size: Floats, y_size: Floats, tolerance: float) -> Floats:

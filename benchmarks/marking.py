@@ -69,7 +69,7 @@ def run(*commands):
         psutil.Popen([sys.executable, "-m", *arguments], cwd=folder, stdout=DEVNULL, stderr=DEVNULL)
         for folder, arguments in commands
     ]
-    while psutil.wait_procs(running, timeout=0.5)[1]:
+    while psutil.wait_procs(running, timeout=2)[1]:  # Seldom: reading the memory takes a core.
         with suppress(psutil.Error):
             family = psutil.Process().children(recursive=True)
             peak = max(peak, sum(process.memory_full_info().pss for process in family))

@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -227,10 +228,10 @@ def test_an_ordinary_user_can_confine(sandbox, notebook, lay_out, tmp_path):
         pytest.skip("the other tests are being run by an ordinary user already")
     prying = f"def user_means(matrix): open({str(tmp_path / 'in' / 'b.ipynb')!r})"
     lay_out(tmp_path / "in", {"a.ipynb": notebook(user_means=prying), "b.ipynb": notebook()})
-    tmp_path.chmod(0o777)
+    shutil.copytree(Path(cflesson.__file__).parent, tmp_path / "cflesson")
+    subprocess.run(["chmod", "-R", "a+rwX", tmp_path], check=True)
     # A private view of the disk, as Python may be installed where only root can reach it.
     needed = ["/usr", "/bin", "/lib", "/lib64", "/etc", sys.base_prefix, sys.prefix]
-    needed.append(Path(cflesson.__file__).parents[1])
     view = ["bwrap", "--dev-bind", "/dev", "/dev", "--bind", "/proc", "/proc", "--dir", "/tmp"]
     for path in map(Path, [*needed, tmp_path]):
         view += ["--dir", path, "--bind-try" if path == tmp_path else "--ro-bind-try", path, path]

@@ -28,7 +28,7 @@ def diagnose(
     outcomes, shown = reply.outcomes, reply.outcomes[wrong[0]]
     if finding := _printed(outcomes) or _reads_outside(reply):
         return [finding]
-    doubt = [Finding("doubtful line", reply.message, reply.line)] if reply.message else []
+    doubt = [Finding("", reply.message, reply.line)] if reply.message else []
     # Any number of faults give a constant, or an exception, so a loose match with one is chance.
     telling = len({repr(outcome.value) for outcome in outcomes if not outcome.raised}) > 2
     for count in (1, 2) if telling else (1,):
@@ -89,7 +89,7 @@ def _repaired(repair: Outcome | None, shown: Outcome) -> Finding | None:
         return None
     lead = f"Your function raised {shown.raised}. " if shown.raised else ""
     return Finding(
-        "slip in one line",
+        "",
         f"{lead}There is a slip. {repair.message}",
         repair.line,
     )

@@ -14,7 +14,10 @@ Results = Sequence[tuple[Any, Any]]  # Expected and actual, for each case that w
 
 @dataclass(frozen=True)
 class Finding:
-    """A cause: a short name to count it under, and what to tell the learner, and where."""
+    """A cause: a short name to count it under, what to tell the learner, and where.
+
+    A slip in one person's code has no name, since it is no misconception to reteach.
+    """
 
     name: str
     diagnosis: str

@@ -34,7 +34,6 @@ RIGHT = "np.average(values, weights=weights)"
         (AVERAGE + f"return -{RIGHT}", "sign flipped"),
         (AVERAGE + f"return 100 * {RIGHT}", "percentage"),
         (AVERAGE + f"return sum([{RIGHT}] * 2) + sum([{RIGHT}] * 5)", "scaled"),
-        (TOP + "similarities.dropna()\n    return similarities.nlargest(k)", "doubtful line"),
         ("def centre(matrix):\n    return matrix.copy()", "input returned"),
         (AVERAGE + "return max(values)", "parameter unused"),
         (AVERAGE + f"return {RIGHT} if len(values) > 1 else 0", "edge case"),
@@ -55,6 +54,12 @@ def test_a_known_mistake_is_recognised_in_another_style(check):
     assert verdict.mistakes == ("blanks as zeros",)
     line, marks = verdict.line.splitlines()
     assert line[marks.index("^") : len(marks)] == "len(r)"
+
+
+def test_a_result_that_is_thrown_away_is_pointed_out_beside_the_mistake(check):
+    verdict = check("top_k", TOP + "similarities.dropna()\n    return similarities.nlargest(k)")
+    assert (verdict.mistakes, verdict.line) == (("NaN kept",), "line 3: similarities.dropna()")
+    assert "throws it away" in verdict.message
 
 
 def test_two_mistakes_at_once_are_both_named(check):

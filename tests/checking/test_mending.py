@@ -79,8 +79,9 @@ SLIPS = [
 def test_the_line_and_the_slip_are_named(check, cell, line, advice):
     cell = textwrap.dedent(cell).strip()
     verdict = check(cell.rpartition("def ")[2].partition("(")[0], cell)
-    assert (verdict.status, verdict.mistakes) == ("incorrect", ("slip in one line",))
+    assert (verdict.status, verdict.mistakes) == ("incorrect", ())
     assert verdict.line.splitlines()[0] == f"line {line}: {cell.splitlines()[line - 1].strip()}"
+    assert verdict.message.startswith("There is a slip.")
     assert advice in verdict.message
 
 

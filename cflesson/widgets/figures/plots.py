@@ -21,7 +21,6 @@ def bars(
     x: str,
     mark: Collection[Hashable] = (),
     start: float | None = None,
-    places: int = 3,
 ) -> tuple[Figure, str]:
     """A bar for each value. With `start`, a dot, since a bar that skips 0 would mislead."""
     figure = canvas(title, 1.15 + 0.33 * len(values))
@@ -39,7 +38,7 @@ def bars(
     for row, value in enumerate(values):
         side = -1 if value < 0 else 1
         axes.annotate(
-            number(value, places),
+            number(value),
             (value, row),
             (8 * side, 0),
             textcoords="offset points",
@@ -50,7 +49,7 @@ def bars(
     axes.set(xlim=(start, None), ylim=(len(values) - 0.5, -0.5))
     axes.set_yticks(rows, [_short(label) for label in values.index])
     axes.tick_params(axis="y", length=0)
-    listed = "; ".join(f"{label}, {number(value, places)}" for label, value in values.items())
+    listed = "; ".join(f"{label}, {number(value)}" for label, value in values.items())
     return figure, f"A chart of {x}: {listed}."
 
 

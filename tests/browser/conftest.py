@@ -3,17 +3,14 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from cflesson.classroom.progress_store import FOLDER_VARIABLE
 
-TOKEN = "for-this-test-only"
 PATIENCE = 90_000  # milliseconds
 
 
@@ -51,16 +48,13 @@ class Lab:
         self._panel("await panel.context.save()")
 
     def start_again(self):
-        subprocess.run(start(self.workspace, "--no-launch"), check=True, capture_output=True)
+        command = [sys.executable, "-m", "cflesson", "start", self.workspace, "--no-launch"]
+        subprocess.run(command, check=True, capture_output=True)
 
     def _panel(self, script):
         self.page.evaluate(
             f"async () => {{ const panel = jupyterapp.shell.currentWidget; {script} }}"
         )
-
-
-def start(workspace, *options):
-    return [sys.executable, "-m", "cflesson", "start", str(workspace), *options]
 
 
 @pytest.fixture(scope="session")
@@ -74,39 +68,23 @@ def chromium():
 
 
 @pytest.fixture(scope="session")
-def server(chromium, tmp_path_factory):
+def server(chromium, serving, tmp_path_factory):
     """The address of JupyterLab, and its workspace."""
     home = tmp_path_factory.mktemp("lab")
-    with socket.socket() as spare:
-        spare.bind(("127.0.0.1", 0))
-        port = spare.getsockname()[1]
     # Cells out of sight are otherwise left undrawn.
     setting = home / "settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
     setting.parent.mkdir(parents=True)
     setting.write_text(json.dumps({"windowingMode": "none"}))
-    environment = {name: value for name, value in os.environ.items() if name != FOLDER_VARIABLE}
-    environment |= {
+    environment = {
+        FOLDER_VARIABLE: "",  # Answers go to the workspace, as a learner's do.
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "layouts"),
         "JUPYTER_DATA_DIR": str(home / "data"),
         "IPYTHONDIR": str(home / "ipython"),
     }
-    workspace, log = home / "mes leçons", home / "server.log"
-    options = ["--no-browser", "--allow-root", f"--port={port}", "--ServerApp.port_retries=0"]
-    options += [f"--IdentityProvider.token={TOKEN}", "--LabApp.expose_app_in_browser=True"]
-    with log.open("wb") as output:
-        process = subprocess.Popen(
-            start(workspace, *options), env=environment, stdout=output, stderr=output
-        )
-    try:
-        deadline = time.monotonic() + PATIENCE / 1000
-        while b"is running at" not in log.read_bytes():
-            assert process.poll() is None and time.monotonic() < deadline, log.read_bytes()
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}/?token={TOKEN}", workspace
-    finally:
-        process.terminate()
-        process.wait()
+    workspace = home / "mes leçons"
+    with serving(workspace, home, environment, "--LabApp.expose_app_in_browser=True") as server:
+        yield f"{server['url']}?token={server['token']}", workspace
 
 
 @pytest.fixture(scope="module")

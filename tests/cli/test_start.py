@@ -1,8 +1,6 @@
 import json
-import os
 import subprocess
 import sys
-import time
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -12,24 +10,16 @@ START = [sys.executable, "-m", "cflesson", "start"]
 
 
 @pytest.fixture
-def server(tmp_path):
+def server(serving, tmp_path):
     """JupyterLab for someone whose own set-up has no token, and a kernel of another Python."""
     theirs = tmp_path / "jupyter"
     (theirs / "kernels/python3").mkdir(parents=True)
     kernel = {"argv": ["elsewhere"], "display_name": "Other", "language": "python"}
     (theirs / "kernels/python3/kernel.json").write_text(json.dumps(kernel))
     (theirs / "jupyter_server_config.json").write_text('{"IdentityProvider": {"token": ""}}')
-    names = ("JUPYTER_CONFIG_DIR", "JUPYTER_PATH", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
-    command = [*START, tmp_path / "mon été", "--no-browser", "--allow-root", "--port=0"]
-    with subprocess.Popen(command, env=os.environ | dict.fromkeys(names, str(theirs))) as process:
-        try:
-            deadline = time.monotonic() + 120
-            while not list(theirs.glob("jpserver-*-open.html")):
-                assert process.poll() is None and time.monotonic() < deadline
-                time.sleep(0.1)
-            yield json.loads(next(theirs.glob("jpserver-*.json")).read_bytes())
-        finally:
-            process.terminate()
+    names = ("JUPYTER_CONFIG_DIR", "JUPYTER_PATH", "JUPYTER_DATA_DIR")
+    with serving(tmp_path / "mon été", theirs, dict.fromkeys(names, str(theirs))) as server:
+        yield server
 
 
 def test_jupyterlab_opens_the_first_lesson_on_loopback_with_a_token_and_this_python(server):

@@ -1,0 +1,46 @@
+"""Fixtures that more than one folder of tests needs."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+
+SECONDS_TO_START = 120
+
+
+@pytest.fixture(scope="session")
+def serving():
+    return _serving
+
+
+@contextmanager
+def _serving(workspace, runtime, environment, *options):
+    """Run `cflesson start`, and give the server's record of itself once it takes connections."""
+    command = [sys.executable, "-m", "cflesson", "start", workspace]
+    command += ["--no-browser", "--allow-root", "--port=0", *options]
+    environment = os.environ | environment | {"JUPYTER_RUNTIME_DIR": str(runtime)}
+    with subprocess.Popen(command, env=environment) as process:
+        try:
+            deadline = time.monotonic() + SECONDS_TO_START
+            while not (server := _listening(runtime)):
+                assert process.poll() is None, "JupyterLab stopped"
+                assert time.monotonic() < deadline, "JupyterLab never took a connection"
+                time.sleep(0.05)
+            yield server
+        finally:
+            process.terminate()
+
+
+def _listening(runtime):
+    """Jupyter writes its record, and logs that it is running, before it binds the port."""
+    try:
+        server = json.loads(next(runtime.glob("jpserver-*.json")).read_bytes())
+        socket.create_connection(("127.0.0.1", server["port"])).close()
+    except (StopIteration, json.JSONDecodeError, ConnectionRefusedError):
+        return None
+    return server

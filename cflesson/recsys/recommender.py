@@ -7,17 +7,13 @@ import pandas as pd
 
 from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.explanation import Working
-from cflesson.recsys.labels import UNKNOWN
 from cflesson.recsys.model import Model
 from cflesson.recsys.ranking import Ranking
 from cflesson.recsys.route import Method, Route
+from cflesson.recsys.shares import USUAL, best_shares, hold_back
 from cflesson.recsys.similarity import Similarity
 from cflesson.recsys.table import Side, Table
 from cflesson.recsys.tastes import ByTaste, Tastes
-
-USUAL_SHARE = 0.5  # of each route, where there are too few ratings to learn better
-USUAL_WEIGHT = 10.0  # how firmly to hold to it
-MOST_HELD_BACK = 5000
 
 
 class Recommender(Model):
@@ -27,8 +23,8 @@ class Recommender(Model):
 
     An adjustment is what a `UserKNN` or an `ItemKNN` adds to the baseline, given
     `similarity="pearson_baseline"`, `centre="baseline"`, `positive_only=True` and the settings
-    below. The shares a and b are learnt on a few ratings that `fit` holds back. So where
-    neighbours tell nothing, they fall toward 0 and leave the baseline.
+    below. The shares a and b are learnt on a few ratings that `fit` holds back. Where those
+    show that neighbours tell nothing, both are 0, which leaves the baseline.
 
     Lists come from `Tastes`: what people choose to rate says more about what they will choose
     next than a predicted rating does.
@@ -44,7 +40,7 @@ class Recommender(Model):
 
     def __init__(self, *, scale: tuple[float, float] | None = None) -> None:
         super().__init__(scale=scale)
-        self._shares = np.full(2, USUAL_SHARE)
+        self._shares = USUAL
 
     def fit(self, ratings: pd.DataFrame) -> Self:
         super().fit(ratings)
@@ -74,17 +70,15 @@ class Recommender(Model):
         return np.concatenate(estimates) - routes[0].table.baseline(people, users, items)
 
     def _learn_shares(self) -> Floats:
-        """Least squares on held-back ratings, drawn toward the usual shares and never negative."""
-        table, users, items, actual = _hold_back(self._table)
-        residuals = actual - table.baseline(table.users, users, items)
-        if not (np.abs(residuals) > table.tolerance).any():
-            return np.full(2, USUAL_SHARE)
+        table, users, items, actual = hold_back(self._table)
+        misses = actual - table.baseline(table.users, users, items)
+        # A handful of held-back ratings can all lie near the baseline by luck.
+        fitted_misses = table.users.ratings - table.baselines(table.users)
+        typical = max(np.sqrt(np.mean(each**2)) for each in (misses, fitted_misses) if len(each))
+        if not len(misses) or typical <= table.tolerance:
+            return USUAL
         moves = self._adjustments(self._both_routes(table), table.users, users, items)
-        moves, pull = np.nan_to_num(moves), USUAL_WEIGHT * np.mean(residuals**2)
-        shares = np.linalg.solve(
-            moves @ moves.T + pull * np.eye(2), moves @ residuals + pull * USUAL_SHARE
-        )
-        return np.maximum(shares, 0).round(2)
+        return best_shares(np.nan_to_num(moves) / typical, misses / typical)
 
     def _estimate(self, people: Side, users: Ints, items: Ints) -> Floats:
         moves = self._adjustments(self._routes, people, users, items)
@@ -100,15 +94,3 @@ class Recommender(Model):
 
     def _evidence(self, people: Side, users: Ints) -> Ranking:
         return ByTaste(self._tastes, people, users)
-
-
-def _hold_back(whole: Table) -> tuple[Table, Ints, Ints, Floats]:
-    """A table that lacks a few of the ratings, and their users, items and values."""
-    rated = whole.users
-    ratings = pd.DataFrame({"user": rated.owners, "item": rated.partners, "rating": rated.ratings})
-    order = np.random.RandomState(0).permutation(len(ratings))
-    held, rest = np.split(order, [min(len(ratings) // 10, MOST_HELD_BACK)])
-    table, check = Table(ratings.iloc[rest], whole.bias_damping), ratings.iloc[held]
-    users, items = table.users.labels.find(check["user"]), table.items.labels.find(check["item"])
-    known = (users != UNKNOWN) & (items != UNKNOWN)
-    return table, users[known], items[known], rated.ratings[held][known]

@@ -27,7 +27,12 @@ def test_where_neighbours_tell_nothing_it_keeps_to_the_baseline(split):
     random = np.random.RandomState(0)
     train, test = (part.assign(rating=random.randint(1, 6, len(part))) for part in split)
     errors = cf.compare({"ours": cf.Recommender()}, train, test, ranking=False)["rmse"]
-    assert errors["ours"] < errors["baseline"] * 1.002
+    assert errors["ours"] == errors["baseline"]
+
+
+def test_one_held_back_rating_cannot_turn_the_neighbours_off():
+    for seed in range(30):
+        assert cf.Recommender().fit(cf.datasets.synthetic(4, 5, 16, seed=seed)).shares.min() > 0
 
 
 def test_another_scale_and_row_order_give_the_same_answers(split, fitted):

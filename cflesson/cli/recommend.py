@@ -30,6 +30,9 @@ def recommend(
     ignore: Annotated[
         list[str] | None, _option("A column or row to leave out. Repeatable.")
     ] = None,
+    keep: Annotated[
+        list[str] | None, _option("A column or row that only looks like an average. Repeatable.")
+    ] = None,
     blank: Annotated[list[str] | None, _option('Another way of writing "not rated".')] = None,
     lookalikes: Annotated[_Text, _option("merge or keep labels such as Al and al.")] = None,
     sheet: Annotated[_Text, _option("The sheet of a workbook.")] = None,

@@ -33,6 +33,10 @@ def test_an_export_needs_no_user(run):
     assert " 2. " in shown and " 3. " not in shown
 
 
+def test_a_typed_list_may_have_a_column_to_leave_out(run):
+    assert "Matched 1 of your 1" in run("Title,Genre,Rating\nAlien,Horror,5", "--ignore", "Genre")
+
+
 def test_columns_go_by_name_or_number(run):
     text = RATINGS.replace("user,item", "wer,was")
     assert "Heat" in run(text, "--user", "7", "--user-column", "wer", "--item-column", "2")
@@ -45,6 +49,11 @@ def test_columns_go_by_name_or_number(run):
         (RATINGS, ["--user", "9"], "no user '9'"),
         (f"{RATINGS}9,Up,x", ["--user", "7"], r"Line 7.* --blank 'x'\.$"),
         ("user,item,wie\n7,Up,1", [], r'with --rating-column\..* --layout "wide"'),
+        (",Al,Bo\nUp,1,2", ["--user", "Al"], "'Al' is read as an item. Try --layout .transposed"),
+        ("Up,Al,1\nUp,Bo,2", ["--user", "Al"], "Try --user-column 2 and --item-column 1"),
+        (RATINGS, ["--user", "7", "--out-of", "10"], "--out-of does not apply"),
+        ("Title,Rating\nAlien,5", ["--ignore", "Genre"], "nothing called 'Genre'"),
+        ("Title,Rating\nAlien,5", ["--lookalikes", "merge"], "--lookalikes does not apply"),
         ("Title,Rating\nAlien,5", ["--user", "7"], "leave out the user"),
     ],
 )

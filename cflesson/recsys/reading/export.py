@@ -63,14 +63,16 @@ def match_export(
     """Match one person's Letterboxd or IMDb export to MovieLens, by title and year.
 
     A list typed under the headings Title, Year and Rating works too; `out_of` is its top rating,
-    if that is not 5. The other options are those of `read_ratings`.
+    if that is not 5. `header`, `ignore`, `blank` and the options on how the file was saved are
+    as for `read_ratings`.
     """
     with naming(path):
         _, grid = open_grid(path, options)
         if (layout := find_personal(grid, options)) is None:
             raise ValueError(
                 "It is not a Letterboxd or IMDb export, nor a list with just the columns Title, "
-                "Year and Rating. For the ratings of many people, use cf.read_ratings."
+                "Year and Rating. Leave other columns out with ignore=. For the ratings of many "
+                "people, use cf.read_ratings."
             )
         return export_in(grid, layout, out_of, options)
 

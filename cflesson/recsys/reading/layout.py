@@ -10,15 +10,20 @@ from cflesson.recsys.reading.values import is_blank, is_number
 
 _NEEDED = ("user", "item", "rating")
 NAME_THE_COLUMNS = "user_column=, item_column= and rating_column="
+_IF_PERSONAL = " If it lists your own films, leave out all but Title, Year and Rating with ignore=."
 
 
 @dataclass(frozen=True)
 class Long:
-    """A row a rating. `header` is the row above the first rating; `roles` are columns."""
+    """A row a rating. `header` is the row above the first rating; `roles` are columns.
+
+    Unless `sure`, only custom says which are the users and which the items.
+    """
 
     header: int
     names: list[str]
     roles: dict[str, int]
+    sure: bool = True
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Wide:
     header: int
     labels: int
     down: str
+    sure: bool = True
 
 
 def find_layout(grid: Grid, options: Options) -> Long | Wide:
@@ -104,6 +110,7 @@ def _long(grid: Grid, row: int, options: Options) -> Long:
                 f"{'More than one' if claims else 'None'} of the columns on line "
                 f"{grid.lines[row]} ({shown}) looks like the {role}. Give its name or number with "
                 f'{role}_column=. If each column is an item, pass layout="wide".'
+                + (_IF_PERSONAL if role == "user" and not claims else "")
             )
         roles[role] = claims[0]
     return Long(row, header, roles)
@@ -149,7 +156,7 @@ def _headless(grid: Grid, row: int, options: Options, *, told: bool) -> Long:
             'that line names the items of a matrix, pass layout="wide".'
         )
     header = [f"column {number}" for number in grid.columns]
-    return Long(row - 1, header, roles | ({"timestamp": 3} if timed else {}))
+    return Long(row - 1, header, roles | ({"timestamp": 3} if timed else {}), sure=told)
 
 
 def _is_time(text: str) -> bool:
@@ -192,4 +199,4 @@ def _wide(grid: Grid, row: int, options: Options) -> Wide:
             "they are the users of a matrix. If each line is one rating, say which column is "
             f"which with {NAME_THE_COLUMNS}."
         )
-    return Wide(row, 0, told or "user")
+    return Wide(row, 0, told or "user", sure=bool(told))

@@ -8,11 +8,12 @@ import pandas as pd
 from cflesson.recsys.reading import names, values
 from cflesson.recsys.reading.grid import Grid
 from cflesson.recsys.reading.layout import Long
-from cflesson.recsys.reading.options import Options, to_ignore
+from cflesson.recsys.reading.options import Options, refuse, to_ignore
 
 
 def read_long(grid: Grid, layout: Long, options: Options) -> pd.DataFrame:
     """The rows that have a rating, indexed by line."""
+    refuse(options, ["keep"], "a table with a row for each rating")
     if len(set(layout.roles.values())) < len(layout.roles):
         raise ValueError("The user, the item and the rating must be three different columns.")
     if "header" not in options:

@@ -23,6 +23,7 @@ class Options(TypedDict, total=False):
     rating_column: str | int
     header: int
     ignore: Sequence[str]
+    keep: Sequence[str]
     blank: Sequence[str]
     lookalikes: Literal["merge", "keep"]
     sheet: str
@@ -60,6 +61,12 @@ def to_ignore(options: Options, present: Iterable[str], key: Callable[[str], str
             f"and give several one by one, as in ignore={parts if parts[1:] else ['Age', 'Total']}."
         )
     return set(wanted)
+
+
+def refuse(options: Options, idle: Iterable[str], kind: str) -> None:
+    """Refuse the options that would do nothing to a file of this `kind`."""
+    if given := [name for name in idle if name in options]:
+        raise ValueError(f"It is read as {kind}, to which {given[0]}= does not apply.")
 
 
 @contextmanager

@@ -12,7 +12,7 @@ import pandas as pd
 from cflesson.recsys.reading import names, values
 from cflesson.recsys.reading.grid import Grid, tidy
 from cflesson.recsys.reading.long import refuse_overflow, where
-from cflesson.recsys.reading.options import Options
+from cflesson.recsys.reading.options import Options, listed, refuse, to_ignore
 
 _COLUMNS = {
     "title": ("title", "film", "movie", "filmtitle", "movietitle", "name"),
@@ -37,7 +37,11 @@ def find_personal(grid: Grid, options: Options) -> Personal | None:
     """None if the grid holds something else, such as many people's ratings."""
     if options.keys() & {"layout", "user_column", "item_column"}:
         return None
-    for place, row in enumerate(grid.head):
+    ignored = {names.key(name) for name in listed(options.get("ignore", ()))}
+    for place, cells in enumerate(grid.head):
+        if options.get("header", grid.lines[place]) != grid.lines[place]:
+            continue
+        row = ["" if names.key(name) in ignored else name for name in cells]
         keys = [names.key(name) for name in row]
         columns = {
             role: keys.index(found)
@@ -59,7 +63,9 @@ def find_personal(grid: Grid, options: Options) -> Personal | None:
 
 def read_personal(grid: Grid, layout: Personal, options: Options) -> pd.DataFrame:
     """The rated rows, oldest first and indexed by line, with a column for each of `_COLUMNS`."""
+    refuse(options, ["rating_column", "keep", "lookalikes", "date_format"], "one person's films")
     header, body = grid.head[layout.header], grid.below(layout.header)
+    to_ignore(options, header, names.key)
     refuse_overflow(body, header)
     films = pd.DataFrame("", body.lines, list(_COLUMNS))
     for role, place in layout.columns.items():

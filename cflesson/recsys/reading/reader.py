@@ -7,11 +7,12 @@ import pandas as pd
 from cflesson.recsys.ratings import clean_ratings
 from cflesson.recsys.reading.delimited import read_delimited
 from cflesson.recsys.reading.grid import Grid
-from cflesson.recsys.reading.layout import Long, find_layout
+from cflesson.recsys.reading.layout import Long, Wide, find_layout
 from cflesson.recsys.reading.long import read_long
 from cflesson.recsys.reading.lookalikes import settle_lookalikes
 from cflesson.recsys.reading.movielens import with_titles
 from cflesson.recsys.reading.options import Options, PathLike, check, naming
+from cflesson.recsys.reading.orientation import refuse_films_as_users
 from cflesson.recsys.reading.personal import find_personal
 from cflesson.recsys.reading.source import Source, load
 from cflesson.recsys.reading.wide import read_wide
@@ -30,6 +31,7 @@ def read_ratings(path: PathLike, **options: Unpack[Options]) -> pd.DataFrame:
     - `user_column`, `item_column`, `rating_column`: a name, or a number counting from 1.
     - `header`: the line that names the columns, or 0 if there is none.
     - `ignore`: names of columns, or of a matrix's rows, to leave out.
+    - `keep`: names in a matrix that do hold ratings, though they look like an average or a total.
     - `blank`: more ways of writing "not rated", such as `["x", "0"]`.
     - `lookalikes`: "merge" or "keep" labels such as `Alice` and `alice`.
     - `sheet`, `sep`, `decimal`, `date_format`, `encoding`: how the file was saved.
@@ -41,7 +43,7 @@ def read_ratings(path: PathLike, **options: Unpack[Options]) -> pd.DataFrame:
                 "It has titles and ratings but no users. If they are one person's films, use "
                 "cf.match_export; otherwise name the users' column with user_column=."
             )
-        return ratings_in(source, grid, options)
+        return ratings_in(source, grid, find_layout(grid, options), options)
 
 
 def open_grid(path: PathLike, options: Options) -> tuple[Source, Grid]:
@@ -54,13 +56,13 @@ def open_grid(path: PathLike, options: Options) -> tuple[Source, Grid]:
     return source, read_delimited(source.ratings, options)
 
 
-def ratings_in(source: Source, grid: Grid, options: Options) -> pd.DataFrame:
-    layout = find_layout(grid, options)
+def ratings_in(source: Source, grid: Grid, layout: Long | Wide, options: Options) -> pd.DataFrame:
     if isinstance(layout, Long):
         ratings = read_long(grid, layout, options)
     else:
         ratings = read_wide(grid, layout, options)
     if ratings.empty:
         raise ValueError("There are no ratings in it.")
+    refuse_films_as_users(ratings, layout)
     ratings = clean_ratings(settle_lookalikes(ratings, options)).reset_index(drop=True)
     return with_titles(ratings, source.titles, source.titles_name) if source.titles else ratings

@@ -11,7 +11,9 @@ from cflesson import recsys
 from cflesson.display import render
 from cflesson.recsys.reading.export import Export, export_in
 from cflesson.recsys.reading.grid import tidy
+from cflesson.recsys.reading.layout import Long, Wide, find_layout
 from cflesson.recsys.reading.options import Options, PathLike, naming
+from cflesson.recsys.reading.orientation import other_way
 from cflesson.recsys.reading.personal import find_personal
 from cflesson.recsys.reading.reader import open_grid, ratings_in
 
@@ -63,9 +65,12 @@ def recommend_from(
         source, grid = open_grid(path, options)
         if personal := find_personal(grid, options):
             return _for_export(export_in(grid, personal, out_of, options), user, n)
-        ratings = ratings_in(source, grid, options)
+        if out_of is not None:
+            raise ValueError("It holds many people's ratings, to which out_of= does not apply.")
+        layout = find_layout(grid, options)
+        ratings = ratings_in(source, grid, layout, options)
         del source, grid  # They can be far larger than the ratings.
-        user = _find_user(ratings["user"], user)
+        user = _find_user(ratings, user, layout)
     return Shortlist(recsys.Recommender().fit(ratings).recommend(user, n), ratings, user)
 
 
@@ -79,14 +84,17 @@ def _for_export(export: Export, user: Hashable, n: int) -> Shortlist:
     return Shortlist(table, ratings, export=export)
 
 
-def _find_user(users: pd.Series, wanted: Hashable) -> Hashable:
+def _find_user(ratings: pd.DataFrame, wanted: Hashable, layout: Long | Wide) -> Hashable:
     """A file has no types, so 7 and "7" are the same user here."""
-    known: dict[str, Hashable] = {str(user): user for user in users.unique().tolist()}
-    if wanted is not None and (spelt := tidy(str(wanted))) in known:
-        return known[spelt]
+    known: dict[str, Hashable] = {str(user): user for user in ratings["user"].unique().tolist()}
+    examples = list(known)[:5]
     if wanted is None:
-        problem, examples = "Say who the recommendations are for, with user=.", []
+        problem = "Say who the recommendations are for, with user=."
+    elif (spelt := tidy(str(wanted))) in known:
+        return known[spelt]
+    elif not layout.sure and spelt in map(str, ratings["item"].unique()):
+        problem = f"{spelt!r} is read as an item. Try {other_way(layout)}."
     else:
-        problem, examples = f"There is no user {wanted!r}.", get_close_matches(spelt, known)
-    shown = ", ".join(examples or list(known)[:5])
-    raise ValueError(f"{problem} Its {len(known):,} users include {shown}.")
+        problem = f"There is no user {wanted!r}."
+        examples = get_close_matches(spelt, known) or examples
+    raise ValueError(f"{problem} Its {len(known):,} users include {', '.join(examples)}.")

@@ -8,7 +8,7 @@ from cflesson.recsys.reading import names, values
 from cflesson.recsys.reading.grid import Grid, Texts, tidy
 from cflesson.recsys.reading.layout import NAME_THE_COLUMNS, Wide
 from cflesson.recsys.reading.long import refuse_overflow, where
-from cflesson.recsys.reading.options import Options, to_ignore
+from cflesson.recsys.reading.options import Options, listed, refuse, to_ignore
 from cflesson.recsys.reading.summaries import summary_columns
 
 _IF_LONG = f" If each line is one rating, say which column is which with {NAME_THE_COLUMNS}."
@@ -16,6 +16,7 @@ _IF_LONG = f" If each line is one rating, say which column is which with {NAME_T
 
 def read_wide(grid: Grid, layout: Wide, options: Options) -> pd.DataFrame:
     """A row for each cell that has a rating, indexed by line."""
+    refuse(options, ["user_column", "item_column", "rating_column", "date_format"], "a matrix")
     header, body = grid.head[layout.header], grid.below(layout.header)
     refuse_overflow(body, header)
     labels = np.array([tidy(text) for text in body.cells[:, layout.labels]], dtype=object)
@@ -30,8 +31,8 @@ def read_wide(grid: Grid, layout: Wide, options: Options) -> pd.DataFrame:
     ]
     lines, across = body.lines[rows], np.array(header, dtype=object)[columns]
     ratings = _numbers(body.cells[np.ix_(rows, columns)], lines, across, options, grid.separator)
-    _check_labels(pd.Series(labels[rows], lines), ratings.T, "line", layout, options)
-    _check_labels(pd.Series(across, grid.columns[columns]), ratings, "column", layout, options)
+    _check_labels(pd.Series(labels[rows], lines), ratings.T, "line", options)
+    _check_labels(pd.Series(across, grid.columns[columns]), ratings, "column", options)
     down, along = np.nonzero(~np.isnan(ratings))
     other = "item" if layout.down == "user" else "user"
     table = {layout.down: values.ids(labels[rows][down]), other: values.ids(across[along])}
@@ -65,12 +66,10 @@ def _is_aside(name: str, cells: Texts) -> bool:
     return known and not any(map(values.is_number, cells))
 
 
-def _check_labels(
-    labels: pd.Series, ratings: Floats, kind: str, layout: Wide, options: Options
-) -> None:
+def _check_labels(labels: pd.Series, ratings: Floats, kind: str, options: Options) -> None:
     """`labels` name the columns of `ratings`, and are indexed by their numbers in the file."""
     summaries = set(labels.index[summary_columns(ratings)])
-    found = "wide" if layout.down == "user" else "transposed"
+    kept = {tidy(name).casefold() for name in listed(options.get("keep", ()))}
     seen: dict[str, object] = {}
     for number, label in labels.iloc[np.flatnonzero(~np.isnan(ratings).all(axis=0))].items():
         place = f"{kind.capitalize()} {number}"
@@ -79,8 +78,8 @@ def _check_labels(
         if (first := seen.setdefault(label, number)) != number:
             raise ValueError(f"{place} is called {label!r}, and so is {kind} {first}.{_IF_LONG}")
         doubtful = names.key(label) in names.NOT_RATINGS or names.is_a("timestamp", label)
-        if (doubtful or number in summaries) and "layout" not in options:
+        if (doubtful or number in summaries) and label.casefold() not in kept:
             raise ValueError(
                 f"{place} is called {label!r}, so its numbers may not be ratings. Leave it out "
-                f'with ignore=[{label!r}], or keep it by giving the layout, as in layout="{found}".'
+                f"with ignore=[{label!r}] or, if they are, pass keep=[{label!r}]."
             )

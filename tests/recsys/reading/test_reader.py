@@ -112,6 +112,19 @@ UNCLEAR = [
     ("Elf,Up,Heat\n5,4,3\n4,3,2", "users or ratings", {"layout": "wide"}, (5, "Up", 4)),
     ("user,Elf,Up\na,1,2\nMean,1,2", "Line 3.*ignore=", {"ignore": ["mean"]}, ("a", "Up", 2)),
     ("user,Age,Up\na,31,2", "Column 2.*ignore=", {"ignore": "Age"}, ("a", "Up", 2)),
+    (
+        ",Al,Bo\nUp (2009),1,2",
+        "Line 2.*transposed",
+        {"layout": "transposed"},
+        ("Bo", "Up (2009)", 2),
+    ),
+    (",Al,Bo\nUp (2009),1,2", 'layout="wide"', {"layout": "wide"}, ("Up (2009)", "Bo", 2)),
+    (
+        "Up (2009),Al,4",
+        "user_column=2",
+        {"user_column": 2, "item_column": 1},
+        ("Al", "Up (2009)", 4),
+    ),
     (f"Sent,by,2024\n{HEAD}a,b,1", "Line 1.*header=", {"header": 2}, ("a", "b", 1)),
     (f"{HEAD}Al,b,1\nAl,c,2\nal,d,3", "Line 4.*'Al'", {"lookalikes": "merge"}, ("Al", "d", 3)),
     (f"{HEAD}Al,b,1\nal,d,3", "lookalikes=", {"lookalikes": "keep"}, ("al", "d", 3)),
@@ -138,6 +151,18 @@ def test_an_unclear_file_names_the_option_that_settles_it(save, text, message, o
     with pytest.raises(ValueError, match=f"^ratings.txt: .*{message}"):
         read_ratings(save(text))
     assert rating in triples(read_ratings(save(text), **options))
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (f"{HEAD}a,b,1", {"keep": "b"}),
+        ("user,Elf,Up\na,1,2", {"layout": "wide", "rating_column": 2}),
+    ],
+)
+def test_an_option_that_would_do_nothing_is_refused(save, text, options):
+    with pytest.raises(ValueError, match=f"{list(options)[-1]}= does not apply"):
+        read_ratings(save(text), **options)
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_a_summary_is_caught_whatever_its_name(save, how, place, kind):
     with pytest.raises(ValueError, match=rf"{kind} {place + 2} is called 'Bilan'.*ignore="):
         read_ratings(path)
     assert len(read_ratings(path, ignore="Bilan")) == CLUB.count().sum()
-    assert len(read_ratings(path, layout="wide")) == table.count().sum()
+    assert len(read_ratings(path, keep="bilan")) == table.count().sum()
 
 
 def test_summaries_do_not_hide_each_other(save):
@@ -72,9 +72,14 @@ def test_columns_of_text_are_named_together_before_any_one_cell(save):
         read_ratings(save(BOOKS), ignore=["Author", "Picked by"])
 
 
-def test_the_layout_that_is_advised_is_the_one_that_was_found(save):
-    with pytest.raises(ValueError, match=r"'Average'.*layout=\"transposed\""):
-        read_ratings(save(BOOKS), ignore=["Author", "Picked by"], blank="DNF")
+def test_giving_the_layout_lets_no_average_in(save):
+    with pytest.raises(ValueError, match=r"ignore=\['Average'\].*keep=\['Average'\]"):
+        read_ratings(save(BOOKS), layout="transposed", ignore=["Author", "Picked by"], blank="DNF")
+
+
+def test_keeping_one_name_lets_no_other_in(save):
+    with pytest.raises(ValueError, match="is called 'Total'"):
+        read_ratings(save("user,Up,Age,Total\nAl,1,2,3"), keep="Age")
 
 
 @pytest.mark.parametrize("text", [BOOKS, "user,item,rating,Author,Average\na,b,1,c,2"])

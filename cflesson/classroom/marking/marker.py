@@ -108,8 +108,8 @@ class Marker:
             return Verdict(exercise.id, exercise.points, "incorrect", message)
         if statement := sitting.reused.get(exercise.id):
             note = (
-                f"Cell {statement.place} uses the name `{exercise.id}` again, for a variable. Your "
-                "function was judged all the same, but give the variable a name of its own."
+                f"Cell {statement.place} uses the name `{exercise.id}` again. Your function was "
+                "judged all the same, but give the other thing a name of its own."
             )
             return replace(verdict, notes=(note,))
         return verdict

@@ -7,8 +7,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from cflesson.checking.asking import Reply, Request
+from cflesson.classroom.running.limits import MOST_SLOWDOWN
 
 MOST_REPLY_BYTES = 4 * 2**20
+STILL_WORKING = b" "  # JSON may start with spaces, so these need not be taken out of a reply.
 _SECONDS_TO_START = 120
 # Starts a fresh process that runs `student.serve`, and leaves nothing of it behind on exit.
 Launch = Callable[[], AbstractContextManager[socket.socket]]
@@ -27,9 +29,9 @@ def greet(line: socket.socket) -> None:
 
 
 def exchange(line: socket.socket, message: object, seconds: float) -> Reply:
-    """Send `message`, and wait no more than `seconds` for the whole of the reply."""
+    """Send `message`, and wait for the reply until `seconds` pass with no sign of work."""
     try:
-        return Reply.parse(_exchange(line, pickle.dumps(message), time.monotonic() + seconds))
+        return Reply.parse(_exchange(line, pickle.dumps(message), seconds))
     except TimeoutError:
         raise LostError(Reply("timeout")) from None
     except (EOFError, OSError):
@@ -37,21 +39,18 @@ def exchange(line: socket.socket, message: object, seconds: float) -> Reply:
         raise LostError(Reply("error", message=text)) from None
 
 
-def _exchange(line: socket.socket, message: bytes, deadline: float) -> bytes:
-    _until(deadline, line).sendall(message)
+def _exchange(line: socket.socket, message: bytes, seconds: float) -> bytes:
+    deadline = time.monotonic() + seconds * MOST_SLOWDOWN
+    line.settimeout(seconds)
+    line.sendall(message)
     received = bytearray()
     while not received.endswith(b"\n"):
-        if not (chunk := _until(deadline, line).recv(2**16)):
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        if not (chunk := line.recv(2**16)):
             raise EOFError
         received += chunk
         if len(received) > MOST_REPLY_BYTES:
             text = f"Your results take over {MOST_REPLY_BYTES >> 20} MB, far more than was asked."
             raise LostError(Reply("error", message=text))
     return bytes(received)
-
-
-def _until(deadline: float, line: socket.socket) -> socket.socket:
-    if (left := deadline - time.monotonic()) <= 0:
-        raise TimeoutError
-    line.settimeout(left)
-    return line

@@ -22,7 +22,7 @@ _SYSTEM_CALLS = """
     dup dup2 dup3 fcntl flock ioctl pipe2 poll ppoll select pselect6 sendto recvfrom
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall kill tgkill
     futex set_robust_list rseq sched_yield sched_getaffinity exit exit_group
-    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times setitimer
     getpid gettid getppid getuid geteuid getgid getegid getrandom getrusage prlimit64 sysinfo uname
 """
 

@@ -56,13 +56,13 @@ class Sitting(ExitStack):
             greet(line)
         except LostError:
             raise CannotError("Python could not be started to run the notebook.") from None
-        began = time.monotonic()
+        wasted = self._spent
         for statement in self.script.statements:
-            self._run(statement, began)
+            self._run(statement)
         for statement in self._out_of_order():
-            self._run(statement, began)
-        if self._line is None:
-            self._spent += time.monotonic() - began
+            self._run(statement)
+        if self._line is not None:
+            self._spent = wasted  # If an answer ends the process, the next run has as long.
 
     def _out_of_order(self) -> list[Statement]:
         """Statements that wanted a name too early, and have not been superseded since."""
@@ -73,16 +73,18 @@ class Sitting(ExitStack):
             if all(self.script.binders[name][-1] is statement for name in statement.binds)
         ]
 
-    def _run(self, statement: Statement, began: float) -> None:
+    def _run(self, statement: Statement) -> None:
         if self._line is None or statement in self._banned:
             return
         seconds = self.seconds or STATEMENT_SECONDS
         answers = statement.binds & self.script.answers
         patience = _PATIENCE * (2 if statement.declares or answers else 1)
-        if self._spent + time.monotonic() - began > patience * seconds:
+        if self._spent > patience * seconds:
             self._faults[statement] = Fault("timeout", "the cells above it used up the time")
             return
+        began = time.monotonic()
         reply = self._exchange(self._line, (statement, answers, seconds), seconds)
+        self._spent += min(time.monotonic() - began, seconds)  # The rest is the machine's doing.
         outcome = reply.outcomes[0] if reply.outcomes else Outcome()
         self._faults.pop(statement, None)
         if fault := Fault.of(reply, outcome, statement):

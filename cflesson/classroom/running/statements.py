@@ -93,7 +93,7 @@ def _broken(cell: int, line: int, text: str, error: BaseException) -> Statement:
     reason = re.sub(
         r"(?<=line )\d+", lambda n: str(int(n[0]) + line - 1), str(getattr(error, "msg", error))
     )
-    if _DECIMAL_COMMA.search(lines[offset]):
+    if _DECIMAL_COMMA.search(lines[offset][:1000]):  # On pasted data, the search is quadratic.
         reason += ". Python wants a decimal point, not a comma: write 0.5 for a half"
     return Statement(
         cell,

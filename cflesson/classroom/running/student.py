@@ -15,17 +15,19 @@ import socket
 import sys
 import types
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
-from unittest.mock import MagicMock
+from unittest.mock import MagicMock, patch
 
 import numpy as np
 import pandas as pd
 
 import cflesson
-from cflesson.checking.answering import answer, own_line
+from cflesson.checking.answering import answer, is_blank, own_line
 from cflesson.checking.asking import LONGEST_TEXT, Request
 from cflesson.checking.plain import encode
 from cflesson.checking.watching import OutOfTime, refuse_input, time_limit
+from cflesson.classroom.running.clock import working
 from cflesson.classroom.running.limits import cap_resources
 from cflesson.classroom.running.statements import Statement
 
@@ -39,7 +41,7 @@ encode(cflesson.rating_matrix(cflesson.datasets.fitting_room()))
 def serve(line: socket.socket, scratch: str) -> None:
     """Reply to each message on `line` until it closes. Files can be written in `scratch`."""
     _settle(scratch)
-    desk, incoming = Desk(), line.makefile("rb")
+    desk, incoming = Desk(line), line.makefile("rb")
     with suppress(EOFError, OSError):
         while True:
             line.sendall(desk.reply(pickle.load(incoming)).encode() + b"\n")
@@ -64,7 +66,8 @@ def _settle(scratch: str) -> None:
 class Desk:
     """A notebook's variables. The set-up cell's imports are there even if it was deleted."""
 
-    def __init__(self) -> None:
+    def __init__(self, line: socket.socket) -> None:
+        self.line = line
         sys.modules["__main__"] = types.ModuleType("__main__")
         self.names: dict[str, Any] = vars(sys.modules["__main__"])
         self.names.update(np=np, pd=pd, cf=cflesson)
@@ -73,23 +76,33 @@ class Desk:
 
     def reply(self, message: Request | tuple[Statement, frozenset[str], float]) -> str:
         if isinstance(message, Request):
-            self.names.update({name: self.functions[name] for name in self._reused()})
-            return answer(self.names, message)
+            return self._answer(message)
         statement, answers, seconds = message
         state, outcome = self._run(statement, seconds)
-        self.functions |= {n: self.names[n] for n in answers if callable(self.names.get(n))}
+        for name in answers:
+            written = not is_blank(self.functions.get(name, ...))
+            if callable(self.names.get(name)) and not (statement.imports and written):
+                self.functions[name] = self.names[name]
         return json.dumps({"state": state, "outcomes": [outcome | {"value": self._lost(answers)}]})
 
     def _lost(self, answers: frozenset[str]) -> Any:
-        return encode([name for name in self._reused() if name in answers])
-
-    def _reused(self) -> list[str]:
         """The answers that were functions, and whose names now stand for something else."""
-        return [name for name in self.functions if not callable(self.names.get(name))]
+        held = answers & self.functions.keys()
+        return encode([name for name in held if self.names.get(name) is not self.functions[name]])
+
+    def _answer(self, request: Request) -> str:
+        """An import that took an answer's name is still what the other answers mean by it."""
+        meant = {
+            name: function
+            for name, function in self.functions.items()
+            if name == request.name or not callable(self.names.get(name))
+        }
+        with patch.dict(self.names, meant), working(self.line, request.seconds) as seconds:
+            return answer(self.names, replace(request, seconds=seconds))
 
     def _run(self, statement: Statement, seconds: float) -> tuple[str, dict[str, str]]:
         try:
-            with time_limit(seconds):
+            with working(self.line, seconds) as by_the_clock, time_limit(by_the_clock):
                 tree = ast.increment_lineno(ast.parse(statement.text), statement.line - 1)
                 exec(self.compile(tree, _remember(statement), "exec"), self.names)  # type: ignore[arg-type]
         except OutOfTime as error:

@@ -94,3 +94,10 @@ def test_the_libraries_work_when_confined(sit, sandbox):
     )
     reply = sit(plot, answer, launch=sandbox.launch)("double", 1)
     assert reply.outcomes[0].value == [100_004, 4]
+
+
+def test_an_endless_loop_is_stopped_at_its_line_when_confined(sit, sandbox):
+    reply = sit("def double(x):\n    while True: x += 1", launch=sandbox.launch, seconds=1)(
+        "double", 1
+    )
+    assert (reply.state, reply.line) == ("timeout", "line 2: while True: x += 1")

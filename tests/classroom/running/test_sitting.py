@@ -1,3 +1,4 @@
+import sys
 from functools import partial
 
 import pytest
@@ -109,6 +110,8 @@ def test_an_exception_gives_the_learners_line(sit):
         ["import functools\n@functools.cache\n" + DOUBLE],
         ["from __future__ import annotations", "def double(x: Later): return 2 * x"],
         [DOUBLE, "double = double(4)"],
+        [DOUBLE, "from math import sqrt as double"],
+        [STUB, "from os import getpid as double", DOUBLE],
         [DOUBLE, "cf.check('double'); cf.explorers.anything(); cf.progress()"],
     ],
 )
@@ -156,3 +159,20 @@ def test_endless_cells_cannot_use_up_the_time_for_answers(sit):
 def test_the_course_cannot_be_imported(sit):
     ask = sit("def double(x):\n    import cflesson.course.catalogue")
     assert trouble(ask("double", 1)) == "ModuleNotFoundError"
+
+
+def test_other_answers_still_get_the_import_that_took_an_answers_name(sit):
+    ask = sit(DOUBLE, "from math import sqrt as double", "def halve(x): return double(x)")
+    assert (value(ask("double", 9)), value(ask("halve", 9))) == (18, 3)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has only the wall clock")
+def test_time_spent_waiting_for_a_core_is_not_charged(sit):
+    crowded_out = """import time
+def double(x):
+    for turn in range(3):
+        time.sleep(1.5)
+        end = time.process_time() + 0.2
+        while time.process_time() < end: pass
+    return 2 * x"""
+    assert value(sit(crowded_out, seconds=2)("double", 1)) == 2

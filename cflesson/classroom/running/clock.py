@@ -1,0 +1,38 @@
+"""Charge a student's code for the processor time that it gets, so a busy machine costs no marks."""
+
+import signal
+import socket
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cflesson.checking.watching import OutOfTime
+from cflesson.classroom.running.channel import STILL_WORKING
+from cflesson.classroom.running.limits import MOST_SLOWDOWN
+
+_TICK_SECONDS = 0.1
+
+
+@contextmanager
+def working(line: socket.socket, seconds: float) -> Iterator[float]:
+    """Raise OutOfTime after `seconds` of work, and until then ask the other end of `line` to wait.
+
+    Gives the limit by the wall clock, which is the only one on Windows.
+    """
+    if sys.platform == "win32":
+        yield seconds
+        return
+    end = time.process_time() + seconds
+
+    def tick(*_: object) -> None:
+        if time.process_time() > end:
+            raise OutOfTime
+        line.sendall(STILL_WORKING)
+
+    signal.signal(signal.SIGPROF, tick)
+    signal.setitimer(signal.ITIMER_PROF, _TICK_SECONDS, _TICK_SECONDS)
+    try:
+        yield seconds * MOST_SLOWDOWN
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)

@@ -47,6 +47,11 @@ def digest(cells: Iterable[Cell]) -> str:
     return hashlib.sha256(json.dumps(typed).encode()).hexdigest()[:16]
 
 
+def lesson_key(cell: Cell) -> str:
+    """How the id of a lesson's cell starts, for as long as nobody has changed its text."""
+    return f"{digest([cell])[:8]}-"
+
+
 def is_typed_in(path: Path) -> bool:
     """Does the file hold anything other than what `cflesson build` put there?"""
     try:

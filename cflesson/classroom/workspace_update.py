@@ -57,10 +57,13 @@ def update(workspace: Path, course: Path) -> Changes:
             handed_out[name] = _fingerprints(new)
         except CannotError as error:
             changes.left[known_as] = str(error)
+        except OSError as error:  # Windows will not replace a file that is read-only, or open.
+            changes.left[known_as] = f"{error.strerror}. Is it read-only, or open in a program?"
     write_atomically(record, json.dumps({"format": FORMAT, "cells": handed_out}).encode())
     for name in FOLDERS:
         for path in notebooks_in(workspace / name):
-            _still_widgets(path)
+            with suppress(CannotError, OSError):
+                _still_widgets(path)
     return changes
 
 
@@ -82,7 +85,7 @@ def _learners_copy(path: Path, new: Notebook) -> Path:
         return path
     renamed = []
     for other in notebooks_in(path.parent):
-        with suppress(CannotError):
+        with suppress(CannotError, OSError):
             if _label(stored.read(other), "lesson") == lesson:
                 renamed.append(other)
     return max(renamed, key=os.path.getmtime, default=path)
@@ -145,10 +148,7 @@ def _merge(theirs: list[Cell], old: Fingerprints, new: list[Cell]) -> list[Cell]
 
 
 def _still_widgets(path: Path) -> None:
-    try:
-        notebook, before = stored.read(path), path.stat()
-    except CannotError:
-        return
+    notebook, before = stored.read(path), path.stat()
     if stored.drop_live_widgets(notebook):
         write_atomically(path, stored.to_bytes(notebook))
         # `cflesson submit` reports when the learner last saved, and this was not them.

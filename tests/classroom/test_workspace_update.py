@@ -1,5 +1,6 @@
 import json
 import os
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -118,3 +119,17 @@ def test_a_renamed_notebook_is_updated_and_not_handed_out_again(course, mine):
     assert not (mine / NAME).exists()
     renamed.rename(mine / NAME)
     assert sources(mine) == ["old prompt", "42", "new exercise", "end"]
+
+
+def test_a_notebook_that_cannot_be_replaced_is_left_until_it_can(course, mine, monkeypatch):
+    def as_on_windows(draft, path):
+        if path.suffix == ".ipynb":
+            raise PermissionError(13, "Access is denied")
+        return os.replace(draft, path)  # noqa: PTH105
+
+    write(course, prompt="new prompt", answer="...", end="end")
+    (mine / "exercises/a folder.ipynb").mkdir()
+    with monkeypatch.context() as patched:
+        patched.setattr(Path, "replace", as_on_windows)
+        assert "Access is denied" in update(mine, course).left[NAME]
+    assert update(mine, course).refreshed == [NAME]

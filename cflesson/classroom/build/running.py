@@ -54,8 +54,8 @@ def tidy_lesson(notebook: NotebookNode) -> None:
     notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
     notebook.nbformat_minor = 5  # The first with cell ids.
     for cell in notebook.cells:
-        seen[key := stored.digest([cell])[:8]] += 1
-        cell.id = f"{key}-{seen[key]}"
+        seen[key := stored.lesson_key(cell)] += 1
+        cell.id = f"{key}{seen[key]}"
         for leftover in ("execution", "ExecuteTime", "trusted"):
             cell.metadata.pop(leftover, None)
 

@@ -12,10 +12,11 @@ from cflesson.classroom.files import name_as_text
 from cflesson.classroom.submission import MANIFEST
 from cflesson.errors import CannotError
 
+_LETTER = r"[\w\x80-\U0010ffff]"  # Python's \w leaves out the vowel signs of Hindi and Thai.
 _PLATFORMS = {
     "Moodle": re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*"),
     "Canvas": re.compile(
-        r"(?:(?P<name>\w+?)_)??(?P<late>LATE_|late_)?(?P<id>anon_[^\W_]+|\d+)"
+        rf"(?:(?P<name>{_LETTER}+?)_)??(?P<late>LATE_|late_)?(?P<id>anon_[^\W_]+|\d+)"
         r"_(?:\d+_.+|text\.html|link\.html)"
     ),
 }
@@ -35,12 +36,16 @@ class Student:
 
 @dataclass
 class Submission:
-    """`members` are the student's files and folders in `source`, the class's folder or zip."""
+    """`members` are the student's files and folders in `source`, the class's folder or zip.
+
+    `name` is what a roster calls the student, if one does.
+    """
 
     student: Student
     source: Path
     members: list[str] = field(default_factory=list)
     late: bool = False
+    name: str = ""
 
 
 def collect(source: Path, *, besides: Collection[Path] = ()) -> list[Submission]:
@@ -104,10 +109,11 @@ def _headed(names: list[str]) -> Iterator[tuple[str, str, bool]]:
     steps = {name: path for name, path in steps.items() if path and not any(map(is_litter, path))}
     tops = {path[0] for path in steps.values()}
     # Zipping a folder of submissions puts them all under that folder's name.
-    depth = int(len(tops) == 1 and not _owner(min(tops), is_file=False)[0].platform)
+    wrapped = len(tops) == 1 and any(path[1:] for path in steps.values())
+    depth = int(wrapped and not _owner(min(tops), is_file=False)[0].platform)
     for name, path in sorted(steps.items()):
         if len(path) > depth:
-            yield name, path[depth], len(path) == depth + 1 and not name.endswith("/")
+            yield name, path[depth], len(path) == depth + 1 and not name.endswith(("/", "\\"))
 
 
 def _owner(head: str, is_file: bool) -> tuple[Student, bool]:

@@ -4,13 +4,13 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cflesson.checking.exercise import Exercise
 from cflesson.classroom.marking import upload
 from cflesson.classroom.marking.assignment import chosen
-from cflesson.classroom.marking.collecting import Student, collect
+from cflesson.classroom.marking.collecting import Submission, collect
 from cflesson.classroom.marking.marker import Marker
 from cflesson.classroom.marking.outputs import GRADES, REPORT, UPLOAD, Outputs
 from cflesson.classroom.marking.pages import class_report
@@ -52,6 +52,9 @@ def grade_class(source: Path, out: Path, options: Options, track: Track) -> Grad
     exercises = chosen(options.only)
     roster = read_roster(options.roster, options.column) if options.roster else None
     submissions = collect(source, besides=[out])
+    pairs = upload.match(roster, [one.student for one in submissions]) if roster else {}
+    submissions = [_as_enrolled(one, pairs.get(one.student)) for one in submissions]
+    names = {student.label: enrolled.name for student, enrolled in pairs.items()}
     outputs = Outputs(out, [submission.student.label for submission in submissions])
     marker = Marker(seed=outputs.seed, reveal=False, only=set(exercises), seconds=options.seconds)
     jobs = options.jobs or _cores()
@@ -62,15 +65,12 @@ def grade_class(source: Path, out: Path, options: Options, track: Track) -> Grad
         ):
             done = {result.student: result for result in tracked}
         results = [done[submission.student] for submission in submissions]
-        remarks, files, names = list(_unset_lessons(results, exercises)), {}, None
+        remarks, files = list(_unset_lessons(results, exercises)), {}
         if roster:
-            pairs = upload.match(roster, [result.student for result in results])
-            names = {student.label: enrolled.name for student, enrolled in pairs.items()}
-            results = _with_lateness(results, pairs)
             filled = upload.fill(roster, results, sum(one.points for one in exercises.values()))
             remarks, files = remarks + filled.remarks, {UPLOAD: filled.sheet}
-        files[GRADES] = grade_sheet(results, exercises, names)
-        files[REPORT] = class_report(results, exercises, outputs.pages, names or {}, remarks)
+        files[GRADES] = grade_sheet(results, exercises, names if roster else None)
+        files[REPORT] = class_report(results, exercises, outputs.pages, names, remarks)
         outputs.publish(results, files)
     return Graded(results, remarks, sorted(files))
 
@@ -79,10 +79,11 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _with_lateness(results: Sequence[Result], pairs: Mapping[Student, Enrolled]) -> list[Result]:
+def _as_enrolled(submission: Submission, enrolled: Enrolled | None) -> Submission:
     """Moodle says who was late in its worksheet, not in its zip."""
-    late = {student for student, enrolled in pairs.items() if enrolled.late}
-    return [result.marked_late() if result.student in late else result for result in results]
+    if enrolled is None:
+        return submission
+    return replace(submission, name=enrolled.name, late=submission.late or enrolled.late)
 
 
 def _unset_lessons(results: Sequence[Result], exercises: Mapping[str, Exercise]) -> Iterator[str]:

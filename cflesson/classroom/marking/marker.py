@@ -69,12 +69,18 @@ class Marker:
     def mark_work(self, notebooks: Iterable[Notebook]) -> list[LessonMarks]:
         """The marks for every lesson. Of two notebooks for one, the higher-scoring counts."""
         scripts = [Script(notebook, catalogue.exercises()) for notebook in notebooks]
-        marks = []
-        for lesson in filter(self._exercises, catalogue.lessons()):
-            own = [script for script in scripts if lesson in lessons_of(script)]
-            others = [script for script in scripts if script.attempted & _ids(lesson)]
-            marks.append(replace(self._best(own or others, lesson), stray=not own))
-        return marks
+        return [self._find(scripts, one) for one in catalogue.lessons() if self._exercises(one)]
+
+    def _find(self, scripts: Sequence[Script], lesson: Lesson) -> LessonMarks:
+        """Where the lesson's own notebook is missing or blank, its answers may be in another's."""
+        own = [script for script in scripts if lesson in lessons_of(script)]
+        marks = self._best(own, lesson)
+        if marks.attempted:
+            return marks
+        others = [one for one in scripts if one not in own and one.attempted & _ids(lesson)]
+        stray = replace(self._best(others, lesson), stray=True)
+        # A variable that happens to have an exercise's name must not displace a blank notebook.
+        return stray if stray.points or not own else marks
 
     def _best(self, scripts: Sequence[Script], lesson: Lesson) -> LessonMarks:
         if not scripts:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
+from itertools import chain, count
 from pathlib import Path
 
 from cflesson.classroom.files import write_atomically
@@ -19,6 +20,7 @@ from cflesson.errors import CannotError
 FORMAT = 1
 RECORD, GRADES, UPLOAD, REPORT = "results.json", "grades.csv", "upload.csv", "report.html"
 _IGNORE = ".gitignore"
+_LONGEST_NAME = 50
 
 
 class Outputs:
@@ -102,9 +104,11 @@ def _page_names(students: Sequence[str]) -> dict[str, str]:
     names: dict[str, str] = {}
     taken = {"con", "prn", "aux", "nul"}  # Windows keeps these for devices.
     for student in students:
-        name = re.sub(r"[^\w-]+", "_", student).strip("_-")[:50] or "student"
-        while name.casefold() in taken:
-            name += "_"
+        stem = re.sub(r"[^\w-]+", "_", student).strip("_-") or "student"
+        if len(stem) > _LONGEST_NAME:  # What tells students apart may be at either end.
+            stem = f"{stem[: _LONGEST_NAME // 2]}-{stem[-_LONGEST_NAME // 2 :]}"
+        choices = chain([stem], (f"{stem}~{number}" for number in count(2)))
+        name = next(choice for choice in choices if choice.casefold() not in taken)
         taken.add(name.casefold())
         names[student] = f"feedback/{name}.html"
     return names

@@ -34,8 +34,8 @@ class Misconception:
         return min(self.students.values(), key=len)
 
 
-def feedback_page(result: Result, marked: Sequence[LessonMarks]) -> bytes:
-    values = {"result": result, "marked": marked, "exercises": catalogue.exercises()}
+def feedback_page(name: str, result: Result, marked: Sequence[LessonMarks]) -> bytes:
+    values = {"name": name, "result": result, "marked": marked, "exercises": catalogue.exercises()}
     return _page("feedback.html", headings=HEADINGS, **values)
 
 

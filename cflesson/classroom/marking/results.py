@@ -51,9 +51,6 @@ class Result:
         both = sentence if earlier == sentence else f"{earlier} {sentence}"
         return replace(self, flags=self.flags | {name: both})
 
-    def marked_late(self) -> "Result":
-        return self.flagged(LATE, "The platform marked it late. No penalty is applied.")
-
 
 def mark_submission(submission: Submission, marker: Marker) -> tuple[Result, list[LessonMarks]]:
     """The result for the sheet, and the verdicts behind it."""
@@ -72,7 +69,9 @@ def mark_submission(submission: Submission, marker: Marker) -> tuple[Result, lis
         raise  # The marker's own trouble, which would be the same for everyone.
     except Exception as error:
         result = Result(submission.student, {FAILED: f"Marking failed: {error!r:.300}"})
-    return result.marked_late() if submission.late else result, marked
+    if submission.late:
+        result = result.flagged(LATE, "The platform marked it late. No penalty is applied.")
+    return result, marked
 
 
 def _result(student: Student, work: Work, marked: Sequence[LessonMarks], is_whole: bool) -> Result:

@@ -11,6 +11,7 @@ import charset_normalizer
 from cflesson.errors import CannotError
 
 _MOST_BYTES = 50 * 2**20
+_NUMBER = re.compile(r"\d[\d.,]*")
 _DECIMAL = re.compile(r"\d+[.,]\d+")
 _CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
 _CANVAS_ALIASES = ("ID", "SIS User ID", "SIS Login ID")
@@ -59,14 +60,15 @@ def _table(path: Path) -> tuple[list[list[str]], str]:
     encodings = ["utf_8", "utf_16", "cp1252"]
     text = str(charset_normalizer.from_path(path, cp_isolation=encodings, threshold=1).best())
     try:
-        delimiter = csv.Sniffer().sniff(text.lstrip().partition("\n")[0], ",;\t").delimiter
-        rows = [*filter(any, csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))]
-    except csv.Error:
+        # The first heading is the platform's. An assignment's, further on, may have commas in it.
+        delimiter = next(character for character in text if character in ",;\t")
+        header, *rows = filter(any, csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+    except (csv.Error, StopIteration, ValueError):
         raise CannotError(
             f"{path} is not a CSV file. Give the file as it was downloaded."
         ) from None
-    rows[0] = [heading.strip() for heading in rows[0]]
-    return [row + [""] * (len(rows[0]) - len(row)) for row in rows], delimiter
+    header = [heading.strip() for heading in header]
+    return [header, *(row + [""] * (len(header) - len(row)) for row in rows)], delimiter
 
 
 def _canvas(rows: list[list[str]], delimiter: str, heading: str | None) -> Roster:
@@ -82,8 +84,10 @@ def _canvas(rows: list[list[str]], delimiter: str, heading: str | None) -> Roste
         for place, row in enumerate(rows)
         if row[ids].strip().isdigit()
     ]
-    most = next((row[column] for row in rows if row[0].strip() == "Points Possible"), "")
-    return Roster("Canvas", rows, students, column, most.strip(), delimiter)
+    most = next((row[column] for row in rows if row[0].strip() == "Points Possible"), "").strip()
+    if most and not _NUMBER.fullmatch(most):
+        raise CannotError(f"“{header[column]}” takes no marks: its Points Possible is “{most}”.")
+    return Roster("Canvas", rows, students, column, most, delimiter)
 
 
 def _moodle(rows: list[list[str]], heading: str | None) -> Roster:
@@ -102,7 +106,7 @@ def _moodle(rows: list[list[str]], heading: str | None) -> Roster:
         for place, row in enumerate(rows[1:], 1)
     ]
     most = "".join(rows[1][column + 1 : column + 2]).strip()
-    if not re.fullmatch(r"[\d.,]+", most):
+    if not _NUMBER.fullmatch(most):
         raise CannotError("That Moodle assignment has no maximum grade. Set it to use points.")
     return Roster("Moodle", rows, students, column, most)
 

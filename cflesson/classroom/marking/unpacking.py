@@ -25,6 +25,7 @@ MOST_FILES = 5000
 MOST_NOTEBOOKS = 50
 MOST_NESTING = 2
 _NOTEBOOK = (".ipynb", ".ipynb.json", ".ipynb.txt")  # Browsers add an ending of their own.
+_OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".tar.gz", ".tgz")
 _ZIP_ENTRY = b"PK\x01\x02"
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
@@ -98,9 +99,11 @@ class _Unpacker:
 
     def _take(self, name: str, size: int, opener: Callable[[], IO[bytes]], nesting: int) -> None:
         self._count(size=size)
-        if not name.lower().endswith((*_NOTEBOOK, ".zip", ".json")):
-            return
         name = name_as_text(name.partition("/")[2] or name)  # The first part only says whose it is.
+        if name.lower().endswith(_OTHER_ARCHIVES):
+            self.work.problems.append(f"{name} cannot be opened, as it is not a zip.")
+        if not name.lower().endswith((*_NOTEBOOK, ".zip", ANSWERS, MANIFEST)):
+            return
         try:
             with opener() as file:
                 self._read(name, file.read(size + 1), nesting)

@@ -64,5 +64,5 @@ def _mark(submission: Submission, page: Path, marker: Marker, confined: bool) ->
     if confined:
         marker = replace(marker, launch=_sandbox().launch)
     result, marked = mark_submission(submission, marker)
-    write_atomically(page, feedback_page(result, marked))
+    write_atomically(page, feedback_page(submission.name or result.student.label, result, marked))
     return result

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from cflesson.classroom.stored import FORMAT
+from cflesson.classroom.stored import FORMAT, lesson_key, source
 from cflesson.errors import CannotError
 
 MOST_BYTES = 50 * 2**20
@@ -14,13 +14,15 @@ MOST_CODE = 500_000
 class Notebook:
     """`cells` has the code cells by their place among all cells, counted from 1.
 
-    `lesson` and `edition` are what the file says of itself, if anything.
+    `lesson` and `edition` are what the file says of itself, if anything. `taught` has the places
+    of cells that are a lesson's own, and unchanged.
     """
 
     name: str
     cells: dict[int, str]
     lesson: str = ""
     edition: int | None = None
+    taught: frozenset[int] = frozenset()
 
 
 def read_notebook(name: str, content: bytes) -> Notebook:
@@ -31,11 +33,8 @@ def read_notebook(name: str, content: bytes) -> Notebook:
         raise CannotError(f"{name} is empty. Save it again in Jupyter.")
     try:
         data = json.loads(content.decode(json.detect_encoding(content), errors="replace"))
-        cells = {
-            place: "".join(cell["source"])
-            for place, cell in enumerate(data["cells"], 1)
-            if cell["cell_type"] == "code"
-        }
+        code = {n: cell for n, cell in enumerate(data["cells"], 1) if cell["cell_type"] == "code"}
+        cells = {place: source(cell) for place, cell in code.items()}
     except (ValueError, TypeError, LookupError, RecursionError):
         raise CannotError(f"{name} is damaged, or is not a Jupyter notebook.") from None
     if sum(map(len, cells.values())) > MOST_CODE:
@@ -45,4 +44,5 @@ def read_notebook(name: str, content: bytes) -> Notebook:
             raise CannotError(f"{name} was made by a newer cflesson. Upgrade to read it.")
         case {"cflesson": {"lesson": str(lesson), "edition": int(edition)}}:
             return Notebook(name, cells, lesson, edition)
-    return Notebook(name, cells)
+    taught = (n for n, cell in code.items() if str(cell.get("id")).startswith(lesson_key(cell)))
+    return Notebook(name, cells, taught=frozenset(taught))

@@ -35,6 +35,8 @@ class Script:
     def _add(self, statement: Statement) -> None:
         if statement.shows in self.answers:
             return  # Only trying an answer out. If it never ends, once is enough to find that.
+        if statement.cell in self.notebook.taught and statement.binds & self.answers:
+            return  # A lesson's demonstration is nobody's answer.
         if statement.blank and statement.binds & self.attempted:
             return  # A spare copy of the stub must not wipe out the answer above it.
         self.statements.append(statement)

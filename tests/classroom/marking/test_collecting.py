@@ -1,8 +1,10 @@
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 
+from cflesson.classroom.build.generating import exercise_notebook
 from cflesson.classroom.marking import results, unpacking
 from cflesson.classroom.marking.assignment import chosen
 from cflesson.classroom.marking.collecting import collect
@@ -11,6 +13,7 @@ from cflesson.classroom.marking.outputs import Outputs
 from cflesson.classroom.marking.results import mark_submission
 from cflesson.classroom.marking.unpacking import RefusedError, unpack
 from cflesson.classroom.submission import MANIFEST
+from cflesson.course.catalogue import exercises, lessons
 from cflesson.errors import CannotError
 
 
@@ -30,6 +33,8 @@ def collected(zipped, tmp_path):
         ("ruizjosé_LATE_12_345_hw_2_3_.ipynb", "ruizjosé", "12", True),
         ("LATE_anon_Ab3xZ_345_hw_2_3_a.ipynb", "anon_Ab3xZ", "anon_Ab3xZ", True),
         ("anon_12345_345_hw.ipynb", "anon_12345", "anon_12345", False),
+        ("शर्मा_12_345_hw.ipynb", "शर्मा", "12", False),
+        ("alone.ipynb", "alone", "", False),
         ("ruizjose_12_text.html", "ruizjose", "12", False),
         ("José Ruiz_88_assignsubmission_file_/hw.ipynb", "José Ruiz", "88", False),
         ("José Ruiz_88_assignsubmission_file_01_a.ipynb", "José Ruiz", "88", False),
@@ -49,7 +54,7 @@ def test_namesakes_stay_two_students_with_two_pages(collected, tmp_path):
         ("li (2)", 2),
     ]
     pages = Outputs(tmp_path, ["Li", "li", "../li", "<>"]).pages.values()
-    assert list(pages) == [f"feedback/{name}.html" for name in ("Li", "li_", "li__", "student")]
+    assert list(pages) == [f"feedback/{name}.html" for name in ("Li", "li~2", "li~3", "student")]
 
 
 def test_the_instructors_own_files_are_not_students(collected, notebook):
@@ -134,3 +139,40 @@ def test_chooses_by_lesson_and_by_exercise():
     assert list(chosen(["pearson, 01"])) == [*chosen(["01"]), "pearson"]
     with pytest.raises(CannotError, match="Did you mean `pearson`"):
         chosen(["peerson"])
+
+
+def test_long_names_that_are_alike_get_short_pages(tmp_path):
+    students = [f"{'homework ' * 9}{n}{' attempt' * (n % 2) * 9}" for n in range(600)]
+    pages = list(Outputs(tmp_path, students).pages.values())
+    assert (len(set(pages)), pages[598][-8:]) == (600, "598.html")
+    assert max(map(len, pages)) < 80
+
+
+def test_a_folders_entry_in_a_windows_zip_is_no_student(collected):
+    found = collected({"j.ruiz\\": b"", "j.ruiz\\exercises\\a.ipynb": b"", "li.ipynb": b""})
+    assert [one.student.label for one in found] == ["j.ruiz", "li"]
+
+
+def test_work_in_another_kind_of_archive_is_no_silent_zero(collected, notebook):
+    found = collected({"a/1.ipynb": notebook(), "a/rest.7z": b"7z", "b/": b""})[0]
+    result, _ = mark_submission(found, Marker(only={"user_means", "pearson"}))
+    assert (result.status, result.total) == ("unreadable", None)
+
+
+@pytest.mark.parametrize(
+    ("extra", "status"),
+    [(exercises()["pearson"].source, "correct"), ("pearson = 1", "not_attempted")],
+    ids=["answer", "variable"],
+)
+def test_a_blank_notebook_does_not_hide_answers_in_another(collected, notebook, extra, status):
+    blank = json.dumps(exercise_notebook(lessons()[1], 1))
+    found = collected({"a/1.ipynb": notebook(extra), "a/2.ipynb": blank, "b/": b""})[0]
+    assert mark_submission(found, Marker(only={"pearson"}))[0].marks["pearson"].status == status
+
+
+def test_a_lessons_demonstration_is_no_answer_until_it_is_changed(collected, notebook):
+    lesson = (Path(__file__).parents[3] / "notebooks/00_start_here.ipynb").read_bytes()
+    mended = lesson.replace(b".fillna(0).mean(", b".mean(")
+    files = {"a.ipynb": lesson, "b/0.ipynb": lesson, "b/1.ipynb": notebook(), "c.ipynb": mended}
+    marked = [mark_submission(one, Marker(only={"user_means"}))[0] for one in collected(files)]
+    assert [(one.status, one.total) for one in marked] == [("no answers", 0), ("ok", 1), ("ok", 1)]

@@ -66,6 +66,8 @@ def test_a_canvas_zip_gets_exactly_the_expected_sheet(sandbox, odd_class, zipped
         [("name", "Able, A"), ("id", "100")],
         [("name", ""), ("id", "101")],
     ]
+    page = tmp_path / "out" / "feedback" / f"{done.rows[0]['student']}.html"
+    assert "<h1>Able, A</h1>" in page.read_text("utf-8")
     assert ">Able, A</a>" in (tmp_path / "out" / "report.html").read_text("utf-8")
 
 
@@ -80,6 +82,7 @@ def test_a_moodle_zip_gets_exactly_the_expected_sheet(sandbox, odd_class, zipped
     (tmp_path / "sheet.csv").write_text("\n".join(worksheet), "utf-8-sig")
     done = grade(tmp_path / "all.zip", tmp_path / "out", "--roster", tmp_path / "sheet.csv", *QUICK)
     assert sheet(done) == [one.row(name, knows_lateness=True) for name, one in odd_class.items()]
+    assert "marked it late" in (tmp_path / "out/feedback/tardy.html").read_text("utf-8")
     assert "zoë,Submitted for grading,100," in (tmp_path / "out/upload.csv").read_text("utf-8")
 
 

@@ -71,6 +71,11 @@ def test_a_gradebook_with_no_assignment_gains_a_column(filled):
     assert lines == ["Student;ID;Section;cflesson", "Ruiz;11;A;3"]
 
 
+def test_a_comma_in_a_heading_does_not_hide_the_semicolons(filled):
+    lines, _ = filled("Student;ID;Section;Week 1, part a (7)\nRuiz, J;11;A;\n", result("11"))
+    assert lines[1] == "Ruiz, J;11;A;3"
+
+
 def test_moodle_in_another_language(filled):
     group = result("Gruppe B", "Moodle", "72")
     lines, remarks = filled(MOODLE, result("José Ruiz", "Moodle", "71"), group)
@@ -89,9 +94,11 @@ def test_a_student_number_is_not_taken_for_a_moodle_participant(filled):
         (CANVAS, "--column .*Quiz .*Homework"),
         ("name,mark\na,1\n", "neither"),
         ("", "not a CSV"),
+        (",,\n", "not a CSV"),
+        ("Student,ID,Section,Sum (1)\nPoints Possible,,,(read only)\n", "takes no marks"),
         ("Identifier,Grade,Scale\nParticipant 1,,Pass\n", "no maximum grade"),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_says_what_is_wrong_with_a_roster(filled, text, reason):
     with pytest.raises(CannotError, match=reason):

@@ -55,14 +55,6 @@ class Progress:
     lessons: Sequence[LessonProgress]
 
     @property
-    def practised(self) -> int:
-        return sum(lesson.practised for lesson in self.lessons)
-
-    @property
-    def questions(self) -> int:
-        return sum(len(lesson.questions) for lesson in self.lessons)
-
-    @property
     def next_step(self) -> NextStep:
         """Exercises lead: someone who has moved on is not sent back for practice until the end."""
         for lesson in self.lessons:

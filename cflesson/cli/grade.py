@@ -14,7 +14,9 @@ Only = Annotated[
 ]
 TimeLimit = Annotated[
     float | None,
-    typer.Option(min=0.1, metavar="SECONDS", help="For each answer, in place of its own."),
+    typer.Option(
+        min=0.1, max=3600, metavar="SECONDS", help="For each answer, in place of its own."
+    ),
 ]
 
 

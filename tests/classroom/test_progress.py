@@ -32,6 +32,6 @@ def test_the_next_step(statuses, practised, words, notebook):
 def test_the_counts_leave_out_what_the_course_does_not_have():
     progress = summarise(FIRST_DONE | {"gone": "correct"}, [QUESTIONS[0], "gone"])
     first, second = progress.lessons[:2]
-    assert (progress.practised, progress.questions) == (1, len(QUESTIONS))
+    assert (first.practised, len(first.questions)) == (1, len(FIRST.questions))
     assert (first.solved, first.points) == (len(FIRST.exercises), first.max_points)
     assert (second.solved, second.points) == (0, 0)

@@ -6,9 +6,12 @@ import warnings
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from unittest import mock
 
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+# IPython reads the whole cell again for each, and pasted text may have hundreds of lines like them.
+_MOST_MAGICS = 20
 # These magics run their code in the notebook as usual, and only report on it.
 _REPORTING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<![%\w])%time[ \t]+")
 # In code that cannot be parsed: a definition, an assignment, or a definition without its `def`.
@@ -62,15 +65,16 @@ def statements(cell: int, source: str, answers: Collection[str]) -> list[Stateme
 def _without_plain_magics(source: str) -> str:
     """Every set-up cell has a magic, and should not have to wait for IPython to be imported."""
     source = _REPORTING_MAGIC.sub(lambda magic: "\n" * magic[0].count("\n"), source)
-    return re.sub(r"(?m)^%\w.*(?<!\\)$", "", source)
+    return re.sub(r"(?m)^(?:%\w|![^=\n]).*(?<!\\)$", "", source)
 
 
 def _as_ipython_reads_it(source: str) -> str:
-    from IPython.core.inputtransformer2 import TransformerManager
+    from IPython.core import inputtransformer2 as ipython
 
     blank_lines = source[: len(source) - len(source.lstrip())].count("\n")
     try:
-        return "\n" * blank_lines + str(TransformerManager().transform_cell(source))
+        with mock.patch.object(ipython, "TRANSFORM_LOOP_LIMIT", _MOST_MAGICS):
+            return "\n" * blank_lines + str(ipython.TransformerManager().transform_cell(source))
     except (*_UNPARSABLE, RuntimeError):
         return source
 

@@ -4,6 +4,7 @@ from functools import partial
 import pytest
 
 from cflesson.classroom.running.launching import unconfined
+from cflesson.classroom.running.statements import statements
 
 DOUBLE = "def double(x):\n    return 2 * x"
 HALVE = "def halve(x):\n    return x / 2"
@@ -103,6 +104,7 @@ def test_an_exception_gives_the_learners_line(sit):
         ["def double(x: pd.Series): return int(np.sum([x, x]))"],
         ["def double(x, two=TWO): return two * x", "TWO = 2"],
         [f"%matplotlib inline\n!pip install nothing\nlen?\n{DOUBLE}"],
+        ["!ls\n" * 30 + "for _ in [1]:\n    !ls\ntwo = 2", "def double(x): return two * x"],
         [f"%%time\n{DOUBLE}"],
         [DOUBLE, "%%writefile old.py\ndef double(x): return 0"],
         ["%time two = 2", "def double(x):\n    display(x)\n    return two * x"],
@@ -176,3 +178,8 @@ def double(x):
         while time.process_time() < end: pass
     return 2 * x"""
     assert value(sit(crowded_out, seconds=2)("double", 1)) == 2
+
+
+def test_pasted_text_is_not_worked_through_as_magics():
+    pasted, answer = statements(1, "Rabbit?\n" * 400 + DOUBLE, ["double"])
+    assert ("SyntaxError" in pasted.problem, answer.text) == (True, DOUBLE)

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from cflesson.display import palette, render
 
-INK = "#222222"
+INK = "#111111"
 SERIES = [palette.BLUE, palette.ORANGE, palette.GREEN, palette.PURPLE, palette.AMBER]
 _PIXELS = 760  # across, as the explorers are
 Arguments = ParamSpec("Arguments")

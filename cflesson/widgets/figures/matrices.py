@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap, to_rgba
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
@@ -17,13 +17,13 @@ Cell = tuple[str, str]
 
 @picture
 def grid(matrix: pd.DataFrame, title: str, *, ask: Collection[Cell] = ()) -> tuple[Figure, str]:
-    """The matrix, darker where larger and orange where negative, with a "?" in each `ask` cell."""
+    """The matrix, deeper where larger and orange where negative, with a "?" in each `ask` cell."""
     figure = canvas(title, 1.05 + 0.42 * len(matrix))
     _cells(figure.add_subplot(), matrix, ask)
-    rows = (
-        f"{user}: {', '.join('blank' if np.isnan(v) else number(v, 2) for v in row)}"
-        for user, row in matrix.iterrows()
-    )
+    words = matrix.map(lambda value: "blank" if np.isnan(value) else number(value, 2))
+    for user, item in ask:
+        words.loc[user, item] = "question mark"
+    rows = (f"{name}: {', '.join(row)}" for name, row in words.iterrows())
     return figure, f"A table with columns {', '.join(map(str, matrix))}. {'. '.join(rows)}."
 
 
@@ -51,8 +51,10 @@ def holes(matrix: pd.DataFrame, title: str) -> tuple[Figure, str]:
     rated = rated[:, np.argsort(-rated.sum(axis=0), kind="stable")]
     figure = canvas(title, 3.3)
     axes = figure.add_subplot(xlabel="films, most rated first", ylabel="users, busiest first")
-    colours = ListedColormap(["white", palette.BLUE])
-    axes.imshow(rated, colours, aspect="auto", interpolation="nearest")
+    # As an image, with many more columns than pixels, most of the ratings would not be drawn.
+    users, items = np.nonzero(rated)
+    axes.plot(items, users, ",", color=palette.BLUE, alpha=0.3)
+    axes.set(xlim=(0, rated.shape[1]), ylim=(len(rated), 0))
     axes.spines[:].set_visible(True)
     return figure, f"A mark for each of {rated.sum():,} ratings in {rated.size:,} cells."
 
@@ -84,7 +86,7 @@ def _route(axes: Axes, matrix: pd.DataFrame, blank: tuple[int, int], used: np.nd
     _cells(axes, matrix, [(str(matrix.index[down]), str(matrix.columns[across]))])
     axes.set_xticks(range(matrix.shape[1]), [str(c).replace(" ", "\n") for c in matrix], size=9)
     for row, column in np.argwhere(~used):
-        veil = Rectangle((column - 0.5, row - 0.5), 1, 1, facecolor="white", alpha=0.75, zorder=4)
+        veil = Rectangle((column - 0.5, row - 0.5), 1, 1, facecolor="white", alpha=0.7, zorder=4)
         axes.add_patch(veil)
     for row, column in np.argwhere(used & matrix.notna().to_numpy()):
         bend = 0.55 if row < down or column > across else -0.55

@@ -32,6 +32,7 @@ def bars(
     if start is None:
         axes.barh(rows, values, 0.62, color=colours)
         axes.axvline(0, color=palette.GREY, linewidth=0.8)
+        axes.spines.left.set_visible(False)
     else:
         axes.hlines(rows, start, values, colors=palette.GREY, linewidth=0.8, linestyles="dotted")
         axes.scatter(values, rows, 70, colours, zorder=2)
@@ -45,7 +46,7 @@ def bars(
             ha="left" if side > 0 else "right",
             va="center",
         )
-    axes.margins(x=0.2 if values.min() < 0 else 0.14)
+    axes.margins(x=0.26 if values.min() < 0 else 0.14)
     axes.set(xlim=(start, None), ylim=(len(values) - 0.5, -0.5))
     axes.set_yticks(rows, [_short(label) for label in values.index])
     axes.tick_params(axis="y", length=0)

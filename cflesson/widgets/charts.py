@@ -83,6 +83,13 @@ def curve(
     picture.dots([points[now]], colour, radius=6)
 
 
+def trail(
+    picture: Drawing, plot: Plot, xs: Sequence[float], ys: Sequence[float], colour: str, now: int
+) -> None:
+    """A curve that stops at `now`, which leaves the learner something to guess."""
+    curve(picture, plot, xs[: now + 1], ys[: now + 1], colour, now)
+
+
 def bar(picture: Drawing, x: Scale, y: float, value: float, *, faint: bool = False) -> None:
     """A bar from 0 to `value` on a track, with the value written after the track."""
     picture.box(x.start, y - 7, x.end - x.start, 14, palette.GREY, 0.12)

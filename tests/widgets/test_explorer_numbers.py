@@ -56,6 +56,14 @@ def test_generosity_moves_the_cosine_alone(shift, cosine):
     assert sums["Pearson"].endswith("−0.866")
 
 
+def test_generosity_ranks_an_opposite_above_a_friend():
+    explorer = cf.explorers.generosity()
+    for other, results in {"Alice": ["0.883", "−1"], "Dana": ["0.797", "0.5"]}.items():
+        assert [line.split()[-1] for line in move(explorer, other=other).values()] == results
+    move(explorer, other="Alice", shift=2)
+    assert "from 0.878 to 0.88" in explorer.scene.remark
+
+
 @pytest.mark.parametrize(
     ("measure", "values"),
     [
@@ -174,6 +182,8 @@ def test_routes(movielens, stops):
     for name, model in [("User-based", cf.UserKNN), ("Item-based", cf.ItemKNN)]:
         expected = model(k=7, min_overlap=20).fit(rest).predict(8, films[0])
         assert sums[name].endswith(f"= {number(expected, 2)}")
+    alone = move(routes, k=1, film="Matrix, The (1999)")
+    assert [line.split()[-1] for line in alone.values()] == ["0.89", "5"]
 
 
 def test_newcomer():
@@ -191,6 +201,9 @@ def test_newcomer():
 def test_best_films(movielens, reads):
     chart = cf.explorers.best_films()
     assert "has 1 real rating." in chart.scene.remark
+    for damping, has_shawshank_on_top in [(2, False), (3, True)]:
+        move(chart, damping=damping)
+        assert (" 1 Shawshank" in reads(chart.view)) == has_shawshank_on_top
     baseline = cf.Baseline(bias_damping=25).fit(movielens)
     best = baseline.global_mean + baseline.item_bias.max()
     assert move(chart, damping=25)["The film on top"].endswith(number(best))
@@ -201,13 +214,30 @@ def test_choose_k_never_sees_the_test_ratings(movielens):
     fitting, validation = cf.random_split(cf.random_split(movielens)[0])
     error = cf.rmse(validation["rating"], cf.UserKNN(k=20).fit(fitting).predict_many(validation))
     assert move(cf.explorers.choose_k(), k=20)["RMSE"].endswith(number(error))
+    assert move(cf.explorers.choose_k(), k=40)["If k raters were required"].endswith("35.6%")
 
 
 def test_leak():
     leak = cf.explorers.leak()
     assert all(line.endswith("gain of 0") for line in move(leak, percent=0).values())
     reported, real = (float(line.split()[-1]) for line in move(leak, percent=100).values())
-    assert reported > 0.1 > 0.02 > real
+    assert (round(reported, 2), round(real, 2)) == (0.15, 0.01)
+
+
+@pytest.mark.parametrize("name", ["newcomer", "leak", "choose_k"])
+def test_a_curve_that_the_lesson_asks_about_stops_at_the_slider(name):
+    picture = getattr(cf.explorers, name)().scene.picture
+    dots = {point for dots in picture.dotted for point in dots.points}
+    curves = [line for line in picture.lines if line.width > 1 and not line.dashed]
+    assert curves
+    assert all(curve.points[-1] in dots for curve in curves)
+
+
+def test_two_romances_bring_what_the_lesson_says(reads):
+    rater = cf.explorers.rate_films()
+    fill(rater.inputs, *[BLANK] * 4, 5, 5, *[BLANK] * 6)
+    for film in ["Sleepless in Seattle", "Ghost", "Speed", "Schindler's List"]:
+        assert film in reads(rater.view)
 
 
 def test_rate_films(movielens, reads):

@@ -57,7 +57,7 @@ def _draw(
     cosines = tracks[other, "cosine"]
     remark = (
         f"{RATER} likes the same garments best wherever you put the slider. Yet her cosine with "
-        f"{other} runs from {number(cosines[0], 2)} to {number(cosines[-1], 2)}. Pearson takes "
+        f"{other} runs from {number(min(cosines))} to {number(max(cosines))}. Pearson takes "
         f"off her mean first, and stays at {number(tracks[other, 'pearson'][0])}."
     )
     return Scene(

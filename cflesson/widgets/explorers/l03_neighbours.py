@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from cflesson import recsys
-from cflesson.course.arithmetic import term
 from cflesson.display import number, palette
 from cflesson.widgets import charts
 from cflesson.widgets.charts import Scale
@@ -117,23 +116,21 @@ def _ratings(picture: Drawing, y: float, person: Person, item: str) -> None:
 
 def _sums(why: recsys.Explanation) -> dict[str, str]:
     if not why.workings:
-        return {"Neighbours": "none", "Prediction": f"{number(why.rating)}, from the baseline"}
+        return {"Neighbours": "none", "Prediction": f"{number(why.rating)}, a general guess"}
     [working] = why.workings
     pairs = zip(working.labels, working.similarities, strict=True)
-    clipped = f", clipped to {number(why.rating)}" if why.rating != why.unclipped else ""
     return {
         "Neighbours": ", ".join(f"{name} ({number(value, 2)})" for name, value in pairs),
-        "Prediction": f"{USER}’s mean + their pull = {number(why.start)} + "
-        f"{term(working.pulls.sum())} = {number(why.unclipped)}{clipped}",
+        "Prediction": f"{number(why.rating)}, by the formula that lesson 04 builds",
     }
 
 
 def _remark(k: int, chosen: int, eligible: int) -> str:
     if not eligible:
-        return "Nobody passed every test, so there are no neighbours. Lesson 05 has a fallback."
+        return "Nobody is a candidate, so there are no neighbours. Lesson 05 has a fallback."
     if chosen < k:
-        return f"k is {k}, but only {eligible} passed every test. k is a maximum."
+        return f"k is {k}, but only {eligible} may advise. k is a maximum."
     return (
-        f"Of the eight others, {eligible} passed every test, and k takes the nearest {chosen}. "
+        f"Of the 8 others, {eligible} are candidates, and k takes the nearest {chosen}. "
         "However alike someone is, they have no say unless they rated the garment."
     )

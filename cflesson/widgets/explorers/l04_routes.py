@@ -66,9 +66,10 @@ def _draw(k: int, film: str) -> Scene:
     _list(picture, 356, 364, f"Similar films that user {USER} rated", items, k)
     _number_line(picture, {"User-based": by_users, "Item-based": by_items}, hidden.rating)
     sums = {
-        "User-based": f"mean + Σ sim × (rating − mean) / Σ |sim| = {number(users.start)} + "
-        f"{_fraction(users, k)} = {number(by_users, 2)}",
-        "Item-based": f"Σ sim × rating / Σ |sim| = {_fraction(items, k)} = {number(by_items, 2)}",
+        "User-based": "mean + Σ similarity × deviation / Σ |similarity| = "
+        f"{number(users.start)} + {_fraction(users, k)} = {number(by_users, 2)}",
+        "Item-based": "Σ similarity × rating / Σ |similarity| = "
+        f"{_fraction(items, k)} = {number(by_items, 2)}",
     }
     remark = (
         f"User {USER} really gave it {number(hidden.rating)}, which was hidden from both routes. "
@@ -88,7 +89,7 @@ def _list(picture: Drawing, left: int, width: int, title: str, working: Working,
     right = left + width - 6
     columns = {"similarity": working.similarities, "rating": working.ratings}
     if centred:
-        columns["less mean"] = working.deviations
+        columns["deviation"] = working.deviations
     places = [right - (76 if centred else 54) * place for place in reversed(range(len(columns)))]
     picture.text(left, 8, title, bold=True)
     picture.box(left, TOP - ROW / 2, width, ROW * min(k, len(working.labels)), palette.BLUE, 0.14)
@@ -98,7 +99,7 @@ def _list(picture: Drawing, left: int, width: int, title: str, working: Working,
     for x, (heading, values) in zip(places, columns.items(), strict=True):
         picture.caption(x, TOP - ROW, heading, "end")
         for row, value in enumerate(values[:k]):
-            text = number(value, 2, signed=heading == "less mean")
+            text = number(value, 2, signed=heading == "deviation")
             picture.text(x, TOP + ROW * row, text, "end", size=12)
 
 

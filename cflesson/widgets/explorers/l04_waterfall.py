@@ -114,8 +114,8 @@ def _sums(working: Working, prediction: float) -> dict[str, str]:
     above, below = working.products.sum(), number(working.weight)
     weights = " + ".join(f"|{number(each)}|" for each in working.similarities)
     return {
-        "Σ sim × (rating − mean)": f"{total(working.products)} = {number(above)}",
-        "Σ |sim|": f"{weights} = {below}",
+        "Σ similarity × deviation": f"{total(working.products)} = {number(above)}",
+        "Σ |similarity|": f"{weights} = {below}",
         "Prediction": f"{number(working.start)} + {term(above)} / {below} = {number(prediction)}",
     }
 

@@ -75,12 +75,11 @@ def _draw(known: int, user: int) -> Scene:
 def _curves(picture: Drawing, arrival: Arrival, known: int) -> None:
     across = "ratings revealed", range(0, MOST + 1, 5)
     PLOT.axes(picture, across, ("RMSE, in stars", [0.4, 0.8, 1.2, 1.6]))
-    picture.line(PLOT.upright(known), dashed=True)
+    at_first = arrival.errors["Baseline"][0]
+    picture.line(PLOT.level(at_first), dashed=True)
+    picture.caption(PLOT.x.end, PLOT.y(at_first) - 10, "with none revealed", "end")
     for place, (name, errors) in enumerate(arrival.errors.items()):
-        points = PLOT.at(range(MOST + 1), errors)
-        picture.line(points, COLOURS[name], opacity=0.4)
-        picture.line(points[: known + 1], COLOURS[name], width=2.5)
-        picture.dots([points[known]], COLOURS[name])
+        charts.trail(picture, PLOT, range(MOST + 1), errors, COLOURS[name], known)
         charts.key(picture, 230 + 105 * place, 16, name, COLOURS[name])
 
 

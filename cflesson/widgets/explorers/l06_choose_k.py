@@ -12,7 +12,7 @@ from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
 
 KS = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 60, 80, 100, 150, 200]
-FIRST_K = 2
+FIRST_K = 5
 ERROR = Plot(Scale(1, 200, 40, 330, log=True), Scale(0.85, 1.25, 230, 34))
 SHARE = Plot(Scale(1, 200, 410, 700, log=True), Scale(0, 100, 230, 34))
 
@@ -31,7 +31,7 @@ class Sweep:
 def choose_k() -> Explorer:
     """Move k, and see what more neighbours do for the error and for the coverage."""
     controls = {"k": notches("k, the most neighbours", KS, FIRST_K)}
-    return Explorer("More neighbours help, and then stop helping", _draw, controls)
+    return Explorer("How many neighbours are enough?", _draw, controls)
 
 
 @cache
@@ -69,7 +69,7 @@ def _draw(k: int) -> Scene:
         "k is a maximum."
     )
     if k == FIRST_K:
-        remark = f"Lesson 04 gave Carla {k} neighbours. Try more."
+        remark = f"Up to k = {k}, every extra neighbour has helped. Raise k to draw the rest."
     return Scene(_picture(sweep, place), sums, remark)
 
 
@@ -88,5 +88,5 @@ def _picture(sweep: Sweep, place: int) -> Drawing:
         (SHARE, [100 * share for share in sweep.coverage], palette.GREEN),
         (SHARE, [100 * count / sweep.ratings for count in sweep.full], palette.PURPLE),
     ]:
-        charts.curve(picture, plot, KS, values, colour, place)
+        charts.trail(picture, plot, KS, values, colour, place)
     return picture

@@ -15,7 +15,7 @@ from cflesson.widgets.explorer import Explorer, Scene
 
 USERS, STEP = 200, 20  # The first users only, since each step is a fresh fit.
 PERCENTS = range(0, 101, STEP)
-PLOT = Plot(Scale(0, 100, 40, 520), Scale(0.8, 1.05, 290, 104))
+PLOT = Plot(Scale(0, 100, 40, 700), Scale(0.8, 1.05, 290, 104))
 COLOURS = {"Reported": palette.ORANGE, "In real use": palette.BLUE}
 
 
@@ -31,7 +31,7 @@ class Trial:
 
 def leak() -> Explorer:
     """Let test ratings slip into training, and compare the reported error with the real one."""
-    controls = {"percent": slider("% of the test ratings leaked", 0, 0, 100, STEP)}
+    controls = {"percent": slider("% of the test ratings leaked", STEP, 0, 100, STEP)}
     return Explorer("A leak improves the score far more than the model", _draw, controls)
 
 
@@ -60,17 +60,16 @@ def _draw(percent: int) -> Scene:
     PLOT.axes(picture, across, ("RMSE, in stars", [0.8, 0.9, 1]))
     sums, gains = {}, []
     for (name, errors), part in zip(trial.errors.items(), ["test", "fresh"], strict=True):
-        charts.curve(picture, PLOT, PERCENTS, errors, COLOURS[name], place)
-        label = f"{name} {number(errors[place])}"
-        picture.text(PLOT.x.end + 14, PLOT.y(errors[-1]), label, bold=True)
+        charts.trail(picture, PLOT, PERCENTS, errors, COLOURS[name], place)
+        label = f"{name}: {errors[place]:.3f}"
+        charts.key(picture, 440 if part == "test" else 580, PLOT.y.end - 18, label, COLOURS[name])
         gains.append(number(round(errors[0], 3) - round(errors[place], 3)))
         sums[name] = (
-            f"RMSE on the {part} ratings, {number(errors[0])} with no leak − "
-            f"{number(errors[place])} now = a gain of {gains[-1]}"
+            f"RMSE on the {part} ratings, {errors[0]:.3f} with no leak − "
+            f"{errors[place]:.3f} now = a gain of {gains[-1]}"
         )
     remark = (
-        f"The report promises a gain of {gains[0]}, and users get {gains[1]}. Nobody is their own "
-        "neighbour, but a leaked rating still shapes the similarities that are used to predict it."
+        f"The report promises a gain of {gains[0]}, and users get {gains[1]}."
         if percent
         else "With no leak, the test ratings are a fair sample of what the model will meet. The "
         "two errors differ only by chance."

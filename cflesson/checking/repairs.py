@@ -17,11 +17,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cflesson.checking import rewrites, rewrites_calls
 from cflesson.checking.exercise import Function
 from cflesson.checking.restructures import Change, changes, needless_guards
-from cflesson.checking.rewrites import FAMILIES, Family, extras, other_variables
+from cflesson.checking.rewrites import Family, extras, other_variables
 
 _LONGEST_QUOTE = 100
+# These name a cause. `extras` and `other_variables` only point at one, so they are tried later.
+_FAMILIES: list[Family] = [
+    rewrites.brackets,
+    rewrites.operators,
+    rewrites_calls.blanks,
+    rewrites_calls.arguments,
+    rewrites_calls.confusions,
+    rewrites.constants,
+    rewrites_calls.omissions,
+]
 
 
 @dataclass(frozen=True)
@@ -71,9 +82,10 @@ class Workbench:
         """Every repair to try, the most telling first. The order is always the same."""
         definitions = list(self.definitions.values())
         places = _expressions(definitions)
-        # First, or any rewrite that happened to switch a guard off would be taken for the cure.
+        yield from _rewritten(places, rewrites_calls.quantifiers)
+        # Early, or any rewrite that happened to switch a guard off would be taken for the cure.
         yield from _restructured(definitions, needless_guards)
-        for family in FAMILIES:
+        for family in _FAMILIES:
             yield from _rewritten(places, family)
         yield from _restructured(definitions, changes)
         yield from _rewritten(places, extras)
@@ -159,7 +171,7 @@ def _rewritten(places: list[Place], family: Family) -> Iterator[Repair]:
     for first, *others in alike.values():
         if others:
             edits = tuple(repair.edits[0] for repair in (first, *others))
-            yield Repair(edits, first.at, f"{first.advice} The same slip comes again in like code.")
+            yield Repair(edits, first.at, f"{first.advice} The same slip comes again elsewhere.")
 
 
 def _outline(node: ast.expr) -> str:

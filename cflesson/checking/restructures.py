@@ -11,7 +11,10 @@ Change = tuple[int, list[ast.stmt], ast.stmt, str]
 def needless_guards(block: list[ast.stmt], place: int) -> Iterator[Change]:
     match block[place]:
         case ast.If(body=[ast.Return()], orelse=[]) as guard:
-            advice = "This test gives up on input that has a proper result. Check it by the prompt."
+            advice = (
+                f"`{ast.unparse(guard.test)}` also holds for input that has a proper result, so "
+                "you give up too soon. Test for just the case that the prompt names."
+            )
             yield 1, [], guard, advice
 
 

@@ -4,6 +4,7 @@ Each family takes an expression and yields (the source of another, a sentence of
 """
 
 import ast
+import re
 from collections.abc import Callable, Iterator
 from copy import copy
 
@@ -24,38 +25,8 @@ _COMPARISONS: list[list[type]] = [
     [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq],
     [ast.In, ast.NotIn],
 ]
-_CONFUSED = {
-    "sum count mean median": "`sum` adds values up, and `count` counts all that are not NaN.",
-    "isna notna": "",
-    "isnull notnull": "",
-    "any all": "",
-    "min max": "",
-    "head tail": "",
-    "nlargest nsmallest": "",
-    "idxmin idxmax argmin argmax": "`idx…` gives a label, and `arg…` a position.",
-    "loc iloc": "`.loc` takes a label, and `.iloc` a position.",
-    "index columns values": "",
-    "union intersection": "",
-    "sort_values sort_index": "",
-    "log2 log log10": "",
-    "len sum": "",
-    "std mean": "",
-}
+_HALVED = r"\*\* 1 / 2\b"
 _PRECEDENCE = "Python does `**` first, then `*` and `/`, then `+` and `-`, each from the left."
-_SKIPS_NAN = "pandas' summaries skip NaN; NumPy's plain ones do not."
-_NAN = "NaN fails every comparison but `!=`, and is not None. Test for it with `pd.isna`."
-_KEYWORDS = {
-    "axis=1": "sum mean count any all dropna apply max min drop concat nanmean nansum",
-    "axis=0": "sub mul div subtract multiply",
-    "ascending=False": "sort_values",
-    "reverse=True": "sorted sort",
-    "key=lambda pair: pair[1]": "sorted sort max min",
-    "start=1": "enumerate",
-    "ddof=0": "std var cov",
-    "ddof=1": "std var cov",
-    "how='left'": "merge",
-    "errors='ignore'": "drop",
-}
 
 
 def text(node: ast.AST) -> str:
@@ -63,7 +34,8 @@ def text(node: ast.AST) -> str:
     return f"({ast.unparse(node)})"
 
 
-def _with(node: ast.expr, **fields: object) -> str:
+def altered(node: ast.expr, **fields: object) -> str:
+    """The source of `node`, with these fields replaced."""
     changed = copy(node)
     vars(changed).update(fields)
     return text(changed)
@@ -79,7 +51,7 @@ def brackets(node: ast.expr) -> Rewrites:
             yield text(ast.BinOp(product, after, d)), _PRECEDENCE
         case ast.BinOp(ast.Call(args=[argument]) as call, operator, right):
             inside = ast.BinOp(argument, operator, right)
-            yield _with(call, args=[inside]), "The bracket closes too soon."
+            yield altered(call, args=[inside]), "The bracket closes too soon."
     if not isinstance(node, ast.BinOp):
         return
     inner, tail = node, list[tuple[ast.operator, ast.expr]]()
@@ -91,109 +63,38 @@ def brackets(node: ast.expr) -> Rewrites:
             grouped = ast.BinOp(grouped, operator, operand)
         yield text(ast.BinOp(inner.left, inner.op, grouped)), _PRECEDENCE
     if isinstance(right := node.right, ast.BinOp):
-        yield _with(right, left=ast.BinOp(node.left, node.op, right.left)), _PRECEDENCE
+        yield altered(right, left=ast.BinOp(node.left, node.op, right.left)), _PRECEDENCE
 
 
 def operators(node: ast.expr) -> Rewrites:
     match node:
         case ast.BinOp(left, ast.BitXor() | ast.Mult(), ast.Constant(2 | 0.5 as power)):
             yield f"{text(left)} ** {power}", "A power is written `**`."
+        case ast.BinOp(op=ast.Div()) if re.search(_HALVED, text(node)):
+            yield re.sub(_HALVED, "** 0.5", text(node)), _PRECEDENCE
     match node:
         case ast.BinOp(left, operator, right):
             for other in _OPERATORS.get(type(operator), []):
                 if not (other is ast.Mult and ast.unparse(right) == "1"):
-                    yield _with(node, op=other()), ""
+                    yield altered(node, op=other()), ""
             if isinstance(operator, ast.Add | ast.Sub) and ast.unparse(right) == "1":
                 yield text(left), "It is out by one."
             if isinstance(operator, ast.Sub | ast.Div):
-                yield _with(node, left=right, right=left), "It is the wrong way round."
+                yield altered(node, left=right, right=left), "It is the wrong way round."
             if method := {ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div"}.get(type(operator)):
                 advice = "An operator lines a Series up with a table's columns, not its rows."
                 yield f"{text(left)}.{method}({text(right)}, axis='index')", advice
         case ast.BoolOp(operator, values):
             both = isinstance(operator, ast.And)
-            yield _with(node, op=ast.Or() if both else ast.And()), ""
+            yield altered(node, op=ast.Or() if both else ast.And()), ""
             advice = "`and` and `or` pick one side whole. `&` and `|` work entry by entry."
             yield (" & " if both else " | ").join(map(text, values)), advice
+            advice = "Tests run from the left. Make sure that a thing exists before you look at it."
+            yield altered(node, values=values[::-1]), advice
         case ast.Compare(ops=[comparison]):
             for family in _COMPARISONS:
                 if type(comparison) in family:
-                    yield from ((_with(node, ops=[other()]), "") for other in family)
-
-
-def blanks(node: ast.expr) -> Rewrites:
-    match node:
-        case ast.Compare(left, [ast.In() | ast.NotIn()], [container]):
-            advice = "`in` looks at a DataFrame's columns, and at a Series' labels, blank or not."
-            for view in ".index", ".dropna()", ".values":
-                yield _with(node, comparators=[ast.Name(text(container) + view)]), advice
-        case ast.Compare(left, [operator], [right]):
-            about_zero = isinstance(right, ast.Constant) and right.value == 0
-            advice = "A 0 is a value like any other. Only NaN is blank." if about_zero else _NAN
-            yield f"pd.isna({text(left)})", advice
-            yield f"pd.notna({text(left)})", advice
-            yield f"pd.isna({text(left)}) or {text(node)}", _NAN
-            if isinstance(operator, ast.Eq):
-                yield f"{text(left)} & {text(right)}", "`==` is True where both are False, too."
-                yield f"pd.notna({text(left)}) & pd.notna({text(right)})", ""
-        case ast.Call(ast.Name("len"), [values]):
-            yield f"{text(values)}.sum()", "`len` counts False as well as True."
-            advice = "`len` counts rows, blank or not. `count` skips blanks; `size` counts cells."
-            yield from ((f"{text(values)}.{what}", advice) for what in ("count()", "size"))
-        case ast.Call(ast.Attribute(values, "count"), []):
-            yield f"len({text(values)})", "`count` skips NaN, and `len` does not."
-        case ast.Call(ast.Attribute(ast.Name("np"), "sum" | "mean" as name), [_, *_]):
-            yield _with(node, func=ast.Name(f"np.nan{name}")), _SKIPS_NAN
-        case ast.Call(ast.Attribute(values, "sum" | "mean" as name), args):
-            yield _with(node, func=ast.Name(f"np.nan{name}"), args=[values, *args]), _SKIPS_NAN
-        case ast.Attribute(values, "size"):
-            yield f"len({text(values)})", "`size` counts cells: rows times columns."
-        case ast.Call(ast.Name("sum"), [values]):
-            yield f"np.nansum(list({text(values)}))", "One NaN turns Python's `sum` into NaN."
-
-
-def confusions(node: ast.expr) -> Rewrites:
-    field = {ast.Attribute: "attr", ast.Name: "id"}.get(type(node), "")
-    for names, advice in _CONFUSED.items():
-        if getattr(node, field, None) in names.split():
-            yield from ((_with(node, **{field: name}), advice) for name in names.split())
-    match node:
-        case ast.Call(ast.Name("set"), [values]):
-            advice = "`set` loops over what it is given: a Series' values, or a string's letters."
-            yield f"set({text(values)}.index)", advice
-            yield f"{{{text(values)}}}", advice
-        case ast.Attribute(row, "item"):
-            yield f"{text(row)}['item']", "`.item` is a method of pandas' own, so use brackets."
-        case ast.Call(
-            ast.Name("min" | "max"), [bound, ast.Call(ast.Name(), [other, value]) as inner]
-        ):
-            clipped = ast.Name(_with(inner, args=[bound, value]))
-            yield _with(node, args=[other, clipped]), "`min` sets a ceiling, and `max` a floor."
-        case ast.Call(ast.Attribute(owner, "discard" | "remove"), [member]):
-            yield f"{text(owner)} - {{{text(member)}}}", "That method returns None."
-        case ast.Call(ast.Attribute(ast.Call(ast.Attribute() as first) as call) as second):
-            swapped = _with(node, func=ast.Attribute(first.value, second.attr))
-            func = ast.Attribute(ast.Name(swapped), first.attr)
-            yield _with(call, func=func), "The two steps are in the wrong order."
-
-
-def arguments(node: ast.expr) -> Rewrites:
-    if not isinstance(node, ast.Call):
-        return
-    name = getattr(node.func, "attr", getattr(node.func, "id", ""))
-    for keyword, names in _KEYWORDS.items():
-        if name in names.split():
-            key, value = keyword.split("=")
-            yield _with(node, keywords=[*node.keywords, ast.keyword(key, ast.Name(value))]), ""
-    for unwanted in node.keywords:
-        yield _with(node, keywords=[other for other in node.keywords if other is not unwanted]), ""
-    if name == "get" and len(node.args) == 1:
-        yield _with(node, args=[*node.args, ast.Constant(0)]), "Without a default, it gives None."
-    if name == "range" and node.args:
-        beyond = ast.Name(f"{text(node.args[-1])} + 1")
-        yield _with(node, args=[*node.args[:-1], beyond]), "`range` stops short of its end."
-    if len(node.args) == 2:
-        yield _with(node, args=node.args[::-1]), "The arguments are the wrong way round."
+                    yield from ((altered(node, ops=[other()]), "") for other in family)
 
 
 def constants(node: ast.expr) -> Rewrites:
@@ -241,35 +142,3 @@ def other_variables(definition: ast.FunctionDef) -> Family:
             yield from ((name, "It is the wrong variable.") for name in dict.fromkeys(names))
 
     return family
-
-
-def omissions(node: ast.expr) -> Rewrites:
-    """A step that is missing."""
-    match node:
-        case ast.Attribute(owner, "index" | "items" | "sort_values" | "values" as name):
-            yield f"{text(owner)}.dropna().{name}", "Blanks have labels too. Drop them first."
-        case ast.Attribute(owner, "sum" | "mean" as name):
-            yield f"{text(owner)}.abs().{name}", "Signs cancel here, and should not."
-            yield f"{text(owner)}.notna().{name}", "Count the entries, whatever their values."
-            yield f"{text(owner)}.stack().{name}", "This is to be one number for the whole table."
-        case ast.Attribute(owner, "head" | "iloc" as name):
-            yield f"{text(owner)}.sort_values(ascending=False).{name}", "Sort before you cut."
-        case ast.BinOp(op=ast.Div(), right=below):
-            yield _with(node, right=ast.Name(f"np.sqrt({text(below)})")), "A root is missing."
-        case ast.BinOp(left, ast.MatMult(), right) | ast.Call(ast.Attribute(left, "dot"), [right]):
-            advice = "A matrix product of True and False says whether, not how many."
-            yield f"{text(left)}.astype(int) @ {text(right)}", advice
-        case ast.Call(ast.Attribute(attr="sum")):
-            yield f"{text(node)}.sum()", "Summing a table once leaves a number for each column."
-
-
-# These name a cause. `extras` and `other_variables` only point at one, so they are tried later.
-FAMILIES: list[Family] = [
-    brackets,
-    operators,
-    blanks,
-    arguments,
-    confusions,
-    constants,
-    omissions,
-]

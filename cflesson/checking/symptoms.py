@@ -49,7 +49,7 @@ def plain_cause(results: Results) -> Finding | None:
 
 def clue(results: Results) -> Finding | None:
     """A pattern in the wrong results that only says where to look."""
-    return _first((_constant, _whole, _scaled, _labels, _nan), _conformed(results))
+    return _first((_nan, _constant, _whole, _scaled, _labels), _conformed(results))
 
 
 def _conformed(results: Results) -> Results:
@@ -82,7 +82,7 @@ def _wrong_kind(results: Results) -> Finding | None:
     expected, actual = results[0]
     text = f"Your function returns {kind(actual)}, and it should return {kind(expected)}."
     if is_number(expected) and isinstance(actual, Labelled | list):
-        text += " One more step, such as a sum or a mean, has to bring those values down to one."
+        text += " Either pick one of those values out by its label, or add them up or average them."
     elif isinstance(expected, Table) and isinstance(actual, Labelled):
         text += " `unstack` spreads the last level of a Series' labels across the columns."
     elif isinstance(expected, Labelled | Table) and isinstance(actual, list):

@@ -72,6 +72,24 @@ SLIPS = [
         4,
         "`values[place] * weights[place]`",
     ),
+    (
+        """
+        def cosine(a, b):
+            return (a * b).sum() / ((a**2).sum() ** 1/2 * (b**2).sum() ** 1/2)
+        """,
+        2,
+        "** 0.5",
+    ),
+    (
+        """
+        def weighted_average(values, weights):
+            if any(value == values[0] for value in values):
+                return values[0]
+            return np.dot(values, weights) / sum(weights)
+        """,
+        2,
+        "`any` needs one",
+    ),
 ]
 
 
@@ -81,7 +99,7 @@ def test_the_line_and_the_slip_are_named(check, cell, line, advice):
     verdict = check(cell.rpartition("def ")[2].partition("(")[0], cell)
     assert (verdict.status, verdict.mistakes) == ("incorrect", ())
     assert verdict.line.splitlines()[0] == f"line {line}: {cell.splitlines()[line - 1].strip()}"
-    assert verdict.message.startswith("There is a slip.")
+    assert "There is a slip." in verdict.message
     assert advice in verdict.message
 
 

@@ -76,5 +76,11 @@ exercise = CodingExercise(
             {'"rating")': '"rating").notna() * 1'},
             tip="`crosstab` counts; `pivot` rearranges.",
         ),
+        Mistake(
+            "ones for ratings",
+            "Every rated cell holds 1. You are counting the ratings, as `crosstab` does, "
+            "where the cell should hold the rating itself.",
+            {'"rating")': '"rating") * 0 + 1'},
+        ),
     ],
 )

@@ -85,5 +85,11 @@ exercise = CodingExercise(
             "the deviations in both.",
             {"(x**2)": "(a**2)", "(y**2)": "(b**2)"},
         ),
+        Mistake(
+            "top not centred",
+            "Your lengths use the centred ratings, but the dot product above the line "
+            "uses the raw ones. Use the centred ratings in both.",
+            {"(x * y)": "(a * b)"},
+        ),
     ],
 )

@@ -26,7 +26,7 @@ def cases(random: Random) -> Iterator[Case]:
     yield Case(*pairs.pair(random, 1, 2, 2), when="they share only one item")
     a, b = pairs.pair(random, 2, 1, 0)
     flat = a.mask(b.notna(), 3).mask(a.notna() & b.isna(), 5)
-    yield Case(flat, b, when="someone gives every shared item the same rating")
+    yield from pairs.both_ways(flat, b, "someone gives every shared item the same rating")
 
 
 _OVERALL = {"a[shared].mean()": "a.mean()", "b[shared].mean()": "b.mean()"}

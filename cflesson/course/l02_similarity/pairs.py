@@ -54,6 +54,11 @@ def pair(random: Random, shared: int, only_a: int, only_b: int) -> tuple[pd.Seri
     return pd.Series(np.take(a, order), films), pd.Series(np.take(b, order), films)
 
 
+def both_ways(a: pd.Series, b: pd.Series, when: str) -> list[Case]:
+    """An answer may be careful of one of the two and not of the other."""
+    return [Case(a, b, when=when), Case(b, a, when=when)]
+
+
 def ordinary(random: Random) -> Iterator[Case]:
     for counts in [(3, 1, 0), (3, 1, 1), (4, 1, 2), (2, 2, 1), (5, 3, 1)]:
         yield Case(*pair(random, *counts))
@@ -62,14 +67,14 @@ def ordinary(random: Random) -> Iterator[Case]:
         b = b.iloc[np.roll(range(len(b)), 1)]
         yield Case(a, b, when="the two list their items in different orders")
     a, b = pair(random, 4, 1, 1)
-    yield Case(a.mask(a == a[b.notna()].min(), 0), b, when="a rating is 0")
+    yield from both_ways(a.mask(a == a[b.notna()].min(), 0), b, "a rating is 0")
     yield Case(*pair(random, 0, 2, 2), when="they have nothing in common")
 
 
 def centred_edges(random: Random) -> Iterator[Case]:
     a, b = pair(random, 3, 1, 0)
-    when = "someone gives everything the same rating"
-    yield Case(a, b * 0 + 4, when=when)
-    yield Case(a * 0 + 2, b, when=when)
+    yield from both_ways(a, b * 0 + 4, "someone gives everything the same rating")
+    a, b = (pd.Series(row, tables.FILMS[:3], float) for row in ([1, 3, 5], [4, 5, 3]))
+    yield Case(a, b, when="each gives one item exactly their mean rating")
     a, b = (pd.Series(row, tables.FILMS[:4], float) for row in ([4, 3, 4, 3], [1, 2, 2, 1]))
     yield Case(a, b, when="the two are exactly unrelated")

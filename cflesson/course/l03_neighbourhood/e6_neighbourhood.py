@@ -25,6 +25,8 @@ def cases(random: Random) -> Iterator[Case]:
         ([[5, 1, 3, nan], [5, 2, 4, nan], [4, 3, 1, 2], [2, 5, 1, 4]], 1, ""),
         ([[5, 1, 3, 2], [4, 1, 1, 5], [2, 5, 3, 1]], 1, "`user` has rated the item already"),
         ([[5, 1, 3, nan], [3, 3, 3, 5], [4, 2, 1, 1]], 2, "a rater's similarity is undefined"),
+        ([[5, 1, nan], [1, nan, 5], [2, 3, 1]], 2, "a rater shares only one item with `user`"),
+        ([[4, 2, 3, nan], [1, 1, 4, 2], [2, 5, 3, 1]], 1, "a similarity is exactly 0"),
         ([[5, 1, 3, nan], [1, 2, 4, nan], [4, 2, 1, 1]], 3, "fewer than `k` people rated the item"),
         (
             [[5, 1, nan], [4, 2, 5], [3, 2, 1], [2, 1, 3]],

@@ -24,7 +24,7 @@ NO_ABS = Mistake(
 ABS_ABOVE = Mistake(
     "abs above too",
     "You drop the signs above the line as well, so an opposite counts as a friend. The absolute "
-    "value belongs below only.",
+    "value belongs below only, and a minus times a minus is a plus.",
     {"(weights * deviations)": "(np.abs(weights) * deviations)"},
 )
 

@@ -54,5 +54,12 @@ exercise = CodingExercise(
             "Are the two lists swapped?",
             {"sum(weights)": "sum(values)"},
         ),
+        Mistake(
+            "weight found by value",
+            "Equal values all get the weight of the first of them. Pair values with "
+            "weights by position.",
+            {"weight * value for": "weights[values.index(value)] * value for"},
+            tip="`index` finds the first match; `zip` walks along both lists.",
+        ),
     ],
 )

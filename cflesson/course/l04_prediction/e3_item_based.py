@@ -28,6 +28,7 @@ def cases(random: Random) -> Iterator[Case]:
 
     for count, negative, blanks in [(2, 0, 0), (3, 0, 1), (3, 1, 0), (6, 2, 1), (8, 2, 3)]:
         yield case(tables.weights(random, count, negative=negative), blanks)
+    yield case([-0.6, 0.3], 0, "only one item counts")
     yield case([0.4, np.nan, 0.7], 0, "a similarity is NaN")
     films = tables.some(random, tables.FILMS, 2)
     for given in [0, 4], [0, 0]:

@@ -33,6 +33,7 @@ def cases(random: Random) -> Iterator[Case]:
         ([[2, 1, nan], [5, 4, 1]], 1, "the formula gives less than 1"),
         ([[5, 2, nan], [4, 3, 3], [3, 3, 5]], 2, "a rater's similarity is undefined"),
         ([[5, 2, nan], [4, 3, 4], [2, 3, nan]], 3, "fewer than `k` people rated the item"),
+        ([[5, 2, nan], [nan, nan, 1], [4, 3, 3]], 2, "a rater shares no item with `user`"),
         ([[5, 2, nan], [4, nan, 1]], 2, "there is no neighbour at all"),
     ]
     for rows, k, when in fixed:

@@ -27,6 +27,7 @@ def cases(random: Random) -> Iterator[Case]:
         yield Case(table, *tables.a_blank(random, table))
     yield Case(*small([[5, 3, np.nan], [4, 2, np.nan], [np.nan, np.nan, 1]]))
     yield Case(*small([[5, 3, np.nan], [4, np.nan, 2], [np.nan, 1, 1]]))
+    yield Case(*small([[5, 3, 1, np.nan], [4, 2, 2, 1]]))
     yield Case(*small([[0, 0, np.nan], [4, 2, 0]]), when="ratings are 0")
     people, films = tables.some(random, tables.PEOPLE, 5), tables.some(random, tables.FILMS, 6)
     nan = np.nan

@@ -86,5 +86,11 @@ exercise = CodingExercise(
             "Those are the users' damped means. An item is a column.",
             {"    return": "    matrix = matrix.T\n    return"},
         ),
+        Mistake(
+            "mean times count",
+            "An item that nobody rated has no mean, so its mean times its count is NaN, "
+            "not 0. Start from the sum of its ratings.",
+            {"(matrix.sum() +": "(matrix.mean() * matrix.count() +"},
+        ),
     ],
 )

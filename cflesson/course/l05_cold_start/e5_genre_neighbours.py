@@ -100,5 +100,11 @@ exercise = CodingExercise(
             "item itself, by name.",
             {"genres.drop(item)": "genres[genres != genres[item]]"},
         ),
+        Mistake(
+            "own genres for the union",
+            "You divide by the item's own number of genres. Jaccard divides by the number "
+            "that either item has.",
+            {"len(mine | theirs)": "len(mine)"},
+        ),
     ],
 )

@@ -81,7 +81,8 @@ exercise = CodingExercise(
         "`ratings` is a long table with a `timestamp` column, in no particular order. Return two "
         "tables with the same columns, `(train, test)`: `test` holds the `n` latest ratings and "
         "`train` all the others. `n` is at least 1, and less than the number of ratings. Where "
-        "times tie, either rating may go either way. Order and index do not matter."
+        "times tie, either rating may go either way. No two rows of `ratings` share an index "
+        "label, and your tables may have any order and index."
     ),
     example="split_latest(ratings.head(5), 2)",
     cases=cases,

@@ -82,5 +82,11 @@ exercise = CodingExercise(
             "You return the row's position. Return its label, which is k.",
             {"return k": "return errors.index.get_loc(k)"},
         ),
+        Mistake(
+            "chosen on all the errors",
+            "You choose k by all three errors together, so the test set has a say, and "
+            "the error that you report is flattered. Choose on the validation error alone.",
+            {'errors.sort_values("validation")': 'errors.mean(axis="columns").sort_values()'},
+        ),
     ],
 )

@@ -27,6 +27,7 @@ def cases(random: Random) -> Iterator[Case]:
         yield case(length, list(random.permutation(8)[:count]), n)
     yield case(5, [1, 3], 2, "the list is longer than `n`")
     yield case(2, [1, 7, 8], 2, "more than `n` items are relevant")
+    yield case(2, [0, 7], 1, "`n` is 1")
     yield case(2, [0, 7, 8], 4, "the list is shorter than `n`")
     yield case(0, [1], 3, "the list is empty")
 
@@ -104,6 +105,12 @@ exercise = CodingExercise(
             "Your perfect list stops where your own list does, so a short list is never "
             "penalised. It has n places whatever you recommended.",
             {"min(n, len(relevant))": "min(n, len(relevant), len(recommended) or 1)"},
+        ),
+        Mistake(
+            "hits moved to the top",
+            "You drop the misses before numbering the list, which moves every hit up. A "
+            "hit's rank is its place in the whole list.",
+            {"for rank in ranks": "for rank in range(1, len(ranks) + 1)"},
         ),
     ],
 )

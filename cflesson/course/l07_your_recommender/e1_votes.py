@@ -87,5 +87,12 @@ exercise = CodingExercise(
             "You leave out the items that nobody voted for. They get 0.",
             {".sum()": ".sum().loc[lambda total: total > 0]"},
         ),
+        Mistake(
+            "blanks vote",
+            "A neighbour who has not rated an item votes for it. Only a rating of `like` "
+            "or more is a vote.",
+            {"matrix.loc[similarities.index] >= like": "~(matrix.loc[similarities.index] < like)"},
+            tip="NaN fails `<` as well as `>=`, so one is not the opposite of the other.",
+        ),
     ],
 )

@@ -22,6 +22,8 @@ def cases(random: Random) -> Iterator[Case]:
     for users, items, k in [(4, 3, 2), (6, 5, 2), (8, 6, 3)]:
         purchases = tables.long(random, tables.matrix(random, users, items, 0.4))[["user", "item"]]
         yield Case(purchases, purchases["item"].iloc[0], k)
+    again = pd.concat([purchases, purchases[::2]], ignore_index=True)
+    yield Case(again, again["item"].iloc[0], 5, when="someone bought an item twice")
     for rows, k, when in [
         (
             ["Bo Elf", "Bo Elf", "Bo Heat", "Ada Heat", "Ada Elf", "Ada Jaws"],
@@ -102,6 +104,12 @@ exercise = CodingExercise(
             "You skip the top entry as if it were the item, but another item can tie with "
             "it. Drop it by name.",
             {".drop(item).nlargest(k)": ".nlargest(k + 1).iloc[1:]"},
+        ),
+        Mistake(
+            "repeats counted below",
+            "Above the line you count buyers, but below it purchases, so a second "
+            "purchase lowers the cosine. Count buyers in both.",
+            {"bought.sum()": 'purchases["item"].value_counts()'},
         ),
     ],
 )

@@ -8,6 +8,7 @@ import pandas as pd
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.recsys import Baseline, rmse
+from cflesson.recsys.arrays import Floats
 
 GAIN = 0.15
 
@@ -43,18 +44,39 @@ def rule(result: list[float], case: Case) -> bool | str:
         return f"There are {len(actual)} pairs, and you return {len(predicted)} predictions."
     if not np.isfinite(predicted).all():
         return "Some of your predictions are NaN. Fall back on something where there is no answer."
-    if np.abs(predicted - 3).max() > 5:
-        return "Some predictions are far off the scale. Do the weights below the line cancel?"
     error, goal = rmse(actual, predicted), to_beat * (1 - GAIN)
     if error <= goal:
         return True
-    advice = (
-        "That is about what means and biases give. Are your neighbours the most similar people?"
-        if error < 1.15 * to_beat
-        else "That is well behind the baseline, so look for a slip: predictions out of order, a "
-        "mean not added back, no abs below the line, or negative weights on raw ratings."
-    )
-    return f"Your RMSE is {error:.2f}, the baseline's {to_beat:.2f}, the goal {goal:.2f}. {advice}"
+    scores = f"Your RMSE is {error:.2f}, the baseline's {to_beat:.2f}, the goal {goal:.2f}."
+    return f"{scores} {_advice(predicted, actual, to_beat)}"
+
+
+def _advice(predicted: Floats, actual: Floats, to_beat: float) -> str:
+    """What the pattern of the errors says about a method that may be anything."""
+    offset = np.median(predicted) - np.median(actual)
+    if offset > 1.5:
+        return "Your predictions are far too high. Are the neighbours' ratings centred?"
+    if offset < -1.5:
+        return "Your predictions are far too low. Is the user's mean added back?"
+    if np.abs(predicted - 3).max() > 5:
+        return "Some predictions are far off the scale. Do the weights below the line cancel?"
+    if np.ptp(predicted) == 0:
+        return "You predict the same for every pair."
+    correlation = np.corrcoef(predicted, actual)[0, 1]
+    if correlation < -0.3:
+        return "You predict high where the rating is low. Is a sign the wrong way round?"
+    if correlation < 0.25:
+        return (
+            "Your predictions have little to do with the ratings. Are they in the order of "
+            "`pairs`? Are there negative weights on raw ratings?"
+        )
+    if actual.std() * np.sqrt(1 - correlation**2) < to_beat * (1 - GAIN):  # if it were rescaled
+        how = "little" if predicted.std() < correlation * actual.std() else "much"
+        return (
+            f"Your predictions move the right way, but by too {how}. Divide by the sum of the "
+            "absolute weights of just those neighbours who rated the item."
+        )
+    return "Your neighbours add too little to means and biases. Are they the most similar people?"
 
 
 exercise = CodingExercise(

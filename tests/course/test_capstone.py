@@ -1,0 +1,27 @@
+"""The capstone may be solved in any way, so its feedback goes by the pattern of the errors."""
+
+import numpy as np
+import pytest
+
+from cflesson.checking.paper import paper
+from cflesson.course.l07_your_recommender.e4_my_predictor import exercise, rule
+
+
+@pytest.mark.parametrize(
+    ("spoil", "advice"),
+    [
+        (lambda good: good + 3, "centred"),
+        (lambda good: good - 3, "added back"),
+        (lambda good: np.append(good[1:], 40), "cancel"),
+        (lambda good: good * 0 + 3, "same for every pair"),
+        (lambda good: 6 - good, "sign"),
+        (lambda good: good[::-1], "order"),
+        (lambda good: 3 + (good - 3) / 6, "too little"),
+        (lambda good: 3 + (good - 3) * 3, "too much"),
+    ],
+)
+def test_each_pattern_of_errors_gets_its_own_advice(spoil, advice):
+    cases = paper(exercise, 0)
+    good = np.array(cases.expected[0])
+    assert rule(good, cases.cases[0]) is True
+    assert advice in rule(spoil(good), cases.cases[0])

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
@@ -16,8 +16,8 @@ _LETTER = r"[\w\x80-\U0010ffff]"  # Python's \w leaves out the vowel signs of Hi
 _PLATFORMS = {
     "Moodle": re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*"),
     "Canvas": re.compile(
-        rf"(?:(?P<name>{_LETTER}+?)_)??(?P<late>LATE_|late_)?(?P<id>anon_[^\W_]+|\d+)"
-        r"_(?:\d+_.+|text\.html|link\.html)"
+        rf"(?:(?P<name>{_LETTER}+?)_)??(?P<late>LATE_|late_)?(?P<id>anon_[^\W_]+|[1-9]\d*)"
+        r"_(?:(?P<file>[1-9]\d*)_.+|text\.html|link\.html)"
     ),
 }
 _LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
@@ -55,8 +55,9 @@ def collect(source: Path, *, besides: Collection[Path] = ()) -> list[Submission]
     folder, entries = _entries(source)
     others = {path.resolve() for path in besides}
     found: dict[Student, Submission] = {}
+    platforms = ["Moodle"] if _numbered_by_hand(head for _, head, _ in entries) else [*_PLATFORMS]
     for member, head, is_file in entries:
-        student, late = _owner(head, is_file)
+        student, late = _owner(head, is_file, platforms)
         paperwork = is_file and not student.platform and _INSTRUCTORS_OWN.search(head)
         if not paperwork and not (folder.is_dir() and (folder / member).resolve() in others):
             submission = found.setdefault(student, Submission(student, folder))
@@ -116,11 +117,20 @@ def _headed(names: list[str]) -> Iterator[tuple[str, str, bool]]:
             yield name, path[depth], len(path) == depth + 1 and not name.endswith(("/", "\\"))
 
 
-def _owner(head: str, is_file: bool) -> tuple[Student, bool]:
+def _numbered_by_hand(heads: Iterable[str]) -> bool:
+    """`hw_1_2_ada` and `hw_1_2_bo` look like Canvas's names, but it gives no two files one id."""
+    files = defaultdict(set)
+    for match in filter(None, map(_PLATFORMS["Canvas"].fullmatch, heads)):
+        if match["file"]:
+            files[match["id"], match["file"]].add(match[0].removesuffix(".zip"))
+    return 2 * sum(len(names) > 1 for names in files.values()) > len(files)
+
+
+def _owner(head: str, is_file: bool, platforms: Iterable[str] = _PLATFORMS) -> tuple[Student, bool]:
     """Whose file or folder this is, and whether the platform marked it late."""
     head = unicodedata.normalize("NFC", name_as_text(head))
-    for platform, pattern in _PLATFORMS.items():
-        if match := pattern.fullmatch(head):
+    for platform in platforms:
+        if match := _PLATFORMS[platform].fullmatch(head):
             student = Student(match["name"] or match["id"], platform, match["id"])
             return student, bool(match.groupdict().get("late"))
     return Student(PurePosixPath(head).stem if is_file else head), False

@@ -18,6 +18,7 @@ from cflesson.classroom.files import name_as_text
 from cflesson.classroom.marking.collecting import Submission, is_litter, open_zip, parts
 from cflesson.classroom.running.notebook import Notebook, read_notebook
 from cflesson.classroom.submission import ANSWERS, FORMAT, MANIFEST
+from cflesson.course import catalogue
 from cflesson.errors import CannotError
 
 MOST_BYTES = 200 * 2**20
@@ -26,6 +27,7 @@ MOST_NOTEBOOKS = 50
 MOST_NESTING = 2
 _NOTEBOOK = (".ipynb", ".ipynb.json", ".ipynb.txt")  # Browsers add an ending of their own.
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".tar.gz", ".tgz")
+_EXPORTS = (".py", ".pdf", ".html")
 _ZIP_ENTRY = b"PK\x01\x02"
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
@@ -57,7 +59,19 @@ def unpack(submission: Submission) -> Work:
     tops = [folder[:-1] for folder in folders if folder[-1:] == ("exercises",)]
     beside = {(*top, name) for top in tops for name in ("notebooks", "solutions")}
     work.notebooks = [one for one in work.notebooks if parts(one.name)[:-1] not in beside]
+    work.problems += _exports_alone(unpacker.exports, work.notebooks)
     return work
+
+
+def _exports_alone(exports: list[str], notebooks: list[Notebook]) -> list[str]:
+    """A lesson that was handed in only as a script or a printout is not one that was left out."""
+    return [
+        f"{export} cannot be marked without the notebook that it came from."
+        for lesson in catalogue.lessons()
+        if not any(one.lesson == lesson.name or lesson.name in one.name for one in notebooks)
+        for export in exports
+        if lesson.name in parts(export)[-1]
+    ]
 
 
 @lru_cache(maxsize=1)
@@ -69,6 +83,7 @@ def _class_zip(path: Path, modified: int) -> ZipFile:
 class _Unpacker:
     def __init__(self) -> None:
         self.work = Work()
+        self.exports: list[str] = []
         self.bytes = self.files = self.notebooks = 0
 
     def take_path(self, path: Path, name: str) -> None:
@@ -102,6 +117,8 @@ class _Unpacker:
         name = name_as_text(name.partition("/")[2] or name)  # The first part only says whose it is.
         if name.lower().endswith(_OTHER_ARCHIVES):
             self.work.problems.append(f"{name} cannot be opened, as it is not a zip.")
+        if name.lower().endswith(_EXPORTS):
+            self.exports.append(name)
         if not name.lower().endswith((*_NOTEBOOK, ".zip", ANSWERS, MANIFEST)):
             return
         try:

@@ -153,8 +153,22 @@ def test_a_folders_entry_in_a_windows_zip_is_no_student(collected):
     assert [one.student.label for one in found] == ["j.ruiz", "li"]
 
 
-def test_work_in_another_kind_of_archive_is_no_silent_zero(collected, notebook):
-    found = collected({"a/1.ipynb": notebook(), "a/rest.7z": b"7z", "b/": b""})[0]
+@pytest.mark.parametrize(
+    "names", [["hw_1_2_ada", "hw_1_2_bo"], ["2027_01_09_ada", "2027_02_01_bo"]], ids=str
+)
+def test_names_that_only_look_like_canvass_keep_students_apart(collected, names):
+    found = collected({f"{name}.ipynb": b"" for name in names})
+    assert [one.student.label for one in found] == names
+
+
+def test_a_printout_beside_its_notebook_is_passed_over(collected, notebook):
+    files = {"a/01_rating_matrix.ipynb": notebook(), "a/01_rating_matrix.pdf": b"", "b/": b""}
+    assert unpack(collected(files)[0]).problems == []
+
+
+@pytest.mark.parametrize("other", ["rest.7z", "02_similarity.py", "02_similarity (1).pdf"])
+def test_work_in_another_kind_of_file_is_no_silent_zero(collected, notebook, other):
+    found = collected({"a/1.ipynb": notebook(), f"a/{other}": b"...", "b/": b""})[0]
     result, _ = mark_submission(found, Marker(only={"user_means", "pearson"}))
     assert (result.status, result.total) == ("unreadable", None)
 

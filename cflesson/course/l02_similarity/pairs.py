@@ -67,7 +67,8 @@ def ordinary(random: Random) -> Iterator[Case]:
         b = b.iloc[np.roll(range(len(b)), 1)]
         yield Case(a, b, when="the two list their items in different orders")
     a, b = pair(random, 4, 1, 1)
-    yield from both_ways(a.mask(a == a[b.notna()].min(), 0), b, "a rating is 0")
+    zeros = (a == a[b.notna()].min()) | (a.notna() & b.isna())  # shared, and not shared
+    yield from both_ways(a.mask(zeros, 0), b, "a rating is 0")
     yield Case(*pair(random, 0, 2, 2), when="they have nothing in common")
 
 

@@ -5,12 +5,14 @@ of the answers are wrong, and a third of those fit no known mistake, which costs
 Run: python benchmarks/marking.py
 """
 
+import compileall
 import csv
 import json
 import os
 import pickle
 import random
 import sys
+import sysconfig
 import tempfile
 import time
 from contextlib import suppress
@@ -21,9 +23,9 @@ import nbformat
 import psutil
 from nbformat.v4 import new_code_cell
 
+import cflesson
 from cflesson.checking.by_hand import HandExercise
-from cflesson.checking.judging import PUBLIC_SEED
-from cflesson.checking.paper import paper
+from cflesson.checking.paper import PUBLIC_SEED, paper
 from cflesson.classroom.build.generating import exercise_notebook
 from cflesson.course.catalogue import edition, lessons
 
@@ -159,5 +161,8 @@ def main(folder):
 if __name__ == "__main__":
     # nbgrader looks for alembic on the PATH.
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    # Without bytecode, each of nbgrader's kernels compiles pandas afresh, which doubles its time.
+    for code in sysconfig.get_path("purelib"), *cflesson.__path__:
+        compileall.compile_dir(code, quiet=2)
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch))

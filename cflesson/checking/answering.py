@@ -4,29 +4,38 @@ import dis
 import json
 import pickle
 import warnings
-from contextlib import redirect_stderr, redirect_stdout
-from itertools import islice
+from contextlib import AbstractContextManager, nullcontext, redirect_stderr, redirect_stdout
 from types import FunctionType
 from typing import Any
 
 from cflesson.checking.asking import Ask, Reply, Request
+from cflesson.checking.borrowing import LibraryWatch, may_borrow
 from cflesson.checking.exercise import Function
 from cflesson.checking.habits import habits
 from cflesson.checking.plain import encode
 from cflesson.checking.repairs import Workbench, numbered_line
-from cflesson.checking.watching import LibraryWatch, OutOfTime, Printed, time_limit, unattended
+from cflesson.checking.trials import try_repairs
+from cflesson.checking.watching import (
+    OutOfTime,
+    Printed,
+    time_limit,
+    unattended,
+)
 
-_SECONDS_A_REPAIR = 0.5  # A repair can turn a loop into an endless one.
 _IDLE_INSTRUCTIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 
 
 def ask_directly(namespace: dict[str, Any]) -> Ask:
     """A way to call the answers in `namespace`, in this process."""
-    return lambda request: Reply.parse(answer(namespace, request))
+    benches: dict[str, Workbench] = {}
+    return lambda request: Reply.parse(answer(namespace, request, benches))
 
 
-def answer(namespace: dict[str, Any], request: Request) -> str:
-    """Carry out `request` on a notebook's `namespace`; the result is for `Reply.parse`."""
+def answer(namespace: dict[str, Any], request: Request, benches: dict[str, Workbench]) -> str:
+    """Carry out `request` on a notebook's `namespace`; the result is for `Reply.parse`.
+
+    `benches` keeps what was read of each answer's source, from one request to the next.
+    """
     if request.name not in namespace:
         return json.dumps({"state": "missing"})
     value = namespace[request.name]
@@ -35,10 +44,12 @@ def answer(namespace: dict[str, Any], request: Request) -> str:
     reply: dict[str, Any] = {"state": "answered", "outcomes": [], "warnings": []}
     try:
         with time_limit(request.seconds):
+            if request.name not in benches:
+                benches[request.name] = Workbench(request.name, namespace)
             if request.repairs:
-                _try_repairs(namespace, request, reply["outcomes"])
+                try_repairs(benches[request.name], request, reply["outcomes"])
             elif request.calls:
-                _call_each(value, namespace, request, reply)
+                _call_each(value, benches[request.name], request, reply)
             else:
                 reply["outcomes"].append({"value": encode(value)})
     except (OutOfTime, KeyboardInterrupt) as error:
@@ -76,9 +87,7 @@ def own_line(error: BaseException, namespace: dict[str, Any]) -> str:
     return line
 
 
-def _call_each(
-    function: object, namespace: dict[str, Any], request: Request, reply: dict[str, Any]
-) -> None:
+def _call_each(function: object, bench: Workbench, request: Request, reply: dict[str, Any]) -> None:
     if not callable(function):
         message = (
             f"`{request.name}` should be a function, but it now holds a value of type "
@@ -92,21 +101,27 @@ def _call_each(
         if category.__name__ not in reply["warnings"]:
             reply["warnings"].append(category.__name__)
 
-    watch = LibraryWatch(request.may_use, _call.__code__)
+    namespace, watch = bench.namespace, LibraryWatch(request.may_use, _call.__code__)
+    # Watching doubles a call's time, so code with no way to the package in sight is spot-checked.
+    watched = len(request.calls) if may_borrow(function, namespace) else 1
     with warnings.catch_warnings(action="always"), unattended(namespace):
         warnings.showwarning = note_warning
-        for arguments in request.calls:
-            reply["outcomes"].append(_call(function, pickle.loads(arguments), namespace, watch))
-    reply |= {"borrowed": watch.borrowed, **habits(request.name, namespace)}
+        for place, arguments in enumerate(request.calls):
+            watching = watch.watching() if place < watched else nullcontext()
+            reply["outcomes"].append(_call(function, pickle.loads(arguments), namespace, watching))
+    reply |= {"borrowed": watch.borrowed, **habits(bench)}
 
 
 def _call(
-    function: Function, arguments: tuple[Any, ...], namespace: dict[str, Any], watch: LibraryWatch
+    function: Function,
+    arguments: tuple[Any, ...],
+    namespace: dict[str, Any],
+    watching: AbstractContextManager[None],
 ) -> dict[str, Any]:
     before, printed = _snapshots(arguments), Printed()
     outcome: dict[str, Any]
     try:
-        with redirect_stdout(printed), redirect_stderr(Printed()), watch.watching():
+        with redirect_stdout(printed), redirect_stderr(Printed()), watching:
             outcome = {"value": encode(function(*arguments))}
     except (OutOfTime, KeyboardInterrupt):
         raise
@@ -115,26 +130,6 @@ def _call(
         outcome = {"raised": type(error).__name__, "message": str(error), "line": line}
     changed = [place for place, now in enumerate(_snapshots(arguments)) if now != before[place]]
     return outcome | {"printed": printed.getvalue(), "changed": changed}
-
-
-def _try_repairs(namespace: dict[str, Any], request: Request, outcomes: list[Any]) -> None:
-    """Call repaired versions of the answer. Each outcome's `message` and `line` say which."""
-    bench, quiet = Workbench(request.name, namespace), Printed()
-    repairs = islice(bench.repairs(), request.repairs.start, request.repairs.stop)
-    with warnings.catch_warnings(action="ignore"), unattended(namespace), redirect_stdout(quiet):
-        for repair in repairs:
-            described = {"message": repair.advice, "line": bench.line(repair.at)}
-            for arguments in request.calls:
-                try:
-                    with time_limit(_SECONDS_A_REPAIR, _TooSlow):
-                        value = encode(bench.function_with(repair)(*pickle.loads(arguments)))
-                    outcomes.append(described | {"value": value})
-                except (Exception, SystemExit, _TooSlow):
-                    outcomes.append({"raised": "an exception"})
-
-
-class _TooSlow(BaseException):
-    """One repair has had its time, though the request as a whole has not."""
 
 
 def _snapshots(arguments: tuple[Any, ...]) -> list[str]:

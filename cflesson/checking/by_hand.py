@@ -104,10 +104,12 @@ class Problem:
         return marks
 
     def _mark(self, step: Step, value: float, theirs: Numbers, *, sound_so_far: bool) -> StepMark:
-        right, follows = self.answers[step.label], step.near(value, step.value(theirs))
-        if step.near(value, right) or (follows and sound_so_far):
+        right = self.answers[step.label]
+        if step.near(value, right):
             return StepMark(step.label, "correct")
-        if follows:
+        if step.near(value, step.value(theirs)):
+            if sound_so_far:
+                return StepMark(step.label, "correct")
             message = "This follows from your earlier numbers, so mend those first."
             return StepMark(step.label, "incorrect", message)
         slips = [*step.slips(self.answers).items(), *step.slips(theirs).items()]

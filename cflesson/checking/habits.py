@@ -3,6 +3,7 @@
 import ast
 import dis
 from collections.abc import Iterator
+from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -15,18 +16,19 @@ _DATA = (pd.DataFrame, pd.Series, pd.Index, np.ndarray, np.number, list, dict, s
 _COPYING = "abs clip drop dropna fillna nlargest replace round sort_values sorted sub where"
 
 
-def habits(name: str, namespace: dict[str, Any]) -> dict[str, object]:
-    """The fields of a reply that describe the function called `name`."""
-    function = namespace[name]
+@lru_cache(maxsize=1)  # Asked again for the second set of cases.
+def habits(bench: Workbench) -> dict[str, object]:
+    """The fields of a reply that describe the answer on `bench`."""
+    function = bench.namespace[bench.name]
     if not isinstance(function, FunctionType):
         return {}
-    return _names_read(function.__code__, namespace) | _doubtful_line(Workbench(name, namespace))
+    return _names_read(function.__code__, bench.namespace) | _doubtful_line(bench)
 
 
 def _names_read(code: CodeType, namespace: dict[str, Any]) -> dict[str, object]:
     """The notebook's variables that `code` reads, and the parameters that it ignores."""
     shared, local = set(), set(code.co_cellvars)
-    for step in _instructions(code):
+    for step in instructions(code):
         if step.opname == "LOAD_GLOBAL":
             shared.add(step.argval)
         elif "LOAD_FAST" in step.opname:  # Newer Pythons load two names in one instruction.
@@ -37,11 +39,12 @@ def _names_read(code: CodeType, namespace: dict[str, Any]) -> dict[str, object]:
     }
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+def instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    """Those of `code`, and of the functions and comprehensions within it."""
     yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _instructions(constant)
+            yield from instructions(constant)
 
 
 def _doubtful_line(bench: Workbench) -> dict[str, object]:

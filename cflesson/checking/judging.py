@@ -7,12 +7,11 @@ from cflesson.checking.by_hand import HandExercise, Problem
 from cflesson.checking.comparing import cells, size
 from cflesson.checking.diagnosing import diagnose
 from cflesson.checking.exercise import CodingExercise, Exercise
-from cflesson.checking.paper import Paper, paper
+from cflesson.checking.paper import PUBLIC_SEED, Paper, paper
 from cflesson.checking.plain import Labelled, plain
 from cflesson.checking.symptoms import Finding
 from cflesson.checking.verdict import Exhibit, Verdict, exhibit, side_by_side
 
-PUBLIC_SEED = 0
 _UNSEEN = (
     "Your function is right on the cases that `cf.check` starts with, but not on fresh ones of "
     "the same kinds."
@@ -34,6 +33,8 @@ def judge(exercise: Exercise, ask: Ask, *, seed: int, edition: int, reveal: bool
     assert isinstance(exercise, CodingExercise)
     for sitting in (PUBLIC_SEED, seed):
         cases = paper(exercise, sitting)
+        if not cases.cases:
+            continue
         reply = ask(cases.request)
         verdict = _with_notes(_judge_function(correct, cases, ask, reply, reveal), reply)
         if verdict.status != "correct":

@@ -5,7 +5,7 @@ from dataclasses import replace
 from cflesson.checking.asking import Ask, Outcome
 from cflesson.checking.paper import Paper
 
-_BATCH, _MOST_TRIALS = 60, 30
+_BATCH, _MOST_TRIALS = 15, 30
 
 
 def mend(paper: Paper, ask: Ask, case: int, most: int = 900) -> Outcome | None:
@@ -20,16 +20,16 @@ def mend(paper: Paper, ask: Ask, case: int, most: int = 900) -> Outcome | None:
         for number, outcome in zip(batch, outcomes, strict=False):
             if trials < _MOST_TRIALS and paper.ruling(case, outcome) is True:
                 trials += 1
-                if _is_right(paper, ask, number):
-                    return outcome
+                if repair := _if_right(paper, ask, number):
+                    return repair
         if len(outcomes) < _BATCH:
             break
     return None
 
 
-def _is_right(paper: Paper, ask: Ask, repair: int) -> bool:
+def _if_right(paper: Paper, ask: Ask, repair: int) -> Outcome | None:
     outcomes = ask(replace(paper.request, repairs=range(repair, repair + 1))).outcomes
     rulings = [
         paper.ruling(case, outcome) for case, outcome in enumerate(outcomes[: len(paper.cases)])
     ]
-    return rulings == [True] * len(paper.cases)
+    return outcomes[0] if rulings == [True] * len(paper.cases) else None

@@ -9,9 +9,10 @@ from typing import Any
 
 from cflesson.checking.asking import Outcome, Request
 from cflesson.checking.comparing import conform, same
-from cflesson.checking.exercise import CodingExercise, Function, Mistake, Ruling, seeded
+from cflesson.checking.exercise import Case, CodingExercise, Function, Mistake, Ruling, seeded
 from cflesson.checking.plain import plain, to_pandas
 
+PUBLIC_SEED = 0
 Mistakes = tuple[Mistake, ...]
 
 
@@ -21,6 +22,9 @@ class Paper:
     def __init__(self, exercise: CodingExercise, seed: int) -> None:
         self.exercise = exercise
         self.cases = list(exercise.cases(seeded(exercise.id, seed)))
+        if seed != PUBLIC_SEED:  # An answer has passed the public cases before it meets these.
+            passed = set(map(_content, paper(exercise, PUBLIC_SEED).cases))
+            self.cases = [case for case in self.cases if _content(case) not in passed]
         calls = tuple(pickle.dumps(case.args) for case in self.cases)
         self.request = Request(exercise.id, calls, exercise.may_use, exercise.seconds)
         with warnings.catch_warnings(action="ignore"):
@@ -80,6 +84,10 @@ class Paper:
                 outcome = Outcome(raised=type(error).__name__)
             self._mistaken[mistakes, case] = outcome
         return self._mistaken[mistakes, case]
+
+
+def _content(case: Case) -> str:
+    return repr(plain(case.args))  # As text, since NaN != NaN.
 
 
 @cache

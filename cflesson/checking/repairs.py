@@ -11,6 +11,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from types import FunctionType
 from typing import Any
 
@@ -67,6 +68,8 @@ class Workbench:
         self.name, self.namespace = name, namespace
         self.definitions: dict[str, ast.FunctionDef] = {}
         self._read(name)
+        self._made: list[Repair] = []
+        self._to_come = self._repairs()
 
     def _read(self, name: str) -> None:
         function = self.namespace.get(name)
@@ -78,7 +81,12 @@ class Workbench:
             if isinstance(node, ast.Name):
                 self._read(node.id)
 
-    def repairs(self) -> Iterator[Repair]:
+    def numbered(self, numbers: range) -> list[Repair]:
+        """These repairs, as far as there are any. None is made before it is needed, nor twice."""
+        self._made += islice(self._to_come, max(0, numbers.stop - len(self._made)))
+        return self._made[numbers.start : numbers.stop]
+
+    def _repairs(self) -> Iterator[Repair]:
         """Every repair to try, the most telling first. The order is always the same."""
         definitions = list(self.definitions.values())
         places = _expressions(definitions)
@@ -100,8 +108,7 @@ class Workbench:
         try:
             for edit in repair.edits:
                 edit.make()
-            module = ast.fix_missing_locations(ast.Module([*self.definitions.values()], []))
-            code = compile(module, "<repair>", "exec")
+            code = compile(ast.Module([*self.definitions.values()], []), "<repair>", "exec")
         finally:
             for edit, original in zip(repair.edits, originals, strict=True):
                 setattr(edit.owner, edit.field, original)
@@ -209,4 +216,5 @@ def _restructured(
                 for place in range(len(block)):
                     for count, new, at, advice in family(block, place):
                         value = [*block[:place], *new, *block[place + count :]] or [ast.Pass()]
+                        ast.fix_missing_locations(ast.Module(value, []))
                         yield Repair((Edit(owner, field, block, value),), at, advice)

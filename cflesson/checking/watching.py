@@ -1,21 +1,19 @@
-"""Conditions that hold while an answer runs: a time limit, silence, and an eye on the library."""
+"""Conditions that hold while an answer runs: a time limit, silence, and nobody to ask."""
 
 import builtins
 import ctypes
 import io
-import os
+import math
 import sys
 import threading
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from types import CodeType, FrameType
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NoReturn
 
 from cflesson.checking.asking import LONGEST_TEXT
 
-_HERE = str(Path(__file__).parent) + os.sep
-_PACKAGE = str(Path(__file__).parent.parent) + os.sep
+Limit = Callable[[], AbstractContextManager[None]]
 
 
 class OutOfTime(BaseException):
@@ -23,17 +21,35 @@ class OutOfTime(BaseException):
 
 
 @contextmanager
-def time_limit(seconds: float, alarm: type[BaseException] = OutOfTime) -> Iterator[None]:
-    """Raise `alarm` in this thread after `seconds`. Unlike a signal, this works on Windows."""
+def time_limit(seconds: float) -> Iterator[None]:
+    """Raise OutOfTime in this thread after `seconds`. Unlike a signal, this works on Windows."""
+    with time_limits(seconds, OutOfTime) as limit, limit():
+        yield
+
+
+@contextmanager
+def time_limits(seconds: float, alarm: type[BaseException]) -> Iterator[Limit]:
+    """One watching thread for many short jobs: each `with limit():` has `seconds` of its own."""
     thread, done, lock = ctypes.c_ulong(threading.get_ident()), threading.Event(), threading.Lock()
+    deadline = math.inf
 
     def interrupt() -> None:
-        wait = seconds
-        while not done.wait(wait):  # Again and again, in case a bare `except:` catches it.
+        nonlocal deadline
+        while not done.wait(min(deadline - time.monotonic(), seconds)):
             with lock:
-                if not done.is_set():
+                if time.monotonic() >= deadline:
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(alarm))
-            wait = 0.25
+                    deadline = time.monotonic() + 0.25  # A bare `except:` may catch it.
+
+    @contextmanager
+    def limit() -> Iterator[None]:
+        nonlocal deadline
+        deadline = time.monotonic() + seconds
+        try:
+            yield
+        finally:
+            with lock:
+                deadline = math.inf
 
     # A loop over pandas calls lets go of the interpreter so often, and so briefly, that a waiting
     # thread never reaches the usual interval at which it may demand a turn.
@@ -41,10 +57,9 @@ def time_limit(seconds: float, alarm: type[BaseException] = OutOfTime) -> Iterat
     sys.setswitchinterval(1e-4)
     threading.Thread(target=interrupt, daemon=True).start()
     try:
-        yield
+        yield limit
     finally:
-        with lock:
-            done.set()
+        done.set()
         sys.setswitchinterval(interval)
 
 
@@ -72,49 +87,3 @@ def unattended(namespace: dict[str, Any]) -> Iterator[None]:
     finally:
         builtins.input = ask
         namespace.update(exits)
-
-
-class LibraryWatch:
-    """Notes the first function of this package that an answer calls without leave.
-
-    `caller` is the code that calls the answer; whatever called that is not the answer's doing.
-    """
-
-    def __init__(self, may_use: Collection[str], caller: CodeType) -> None:
-        self.may_use, self.caller, self.borrowed = may_use, caller, ""
-
-    @contextmanager
-    def watching(self) -> Iterator[None]:
-        def trace(frame: FrameType, event: str, arg: object) -> None:
-            if frame.f_code.co_filename.startswith(_PACKAGE):
-                self._entered(frame)
-
-        before, before_in_threads = sys.gettrace(), threading.gettrace()
-        threading.settrace(trace)
-        sys.settrace(trace)
-        try:
-            yield
-            if sys.gettrace() is not trace:
-                self.borrowed = self.borrowed or "sys.settrace"
-        finally:
-            sys.settrace(before)
-            threading.settrace(before_in_threads)
-
-    def _entered(self, frame: FrameType | None) -> None:
-        outermost = None  # What the library goes on to call for itself is its own business.
-        while frame is not None and frame.f_code is not self.caller:
-            file = frame.f_code.co_filename
-            if file.startswith(_PACKAGE) and not file.startswith(_HERE):
-                outermost = frame
-            frame = frame.f_back
-        if outermost is None or self.borrowed:
-            return
-        name = outermost.f_code.co_name
-        match outermost.f_code.co_varnames[:1]:  # A method goes by the name of its class.
-            case ("self",):
-                name = type(outermost.f_locals["self"]).__name__
-            case ("cls",):
-                name = outermost.f_locals["cls"].__name__
-        # An import is no call, and an inner function is the library at work in a thread of its own.
-        if "<" not in outermost.f_code.co_qualname and name not in self.may_use:
-            self.borrowed = name

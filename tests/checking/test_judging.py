@@ -8,8 +8,8 @@ import pytest
 
 from cflesson.checking.answering import ask_directly
 from cflesson.checking.asking import Reply
-from cflesson.checking.judging import PUBLIC_SEED, judge
-from cflesson.checking.paper import paper
+from cflesson.checking.judging import judge
+from cflesson.checking.paper import PUBLIC_SEED, paper
 from cflesson.course.catalogue import exercises
 
 MEANS = "def user_means(matrix):\n    "
@@ -78,6 +78,32 @@ def test_the_line_of_an_endless_loop_is_one_of_its_own():
 def test_handing_the_job_to_the_package_earns_nothing(check, cell):
     verdict = check("pearson", cell)
     assert (verdict.points, verdict.mistakes) == (0, ("library used",))
+
+
+@pytest.mark.parametrize(
+    ("before", "call"),
+    [
+        ("", "cf.pearson(a, b)"),
+        ("theirs = cf.pearson", "theirs(a, b)"),
+        ("box = [cf.pearson]", "box[0](a, b)"),
+        ("def helper(a, b, f=cf.pearson): return f(a, b)", "helper(a, b)"),
+        (
+            "def helper(a, b):\n    import cflesson\n    return cflesson.pearson(a, b)",
+            "helper(a, b)",
+        ),
+        ("helper = (lambda f: lambda a, b: f(a, b))(cf.pearson)", "helper(a, b)"),
+        ("", "globals()['cf'].pearson(a, b)"),
+    ],
+)
+def test_borrowing_for_one_edge_case_earns_nothing(check, before, call):
+    cell = f"{before}\ndef pearson(a, b):\n    return a.corr(b) if (a * b).count() > 1 else {call}"
+    assert check("pearson", cell).mistakes == ("library used",)
+
+
+def test_the_package_is_seen_under_another_librarys_name(check, monkeypatch):
+    monkeypatch.setattr("numpy.theirs", None, raising=False)
+    cell = "np.theirs = cf.pearson\ndef pearson(a, b):\n    return np.theirs(a, b)"
+    assert check("pearson", cell).mistakes == ("library used",)
 
 
 def test_an_object_equal_to_everything_earns_nothing(check):

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import CodingExercise
-from cflesson.checking.judging import PUBLIC_SEED
-from cflesson.checking.paper import paper
+from cflesson.checking.paper import PUBLIC_SEED, paper
 from cflesson.classroom import stored
 from cflesson.course import catalogue
 from cflesson.course.catalogue import Lesson

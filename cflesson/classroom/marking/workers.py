@@ -1,5 +1,6 @@
 """Mark submissions on every core. Each worker has a judge, and a sandbox for it to ask."""
 
+import gc
 import multiprocessing
 import signal
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,6 +33,7 @@ def marking(
     """Each result as it is ready. Feedback goes straight to `pages`, so that none piles up."""
     if confined:
         bubblewrap()
+    gc.freeze()  # Otherwise each forked worker's first collection copies every page of this one.
     context = multiprocessing.get_context("fork" if confined else "spawn")
     before = multiprocessing.active_children()
     with ProcessPoolExecutor(min(jobs, len(submissions)), context, _begin) as pool:

@@ -26,6 +26,7 @@ import cflesson
 from cflesson.checking.answering import answer, is_blank, own_line
 from cflesson.checking.asking import LONGEST_TEXT, Request
 from cflesson.checking.plain import encode
+from cflesson.checking.repairs import Workbench
 from cflesson.checking.watching import OutOfTime, refuse_input, time_limit
 from cflesson.classroom.running.clock import working
 from cflesson.classroom.running.limits import cap_resources
@@ -72,6 +73,7 @@ class Desk:
         self.names: dict[str, Any] = vars(sys.modules["__main__"])
         self.names.update(np=np, pd=pd, cf=cflesson)
         self.functions: dict[str, object] = {}
+        self.benches: dict[str, Workbench] = {}
         self.compile = codeop.Compile()  # Remembers `from __future__` from one cell to the next.
 
     def reply(self, message: Request | tuple[Statement, frozenset[str], float]) -> str:
@@ -98,7 +100,7 @@ class Desk:
             if name == request.name or not callable(self.names.get(name))
         }
         with patch.dict(self.names, meant), working(self.line, request.seconds) as seconds:
-            return answer(self.names, replace(request, seconds=seconds))
+            return answer(self.names, replace(request, seconds=seconds), self.benches)
 
     def _run(self, statement: Statement, seconds: float) -> tuple[str, dict[str, str]]:
         try:

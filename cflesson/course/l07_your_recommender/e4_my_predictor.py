@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from cflesson import recsys
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
-from cflesson.recsys import Baseline, rmse
 from cflesson.recsys.arrays import Floats
 
 GAIN = 0.15
@@ -33,7 +33,7 @@ def cases(random: Random) -> Iterator[Case]:
         people, films = [f"u{n}" for n in range(users)], [f"i{n}" for n in range(items)]
         ratings = tables.long(random, pd.DataFrame(stars.round().clip(1, 5), people, films))
         train, test = ratings.head(len(ratings) * 2 // 3), ratings.tail(100).reset_index(drop=True)
-        to_beat = rmse(test["rating"], Baseline().fit(train).predict_many(test))
+        to_beat = recsys.rmse(test["rating"], recsys.Baseline().fit(train).predict_many(test))
         yield Case(train, test[["user", "item"]], truth=(test["rating"].to_numpy(), to_beat))
 
 
@@ -44,7 +44,7 @@ def rule(result: list[float], case: Case) -> bool | str:
         return f"There are {len(actual)} pairs, and you return {len(predicted)} predictions."
     if not np.isfinite(predicted).all():
         return "Some of your predictions are NaN. Fall back on something where there is no answer."
-    error, goal = rmse(actual, predicted), to_beat * (1 - GAIN)
+    error, goal = recsys.rmse(actual, predicted), to_beat * (1 - GAIN)
     if error <= goal:
         return True
     scores = f"Your RMSE is {error:.2f}, the baseline's {to_beat:.2f}, the goal {goal:.2f}."

@@ -13,8 +13,7 @@ from pathlib import Path
 import pytest
 
 import cflesson
-from cflesson.checking.judging import PUBLIC_SEED
-from cflesson.checking.paper import paper
+from cflesson.checking.paper import PUBLIC_SEED, paper
 from cflesson.course.catalogue import exercises
 
 QUICK = ("--time-limit", "1.5")

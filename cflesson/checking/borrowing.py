@@ -1,0 +1,88 @@
+"""Notice an answer that hands its job to this package."""
+
+import dis
+import os
+import sys
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any
+
+from cflesson.checking.habits import instructions
+
+_HERE = str(Path(__file__).parent) + os.sep
+_PACKAGE = str(Path(__file__).parent.parent) + os.sep
+_PLAIN_MODULES = {"numpy", "pandas", "math", "statistics"}
+_WAYS_ROUND = {"__import__", "eval", "exec", "getattr", "globals", "vars"}
+
+
+def may_borrow(value: object, namespace: dict[str, Any], seen: set[int] | None = None) -> bool:
+    """False if `value` is a function that names only NumPy, pandas and others like itself."""
+    seen = seen or set()
+    if value is None or type(value) in (bool, int, float, str) or id(value) in seen:
+        return False
+    if isinstance(value, ModuleType):
+        return value.__name__ not in _PLAIN_MODULES
+    if not isinstance(value, FunctionType) or value.__globals__ is not namespace:
+        return True
+    if value.__closure__ or value.__kwdefaults__ or vars(value):
+        return True
+    steps = list(instructions(value.__code__))
+    names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+    if any(map(_imports, steps)) or names & _WAYS_ROUND:
+        return True
+    seen.add(id(value))
+    named = [*(value.__defaults__ or ()), *map(namespace.get, names)]
+    return any(may_borrow(each, namespace, seen) for each in named)
+
+
+def _imports(step: dis.Instruction) -> bool:
+    return step.opname == "IMPORT_NAME" and step.argval not in _PLAIN_MODULES
+
+
+class LibraryWatch:
+    """Notes the first function of this package that an answer calls without leave.
+
+    `caller` is the code that calls the answer; whatever called that is not the answer's doing.
+    """
+
+    def __init__(self, may_use: Collection[str], caller: CodeType) -> None:
+        self.may_use, self.caller, self.borrowed = may_use, caller, ""
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        def trace(frame: FrameType, event: str, arg: object) -> None:
+            if frame.f_code.co_filename.startswith(_PACKAGE):
+                self._entered(frame)
+
+        before, before_in_threads = sys.gettrace(), threading.gettrace()
+        threading.settrace(trace)
+        sys.settrace(trace)
+        try:
+            yield
+            if sys.gettrace() is not trace:
+                self.borrowed = self.borrowed or "sys.settrace"
+        finally:
+            sys.settrace(before)
+            threading.settrace(before_in_threads)
+
+    def _entered(self, frame: FrameType | None) -> None:
+        outermost = None  # What the library goes on to call for itself is its own business.
+        while frame is not None and frame.f_code is not self.caller:
+            file = frame.f_code.co_filename
+            if file.startswith(_PACKAGE) and not file.startswith(_HERE):
+                outermost = frame
+            frame = frame.f_back
+        if outermost is None or self.borrowed:
+            return
+        name = outermost.f_code.co_name
+        match outermost.f_code.co_varnames[:1]:  # A method goes by the name of its class.
+            case ("self",):
+                name = type(outermost.f_locals["self"]).__name__
+            case ("cls",):
+                name = outermost.f_locals["cls"].__name__
+        # An import is no call, and an inner function is the library at work in a thread of its own.
+        if "<" not in outermost.f_code.co_qualname and name not in self.may_use:
+            self.borrowed = name

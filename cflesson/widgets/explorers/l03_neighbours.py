@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cflesson import recsys
+from cflesson.course.arithmetic import term
 from cflesson.display import number, palette
 from cflesson.widgets import charts
 from cflesson.widgets.charts import Scale
@@ -119,9 +120,11 @@ def _sums(why: recsys.Explanation) -> dict[str, str]:
         return {"Neighbours": "none", "Prediction": f"{number(why.rating)}, a general guess"}
     [working] = why.workings
     pairs = zip(working.labels, working.similarities, strict=True)
+    clipped = f", clipped to {number(why.rating)}" if why.rating != why.unclipped else ""
     return {
         "Neighbours": ", ".join(f"{name} ({number(value, 2)})" for name, value in pairs),
-        "Prediction": f"{number(why.rating)}, by the formula that lesson 04 builds",
+        "Prediction": f"{USER}’s mean + their pull (see lesson 04) = {number(why.start)} + "
+        f"{term(working.pulls.sum())} = {number(why.unclipped)}{clipped}",
     }
 
 

@@ -71,11 +71,13 @@ class Recommender(Model):
 
     def _learn_shares(self) -> Floats:
         table, users, items, actual = hold_back(self._table)
+        if not len(actual):
+            return USUAL
         misses = actual - table.baseline(table.users, users, items)
         # A handful of held-back ratings can all lie near the baseline by luck.
         fitted_misses = table.users.ratings - table.baselines(table.users)
-        typical = max(np.sqrt(np.mean(each**2)) for each in (misses, fitted_misses) if len(each))
-        if not len(misses) or typical <= table.tolerance:
+        typical = max(np.sqrt(np.mean(each**2)) for each in (misses, fitted_misses))
+        if typical <= table.tolerance:
             return USUAL
         moves = self._adjustments(self._both_routes(table), table.users, users, items)
         return best_shares(np.nan_to_num(moves) / typical, misses / typical)

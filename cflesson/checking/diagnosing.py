@@ -7,6 +7,7 @@ from cflesson.checking.asking import Ask, Outcome, Reply
 from cflesson.checking.comparing import same
 from cflesson.checking.exceptions import advice
 from cflesson.checking.exercise import Mistake, Ruling
+from cflesson.checking.known_mistakes import known_mistakes
 from cflesson.checking.mending import mend
 from cflesson.checking.paper import Paper
 from cflesson.checking.plain import plain
@@ -32,7 +33,7 @@ def diagnose(
     # Any number of faults give a constant, or an exception, so a loose match with one is chance.
     telling = len({repr(outcome.value) for outcome in outcomes if not outcome.raised}) > 2
     for count in (1, 2) if telling else (1,):
-        if mistakes := paper.explain(outcomes, wrong, count):
+        if mistakes := known_mistakes(paper).explain(outcomes, wrong, count):
             where = doubt or (_located(paper, ask, wrong[0]) if locate and count == 1 else [])
             return [*map(_named, mistakes), *where]
     results = _results(paper, outcomes, wrong)
@@ -42,7 +43,7 @@ def diagnose(
         or _repaired(mend(paper, ask, wrong[0]), shown)
         or _raised(shown)
         or next(iter(doubt), None)
-        or _suspected(paper.suspect(outcomes, wrong) if telling else None)
+        or _suspected(known_mistakes(paper).suspect(outcomes, wrong) if telling else None)
         or _nothing_returned(outcomes)
         or _unchanged(paper, outcomes)
         or _habit(reply)

@@ -2,15 +2,14 @@
 
 from dataclasses import replace
 
-from cflesson.checking.asking import Ask, Outcome, Reply, Request
+from cflesson.checking.asking import Ask, Reply, Request
 from cflesson.checking.by_hand import HandExercise, Problem
-from cflesson.checking.comparing import cells, size
-from cflesson.checking.diagnosing import diagnose
+from cflesson.checking.comparing import cells
 from cflesson.checking.exercise import CodingExercise, Exercise
+from cflesson.checking.feedback import inputs_shown, wrong_verdict
 from cflesson.checking.paper import PUBLIC_SEED, Paper, paper
-from cflesson.checking.plain import Labelled, plain
-from cflesson.checking.symptoms import Finding
-from cflesson.checking.verdict import Exhibit, Verdict, exhibit, side_by_side
+from cflesson.checking.plain import Labelled
+from cflesson.checking.verdict import Verdict
 
 _UNSEEN = (
     "Your function is right on the cases that `cf.check` starts with, but not on fresh ones of "
@@ -72,41 +71,15 @@ def _judge_function(
 ) -> Verdict:
     if verdict := _unanswered(correct, reply, cases.request):
         stuck = reply.state == "timeout" and 0 < len(reply.outcomes) < len(cases.cases)
-        return replace(verdict, inputs=_inputs(cases, len(reply.outcomes))) if stuck else verdict
+        return (
+            replace(verdict, inputs=inputs_shown(cases, len(reply.outcomes))) if stuck else verdict
+        )
     if reply.borrowed:
         return _borrowed(correct, cases.exercise, reply.borrowed)
     wrong = [n for n, outcome in enumerate(reply.outcomes) if cases.ruling(n, outcome) is not True]
     if wrong:
-        # An ordinary case shows a fault better than an edge case, however small that is.
-        wrong.sort(key=lambda n: (bool(cases.cases[n].when), _bulk(cases, n)))
-        findings = diagnose(cases, ask, reply, wrong, locate=locate)
-        return _wrong(correct, cases, wrong[0], reply.outcomes[wrong[0]], findings)
+        return wrong_verdict(correct, cases, ask, reply, wrong, locate=locate)
     return _changed_input(correct, cases.exercise, reply) or correct
-
-
-def _wrong(
-    correct: Verdict, cases: Paper, case: int, outcome: Outcome, findings: list[Finding]
-) -> Verdict:
-    caption = "One right answer" if cases.exercise.rule else "Expected"
-    results = side_by_side(cases.expected[case], outcome.value, caption=caption)
-    return replace(
-        correct,
-        status="error" if outcome.raised else "incorrect",
-        message=" ".join(finding.diagnosis for finding in findings),
-        mistakes=tuple(finding.name for finding in findings if finding.name),
-        line=findings[-1].line or outcome.line,
-        inputs=_inputs(cases, case),
-        results=(results[0], Exhibit("Yours", [[outcome.raised]])) if outcome.raised else results,
-    )
-
-
-def _bulk(cases: Paper, case: int) -> int:
-    return sum(size(plain(argument)) for argument in cases.cases[case].args)
-
-
-def _inputs(cases: Paper, case: int) -> tuple[Exhibit, ...]:
-    named = zip(cases.exercise.parameters, cases.cases[case].args, strict=True)
-    return tuple(exhibit(name, plain(argument)) for name, argument in named)
 
 
 def _borrowed(correct: Verdict, exercise: CodingExercise, name: str) -> Verdict:

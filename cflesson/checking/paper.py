@@ -1,10 +1,8 @@
-"""One seed's cases for a coding exercise, with what the solution and each mistake make of them."""
+"""One seed's cases for a coding exercise, with what the solution makes of them."""
 
 import pickle
 import warnings
-from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import combinations
 from typing import Any
 
 from cflesson.checking.asking import Outcome, Request
@@ -13,11 +11,10 @@ from cflesson.checking.exercise import Case, CodingExercise, Function, Mistake, 
 from cflesson.checking.plain import plain, to_pandas
 
 PUBLIC_SEED = 0
-Mistakes = tuple[Mistake, ...]
 
 
 class Paper:
-    """Cases are known by their position. Results of mistakes are worked out when first needed."""
+    """Cases are known by their position."""
 
     def __init__(self, exercise: CodingExercise, seed: int) -> None:
         self.exercise = exercise
@@ -29,7 +26,6 @@ class Paper:
         self.request = Request(exercise.id, calls, exercise.may_use, exercise.seconds)
         with warnings.catch_warnings(action="ignore"):
             self.expected = [plain(exercise.solution(*pickle.loads(call))) for call in calls]
-        self._mistaken: dict[tuple[Mistakes, int], Outcome] = {}
 
     def ruling(self, case: int, outcome: Outcome) -> Ruling:
         """True if the result is right; otherwise False, or the rule's reason."""
@@ -45,45 +41,6 @@ class Paper:
                 return type(value) is type(expected) and rule(to_pandas(value), self.cases[case])
         except (ValueError, TypeError, LookupError, AttributeError):
             return False  # A result too odd for the rule to read is not right.
-
-    def explain(self, outcomes: Sequence[Outcome], wrong: Sequence[int], count: int) -> Mistakes:
-        """`count` known mistakes that, made together, behave as the answer does."""
-        right = [case for case in range(len(self.cases)) if case not in wrong]
-        for mistakes in combinations(self.exercise.mistakes, count):
-            if all(self._reproduces(mistakes, case, outcomes[case]) for case in wrong) and all(
-                self.ruling(case, self._outcome(mistakes, case)) is True for case in right
-            ):
-                return mistakes
-        return ()
-
-    def suspect(self, outcomes: Sequence[Outcome], wrong: Sequence[int]) -> Mistake | None:
-        """The known mistake that gives most of the answer's wrong results, edge cases aside."""
-        telling = [case for case in wrong if not self.cases[case].when] or wrong
-        fits = {
-            mistake: sum(self._reproduces((mistake,), case, outcomes[case]) for case in telling)
-            for mistake in self.exercise.mistakes
-        }
-        best = max(fits.values(), default=0)
-        leaders = tuple(mistake for mistake, count in fits.items() if count == best)
-        clear = len(leaders) == 1 and best >= 2 and best > 2 * len(telling) / 3
-        return leaders[0] if clear else None
-
-    def _reproduces(self, mistakes: Mistakes, case: int, outcome: Outcome) -> bool:
-        theirs = self._outcome(mistakes, case)
-        if theirs.raised or outcome.raised:
-            return theirs.raised == outcome.raised
-        return same(theirs.value, outcome.value, ordered=self.exercise.ordered)
-
-    def _outcome(self, mistakes: Mistakes, case: int) -> Outcome:
-        if (mistakes, case) not in self._mistaken:
-            arguments = pickle.loads(self.request.calls[case])
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    outcome = Outcome(plain(mistaken(self.exercise, *mistakes)(*arguments)))
-            except Exception as error:
-                outcome = Outcome(raised=type(error).__name__)
-            self._mistaken[mistakes, case] = outcome
-        return self._mistaken[mistakes, case]
 
 
 def _content(case: Case) -> str:

@@ -1,7 +1,8 @@
 """Read the code out of a saved notebook. Its outputs are never looked at."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from cflesson.classroom.stored import FORMAT, lesson_key, source
 from cflesson.errors import CannotError
@@ -15,7 +16,9 @@ class Notebook:
     """`cells` has the code cells by their place among all cells, counted from 1.
 
     `lesson` and `edition` are what the file says of itself, if anything. `taught` has the places
-    of cells that are a lesson's own, and unchanged.
+    of cells that are a lesson's own, and unchanged. `files` has the other files that were handed in
+    with it, by their paths from the top of that work, and `folder` is the notebook's own place
+    there, such as "exercises".
     """
 
     name: str
@@ -23,6 +26,8 @@ class Notebook:
     lesson: str = ""
     edition: int | None = None
     taught: frozenset[int] = frozenset()
+    folder: str = ""
+    files: Mapping[str, bytes] = field(default_factory=dict)
 
 
 def read_notebook(name: str, content: bytes) -> Notebook:

@@ -1,0 +1,40 @@
+"""The verdict on a wrong function: the cause, and an input that shows it."""
+
+from dataclasses import replace
+
+from cflesson.checking.asking import Ask, Reply
+from cflesson.checking.comparing import size
+from cflesson.checking.diagnosing import diagnose
+from cflesson.checking.paper import Paper
+from cflesson.checking.plain import plain
+from cflesson.checking.verdict import Exhibit, Verdict, exhibit, side_by_side
+
+
+def wrong_verdict(
+    correct: Verdict, cases: Paper, ask: Ask, reply: Reply, wrong: list[int], *, locate: bool
+) -> Verdict:
+    """The verdict on an answer whose `reply` fails the cases numbered in `wrong`."""
+    # An ordinary case shows a fault better than an edge case, however small that is.
+    wrong = sorted(wrong, key=lambda n: (bool(cases.cases[n].when), _bulk(cases, n)))
+    findings = diagnose(cases, ask, reply, wrong, locate=locate)
+    case, outcome = wrong[0], reply.outcomes[wrong[0]]
+    caption = "One right answer" if cases.exercise.rule else "Expected"
+    results = side_by_side(cases.expected[case], outcome.value, caption=caption)
+    return replace(
+        correct,
+        status="error" if outcome.raised else "incorrect",
+        message=" ".join(finding.diagnosis for finding in findings),
+        mistakes=tuple(finding.name for finding in findings if finding.name),
+        line=findings[-1].line or outcome.line,
+        inputs=inputs_shown(cases, case),
+        results=(results[0], Exhibit("Yours", [[outcome.raised]])) if outcome.raised else results,
+    )
+
+
+def _bulk(cases: Paper, case: int) -> int:
+    return sum(size(plain(argument)) for argument in cases.cases[case].args)
+
+
+def inputs_shown(cases: Paper, case: int) -> tuple[Exhibit, ...]:
+    named = zip(cases.exercise.parameters, cases.cases[case].args, strict=True)
+    return tuple(exhibit(name, plain(argument)) for name, argument in named)

@@ -1,6 +1,7 @@
 """Fill the templates in `templates/`, escaping everything that goes into them."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
@@ -11,6 +12,9 @@ from cflesson.display import palette
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+
+# Control characters other than tab and newline, and those that reverse the direction of a line.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,8 +32,20 @@ class View:
 
 
 def render(template: str, /, **values: object) -> str:
-    """The text of `template`, filled with `values`."""
-    return _environment().get_template(template).render(values)
+    """The text of `template`, filled with `values`. A .txt template is safe to print."""
+    text = _environment().get_template(template).render(values)
+    return escape_controls(text) if template.endswith(".txt") else text
+
+
+def escape_controls(text: str) -> str:
+    r"""`text` with its control characters spelt out, so that a terminal shows and never obeys them.
+
+    Tabs and line ends stay. Escaping twice changes nothing more.
+
+    >>> print(escape_controls("Up\x1b[2J"))
+    Up\x1b[2J
+    """
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def number(value: float, places: int = 3, *, signed: bool = False) -> str:

@@ -12,6 +12,7 @@ from cflesson.checking.asking import Ask, Reply, Request
 from cflesson.checking.borrowing import LibraryWatch, may_borrow
 from cflesson.checking.exercise import Function
 from cflesson.checking.habits import habits
+from cflesson.checking.isolation import copied_variables, read_only, restored_files
 from cflesson.checking.plain import encode
 from cflesson.checking.repairs import Workbench, numbered_line
 from cflesson.checking.trials import try_repairs
@@ -38,12 +39,16 @@ def answer(namespace: dict[str, Any], request: Request, benches: dict[str, Workb
     """
     if request.name not in namespace:
         return json.dumps({"state": "missing"})
-    value = namespace[request.name]
-    if is_blank(value):
+    if is_blank(namespace[request.name]):
         return json.dumps({"state": "blank"})
     reply: dict[str, Any] = {"state": "answered", "outcomes": [], "warnings": []}
     try:
-        with time_limit(request.seconds):
+        with (
+            copied_variables(namespace, request.name),
+            read_only() if request.repairs else restored_files(),
+            time_limit(request.seconds),
+        ):
+            value = namespace[request.name]
             if request.name not in benches:
                 benches[request.name] = Workbench(request.name, namespace)
             if request.repairs:

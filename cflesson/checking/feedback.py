@@ -5,9 +5,12 @@ from dataclasses import replace
 from cflesson.checking.asking import Ask, Reply
 from cflesson.checking.comparing import size
 from cflesson.checking.diagnosing import diagnose
+from cflesson.checking.input_code import call_code
 from cflesson.checking.paper import Paper
 from cflesson.checking.plain import plain
 from cflesson.checking.verdict import Exhibit, Verdict, exhibit, side_by_side
+
+_MAX_CELLS_TO_PASTE = 300
 
 
 def wrong_verdict(
@@ -27,8 +30,15 @@ def wrong_verdict(
         mistakes=tuple(finding.name for finding in findings if finding.name),
         line=findings[-1].line or outcome.line,
         inputs=inputs_shown(cases, case),
+        call=_call(cases, case),
         results=(results[0], Exhibit("Yours", [[outcome.raised]])) if outcome.raised else results,
     )
+
+
+def _call(cases: Paper, case: int) -> str:
+    exercise, arguments = cases.exercise, cases.cases[case].args
+    is_small = _bulk(cases, case) <= _MAX_CELLS_TO_PASTE
+    return call_code(exercise.id, exercise.parameters, arguments) if is_small else ""
 
 
 def _bulk(cases: Paper, case: int) -> int:

@@ -47,10 +47,14 @@ class StepMark:
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """`mistakes` names the causes found; `inputs` and `results` show the smallest failing case."""
+    """The result of judging one answer.
+
+    `mistakes` names the causes found. `inputs` and `results` show a failing case, and `call` is the
+    code that repeats it, unless the case is too large to show whole.
+    """
 
     id: str
-    max_points: int
+    max_points: float
     status: Status
     message: str = ""
     mistakes: tuple[str, ...] = ()
@@ -59,9 +63,10 @@ class Verdict:
     results: tuple[Exhibit, ...] = ()
     steps: tuple[StepMark, ...] = ()
     notes: tuple[str, ...] = ()
+    call: str = ""
 
     @property
-    def points(self) -> int:
+    def points(self) -> float:
         return self.max_points if self.status == "correct" else 0
 
     def _repr_html_(self) -> str:

@@ -4,7 +4,10 @@ import re
 from pathlib import Path
 
 import nbformat
+import pandas as pd
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 from cflesson.course.catalogue import exercises, lessons
 
@@ -15,6 +18,70 @@ each_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: le
 def cells(lesson, kind):
     notebook = nbformat.read(ROOT / "notebooks" / f"{lesson.name}.ipynb", as_version=4)
     return [cell for cell in notebook.cells if cell.cell_type == kind]
+
+
+WATCH_WRITES = """
+import os, sys, threading
+import matplotlib.figure  # On a new machine, this writes matplotlib's cache of fonts.
+
+sys.dont_write_bytecode, written = True, []
+
+def watch(event, arguments):
+    writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+    changes = event in {"os.remove", "os.rename", "os.truncate", "os.system", "subprocess.Popen"}
+    if (writes or changes) and threading.current_thread() is threading.main_thread():
+        written.append(str(arguments[0]))
+
+sys.addaudithook(watch)
+"""
+
+
+def run(sources, folder):
+    """Run cells in a fresh kernel. Give the last one's output, and the files that they changed."""
+    report = "print(*written, sep='\\n', end='')"
+    notebook = new_notebook(cells=[*map(new_code_cell, [WATCH_WRITES, *sources, report])])
+    NotebookClient(notebook, resources={"metadata": {"path": str(folder)}}).execute()
+    *_, last, written = notebook.cells
+    shown = "".join(output.get("data", {}).get("text/plain", "") for output in last.outputs)
+    return shown, "".join(output.text for output in written.outputs).splitlines()
+
+
+@each_lesson
+def test_run_all_changes_no_file(lesson, tmp_path):
+    _, written = run([cell.source for cell in cells(lesson, "code")], tmp_path)
+    assert written == []
+
+
+def test_a_cell_that_writes_a_file_is_caught(tmp_path):
+    _, written = run(["import pandas as pd", "pd.DataFrame().to_csv('mine.csv')"], tmp_path)
+    assert written == ["mine.csv"]
+
+
+@pytest.mark.parametrize(
+    ("name", "whose", "expected"),
+    [("ratings.csv", "None", "Matched 2 of your 2"), ("book club.xlsx", '"Ada"', "Ulysses")],
+)
+def test_lesson_07_reads_the_learners_file_and_leaves_it_alone(name, whose, expected, tmp_path):
+    mine = tmp_path / name
+    if mine.suffix == ".csv":
+        mine.write_text("Name,Year,Rating\nToy Story,1995,5\nShrek,2001,4\n", encoding="utf-8")
+    else:
+        books = {"Emma": [5, 5, 1], "Dracula": [2, 1, 5], "Ulysses": [None, 5, 2]}
+        pd.DataFrame({"Name": ["Ada", "Bo", "Cy"], **books}).to_excel(mine, index=False)
+    before = mine.read_bytes()
+    lesson = next(each for each in lessons() if each.name == "07_your_recommender")
+    prose = " ".join(cell.source for cell in cells(lesson, "markdown"))
+    (placeholder,) = re.findall(r"path in place of `(\w+)`", prose)
+    setup, *later = (cell.source for cell in cells(lesson, "code"))
+    (cell,) = (source for source in later if placeholder in source)
+    assert cell.count(placeholder) == 1
+    edited = cell.replace(placeholder, f'r"{mine}"').replace("None", whose)
+
+    shown, written = run([setup, edited, edited], tmp_path)
+
+    assert expected in shown
+    assert written == []
+    assert mine.read_bytes() == before
 
 
 @each_lesson

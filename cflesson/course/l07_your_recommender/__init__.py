@@ -1,6 +1,11 @@
 """Lesson 07: your recommender."""
 
+from pathlib import Path
+
 from cflesson.course.catalogue import Lesson
+
+# One person's made-up film ratings, which the lesson reads until the learner names a file.
+SAMPLE_FILE = Path(__file__).with_name("sample_ratings.csv")
 
 lesson = Lesson(
     package=__name__,

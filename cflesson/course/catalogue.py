@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import re
 from collections import Counter
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -45,9 +46,10 @@ class Lesson:
 
 
 def _collect(package: str, initial: str, attribute: str) -> list[Any]:
-    """`attribute` of each module of `package` named `initial` and a number, in order of name."""
+    """`attribute` of each module of `package` named `initial` and a number, by that number."""
     found = pkgutil.iter_modules(importlib.import_module(package).__path__)
-    names = sorted(m.name for m in found if m.name[0] == initial and m.name[1:2].isdigit())
+    numbers = {m.name: int(at[1]) for m in found if (at := re.match(rf"{initial}(\d+)", m.name))}
+    names = sorted(numbers, key=lambda name: (numbers[name], name))
     return [getattr(importlib.import_module(f"{package}.{name}"), attribute) for name in names]
 
 

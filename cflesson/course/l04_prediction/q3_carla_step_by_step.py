@@ -114,12 +114,20 @@ def _prediction(table: pd.DataFrame, user: str, item: str, similarities: pd.Seri
         lambda user_based, earlier: predict(user_based, earlier, nearest.index),
         f"{number(true_means[user])} + ({arithmetic.products(nearest, deviations)}) / "
         f"({arithmetic.total(nearest.abs())})",
-        [mistake.name for mistake in formula.mistakes if mistake.name not in _RARE],
+        [
+            "no abs below",
+            "abs above too",
+            "no denominator",
+            "k for the denominator",
+            "neighbours not centred",
+            "mean not added back",
+            "user's mean taken from neighbours",
+            "mean above the line",
+            "negatives dropped",
+        ],
         also={by_size: misranked(by_size)},
     )
 
-
-_RARE = {"abs of the sum", "clipped"}  # The first gives what "no abs below" gives.
 
 question = NumberQuestion(
     id="carla_step_by_step",

@@ -25,7 +25,15 @@ def generate(random: Random) -> Problem:
             e2_rmse.exercise,
             lambda rmse, _: rmse(actual, predicted),
             f"√(({arithmetic.squares(errors)}) / {len(errors)})",
-            [m.name for m in e2_rmse.exercise.mistakes if "spread" not in m.name],
+            [
+                "MSE for RMSE",
+                "MAE for RMSE",
+                "averaged before squaring",
+                "sum for mean",
+                "divided after the root",
+                "blanks scored as 0",
+                "blanks scored as perfect",
+            ],
             slack=0.002,
         ),
     ]

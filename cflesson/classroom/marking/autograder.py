@@ -19,7 +19,7 @@ from cflesson.classroom.running.sandbox import NoSandboxError, Sandbox
 
 def main(root: Path) -> None:
     settings = json.loads((root / "source" / SETTINGS).read_bytes())
-    submission = Submission(Student(""), root, ["submission"])
+    submission = Submission(Student(""), root, ["submission"], prefixes={"submission/"})
     with _launcher() as launch:
         marker = Marker(launch, reveal=False, **settings)
         results = _results(*mark_submission(submission, marker))

@@ -20,6 +20,8 @@ _PLATFORMS = {
         r"_(?:(?P<file>[1-9]\d*)_.+|text\.html|link\.html)"
     ),
 }
+_UPLOADED_AGAIN = re.compile(r"-[1-9](?=(\.[A-Za-z][A-Za-z0-9]*)*$)")
+_PREFIX = re.compile(r".+?_assignsubmission_[a-z]+_?|.*?\d_[1-9]\d*_")
 _LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _INSTRUCTORS_OWN = re.compile(r"(?i)(?<!\.ipynb)\.(csv|xlsx|txt|md)$")
 
@@ -38,7 +40,8 @@ class Student:
 class Submission:
     """`members` are the student's files and folders in `source`, the class's folder or zip.
 
-    `name` is what a roster calls the student, if one does.
+    `name` is what a roster calls the student, if one does. `prefixes` are the beginnings of the
+    members' paths that only say whose they are.
     """
 
     student: Student
@@ -46,6 +49,18 @@ class Submission:
     members: list[str] = field(default_factory=list)
     late: bool = False
     name: str = ""
+    prefixes: set[str] = field(default_factory=set)
+
+    def original_names(self, path: str) -> list[str]:
+        """The names that the student may have had for `path`, a member or a file inside one.
+
+        `ruiz_12_345_helpers-1.py` gives `helpers-1.py` and then `helpers.py`. Canvas numbers a
+        file that is uploaded again, and nothing tells that number from one the student typed.
+        """
+        path = _as_text("/".join(parts(path)))
+        name = min((path.removeprefix(prefix) for prefix in self.prefixes), key=len, default=path)
+        unnumbered = _UPLOADED_AGAIN.sub("", name) if self.student.platform == "Canvas" else name
+        return list(dict.fromkeys([name, unnumbered]))
 
 
 def collect(source: Path, *, besides: Collection[Path] = ()) -> list[Submission]:
@@ -63,6 +78,10 @@ def collect(source: Path, *, besides: Collection[Path] = ()) -> list[Submission]
             submission = found.setdefault(student, Submission(student, folder))
             submission.members.append(member)
             submission.late |= late
+            path, head = _as_text("/".join(parts(member))), _as_text(head)
+            own = _PREFIX.match(head) if student.platform else None
+            start = (own[0] if own else "") if is_file else f"{head}/"
+            submission.prefixes.add(path[: path.find(head)] + start)
     if not found:
         raise CannotError(f"{source} holds no submissions.")
     return sorted(_labelled(found.values()), key=lambda one: one.student.label.casefold())
@@ -128,7 +147,7 @@ def _numbered_by_hand(heads: Iterable[str]) -> bool:
 
 def _owner(head: str, is_file: bool, platforms: Iterable[str] = _PLATFORMS) -> tuple[Student, bool]:
     """Whose file or folder this is, and whether the platform marked it late."""
-    head = unicodedata.normalize("NFC", name_as_text(head))
+    head = _as_text(head)
     for platform in platforms:
         if match := _PLATFORMS[platform].fullmatch(head):
             student = Student(match["name"] or match["id"], platform, match["id"])
@@ -143,3 +162,7 @@ def _labelled(submissions: Collection[Submission]) -> Iterator[Submission]:
         shared = namesakes[student.name] > 1 and student.id
         label = f"{student.name} ({student.id})" if shared else student.name
         yield replace(submission, student=replace(student, label=label))
+
+
+def _as_text(name: str) -> str:
+    return unicodedata.normalize("NFC", name_as_text(name))

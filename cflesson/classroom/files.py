@@ -2,21 +2,35 @@
 
 import os
 import secrets
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Replace `path` with `data` in one step, making its folder if need be."""
+    """Replace `path` with `data` in one step, making its folder if need be.
+
+    A file that is there keeps its permissions, and a link to it stays a link.
+    """
+    path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         with draft.open("xb") as file:
+            with suppress(OSError):  # There may be no such file, or a disk with no permissions.
+                shutil.copymode(path, draft)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_if_changed(path: Path, data: bytes) -> None:
+    """`write_atomically`, unless the file holds `data` already."""
+    if not path.is_file() or path.read_bytes() != data:
+        write_atomically(path, data)
 
 
 def name_as_text(name: str) -> str:

@@ -6,19 +6,39 @@ import string
 import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from ipykernel.kernelspec import get_kernel_dict
+from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from jupyterlab.labapp import LabApp
 
-from cflesson.classroom.files import write_atomically
+from cflesson.classroom import stored
+from cflesson.classroom.files import write_if_changed
 from cflesson.classroom.workspace import PRIVATE, notebooks_in
+from cflesson.display import render
+
+
+class StillWidgetsManager(AsyncLargeFileManager):
+    """Serves a notebook that has no kernel with its widgets as still pictures.
+
+    The file is not changed: JupyterLab would report a conflict in any tab that has it open.
+    """
+
+    async def get(self, path: str, *arguments: Any, **options: Any) -> Any:
+        model = await super().get(path, *arguments, **options)
+        if model["type"] == "notebook" and model["content"]:
+            sessions = await self.parent.session_manager.list_sessions()  # type: ignore[union-attr]
+            if all(session["path"] != model["path"] for session in sessions):
+                stored.drop_live_widgets(model["content"])
+        return model
 
 
 def launch(workspace: Path, options: Sequence[str]) -> None:
     """Serve `workspace` until the server is stopped. `options` are JupyterLab's own."""
     home = workspace / PRIVATE / "jupyter"
     for name, content in _settings(workspace).items():
-        write_atomically(home / name, json.dumps(content, indent=1).encode())
+        write_if_changed(home / name, json.dumps(content, indent=1).encode())
+    write_if_changed(home / "custom" / "custom.css", render("lab.css").encode())
     # These stand in front of the learner's own Jupyter set-up, in which the token may be off
     # and the "python3" kernel may belong to an environment without this package.
     os.environ["JUPYTER_CONFIG_DIR"] = str(home)
@@ -37,8 +57,15 @@ def _settings(workspace: Path) -> dict[str, object]:
     return {
         "kernels/python3/kernel.json": get_kernel_dict(),
         "jupyter_server_config.json": {
-            "ServerApp": {"ip": "127.0.0.1", "root_dir": str(workspace)},
-            "LabApp": {"default_url": "/".join(["/lab/tree/notebooks", *first])},
+            "ServerApp": {
+                "ip": "127.0.0.1",
+                "root_dir": str(workspace),
+                "contents_manager_class": f"{__name__}.{StillWidgetsManager.__name__}",
+            },
+            "LabApp": {
+                "default_url": "/".join(["/lab/tree/notebooks", *first]),
+                "custom_css": True,
+            },
         },
         "labconfig/default_setting_overrides.json": {
             "@jupyterlab/shortcuts-extension:shortcuts": {"shortcuts": _keys_left_to_widgets()}

@@ -6,6 +6,7 @@ reads, which is not wanted for a learner's file.
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -50,6 +51,16 @@ def digest(cells: Iterable[Cell]) -> str:
 def lesson_key(cell: Cell) -> str:
     """How the id of a lesson's cell starts, for as long as nobody has changed its text."""
     return f"{digest([cell])[:8]}-"
+
+
+def is_lesson_key(key: str) -> bool:
+    """Is this id a lesson's, made from a cell's text? An exercise's cells keep their ids."""
+    return bool(re.fullmatch(r"[0-9a-f]{8}-\d+", key))
+
+
+def is_worked(notebook: Notebook) -> bool:
+    """Did it come from the course's `solutions/`?"""
+    return any(re.match(r"# Solutions \d+:", source(cell)) for cell in notebook["cells"])
 
 
 def is_typed_in(path: Path) -> bool:

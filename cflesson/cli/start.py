@@ -23,6 +23,7 @@ def start(
 ) -> None:
     """Make or update your own copy of the course, and open it in JupyterLab."""
     from cflesson.classroom import workspace, workspace_update
+    from cflesson.display import render
 
     options = list(arguments or [])
     named = options and not options[0].startswith("-")
@@ -33,13 +34,7 @@ def start(
             "and options for JupyterLab only when it is to be opened."
         )
     changes = workspace_update.update(folder, workspace_update.material())
-    print(f"Your workspace is {folder}")
-    if changes.added:
-        print(f"Notebooks added: {len(changes.added)}")
-    for name in changes.refreshed:
-        print(f"Brought up to date, keeping anything you typed: {name}")
-    for name, reason in changes.left.items():
-        print(f"Left as it is: {name}. {reason}")
+    print(render("start.txt", folder=folder, changes=changes).strip())
     if not no_launch:
         print("Opening JupyterLab. Leave this window open; Ctrl+C twice stops it.", flush=True)
         from cflesson.classroom.lab import launch

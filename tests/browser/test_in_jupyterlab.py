@@ -134,3 +134,12 @@ def test_labels_stay_text_trusted_or_not(lab):
     lab.open("untrusted.ipynb")
     expect(outputs.last).to_contain_text("This is a still picture")
     assert_plain(outputs, [1, 4])
+
+
+def test_a_lessons_tab_differs_from_its_exercises_tab(lab):
+    lab.open("notebooks/02_similarity.ipynb")
+    lab.command("docmanager:open", path="exercises/02_similarity.ipynb")
+    labels = lab.page.locator(".lm-DockPanel-tabBar .lm-TabBar-tabLabel", has_text="02_similarity")
+    expect(lab.page.locator(".lm-TabBar-tab[title*='/02_similarity']")).to_have_count(2)
+    script = "labels => labels.map(label => getComputedStyle(label, '::before').content)"
+    assert labels.evaluate_all(script) == ['"Lesson: "', '"Exercises: "']

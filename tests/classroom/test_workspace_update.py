@@ -1,11 +1,13 @@
 import json
 import os
+import shutil
 from pathlib import Path
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from cflesson.classroom.workspace_record import FORMAT, read_record
 from cflesson.classroom.workspace_update import Changes, update
 from cflesson.errors import CannotError
 
@@ -21,6 +23,10 @@ def write(folder, edition=1, **cells):
 
 def sources(folder):
     return [cell.source for cell in nbformat.read(folder / NAME, as_version=4).cells]
+
+
+def snapshot(folder):
+    return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in folder.rglob("*")}
 
 
 @pytest.fixture
@@ -45,15 +51,17 @@ def test_running_it_again_changes_nothing(course, mine):
 def test_a_notebook_that_was_only_opened_and_saved_is_refreshed(course, mine):
     write(mine, a="old prompt", b="...\n", c="end", added_by_shift_enter="")
     write(course, edition=2, prompt="new prompt", answer="...")
-    assert update(mine, course).refreshed == [NAME]
+    assert list(update(mine, course).refreshed) == [NAME]
     assert (mine / NAME).read_bytes() == (course / NAME).read_bytes()
 
 
 def test_an_upgrade_mends_and_adds_around_the_learners_work(course, mine):
     write(mine, prompt="old prompt", answer="42", scratch="my notes", end="end")
     write(course, prompt="new prompt", answer="new stub", extra="new exercise", end="end")
-    assert update(mine, course).refreshed == [NAME]
-    assert sources(mine) == ["new prompt", "42", "my notes", "new exercise", "end"]
+    assert list(update(mine, course).refreshed) == [NAME]
+    prompt, answer, remark, *rest = sources(mine)
+    assert [prompt, answer, *rest] == ["new prompt", "42", "my notes", "new exercise", "end"]
+    assert "```python\nnew stub\n```" in remark
     assert update(mine, course) == Changes()
 
 
@@ -89,7 +97,7 @@ def test_a_damaged_notebook_is_left_for_the_learner_to_rescue(course, mine):
 
 
 def test_a_workspace_from_a_newer_release_is_refused(course, mine):
-    (mine / ".cflesson/workspace.json").write_bytes(json.dumps({"format": 2}).encode())
+    (mine / ".cflesson/workspace.json").write_bytes(json.dumps({"format": FORMAT + 1}).encode())
     with pytest.raises(CannotError, match="newer cflesson"):
         update(mine, course)
 
@@ -99,15 +107,15 @@ def test_a_checkouts_own_notebooks_are_left_to_git(course, tmp_path):
     assert update(tmp_path / "checkout", course) == Changes()
 
 
-def test_yesterdays_widgets_become_still_pictures(course, mine):
-    view = {"model_id": "gone", "version_major": 2, "version_minor": 0}
-    data = {"application/vnd.jupyter.widget-view+json": view, "text/html": "<b>still</b>"}
-    cell = new_code_cell("explore()", outputs=[new_output("display_data", data)])
-    nbformat.write(new_notebook(cells=[cell]), path := mine / "exercises/my copy.ipynb")
-    os.utime(path, (1e9, 1e9))
-    update(mine, course)
-    assert nbformat.read(path, 4).cells[0].outputs[0].data == {"text/html": "<b>still</b>"}
-    assert path.stat().st_mtime == 1e9
+def test_nothing_is_written_when_nothing_is_new(course, mine):
+    view = {"model_id": "live", "version_major": 2, "version_minor": 0}
+    notebook = nbformat.read(mine / NAME, 4)
+    output = new_output("display_data", {"application/vnd.jupyter.widget-view+json": view})
+    notebook.cells[1:] = [new_code_cell("explore()", outputs=[output])]
+    nbformat.write(notebook, mine / NAME)
+    before = snapshot(mine)
+    assert update(mine, course) == Changes()
+    assert snapshot(mine) == before
 
 
 def test_a_renamed_notebook_is_updated_and_not_handed_out_again(course, mine):
@@ -115,7 +123,7 @@ def test_a_renamed_notebook_is_updated_and_not_handed_out_again(course, mine):
     renamed = (mine / NAME).rename(mine / "exercises/mine.ipynb")
     (mine / "exercises/cut short.ipynb").write_bytes(b"{")
     write(course, prompt="old prompt", answer="...", extra="new exercise", end="end")
-    assert update(mine, course) == Changes(refreshed=["exercises/mine.ipynb"])
+    assert list(update(mine, course).refreshed) == ["exercises/mine.ipynb"]
     assert not (mine / NAME).exists()
     renamed.rename(mine / NAME)
     assert sources(mine) == ["old prompt", "42", "new exercise", "end"]
@@ -132,4 +140,85 @@ def test_a_notebook_that_cannot_be_replaced_is_left_until_it_can(course, mine, m
     with monkeypatch.context() as patched:
         patched.setattr(Path, "replace", as_on_windows)
         assert "Access is denied" in update(mine, course).left[NAME]
-    assert update(mine, course).refreshed == [NAME]
+    assert list(update(mine, course).refreshed) == [NAME]
+
+
+def test_an_update_that_an_open_tab_was_saved_over_comes_back(course, mine):
+    write(course, prompt="new prompt", answer="...", extra="new exercise", end="end")
+    for answer in ("41", "42"):
+        update(mine, course)
+        write(mine, prompt="old prompt", answer=answer, end="end")
+    update(mine, course)
+    assert sources(mine) == ["new prompt", "42", "new exercise", "end"]
+
+
+def test_a_new_cell_that_is_then_deleted_stays_deleted(course, mine):
+    write(mine, prompt="old prompt", answer="42", end="end")
+    write(course, prompt="old prompt", answer="...", extra="new example", end="end")
+    update(mine, course)
+    notebook = nbformat.read(mine / NAME, 4)
+    del notebook.cells[2]
+    nbformat.write(notebook, mine / NAME)
+    assert update(mine, course) == Changes()
+
+
+@pytest.mark.parametrize(("own", "returns"), [("x = 1", True), ("def add(a): return a", False)])
+def test_an_exercise_of_which_nothing_is_left_comes_back(course, mine, own, returns):
+    write(course, **{"add-prompt": "Add.", "add-answer": "def add(a): ...", "end": "end"})
+    shutil.rmtree(mine)
+    update(mine, course)
+    write(mine, own=own, end="end")
+    update(mine, course)
+    assert sources(mine) == [own, *["Add.", "def add(a): ..."] * returns, "end"]
+
+
+def test_a_save_as_copy_is_updated_beside_its_original(course, mine):
+    write(mine, prompt="old prompt", answer="42", end="end")
+    copy = (mine / NAME).rename(mine / "exercises/01_sums-Copy1.ipynb")
+    write(mine, prompt="old prompt", answer="41", end="end")
+    write(course, prompt="new prompt", answer="...", extra="new exercise", end="end")
+    assert len(update(mine, course).refreshed) == 2
+    assert sources(mine) == ["new prompt", "41", "new exercise", "end"]
+    copy.replace(mine / NAME)
+    assert update(mine, course) == Changes()
+    assert sources(mine) == ["new prompt", "42", "new exercise", "end"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and file modes")
+def test_a_link_and_a_files_mode_are_kept(course, mine, tmp_path):
+    target = (mine / NAME).rename(tmp_path / "synced.ipynb")
+    (mine / NAME).symlink_to(target)
+    target.chmod(0o600)
+    write(course, prompt="new prompt", answer="...")
+    update(mine, course)
+    assert sources(mine) == ["new prompt", "..."]
+    assert ((mine / NAME).readlink(), target.stat().st_mode & 0o777) == (target, 0o600)
+    target.unlink()
+    assert "link to a missing file" in update(mine, course).left[NAME]
+
+
+@pytest.mark.parametrize("old_record", [False, True])
+def test_a_note_in_a_prompt_and_the_prompts_mend_both_arrive(tmp_path, old_record):
+    def save(folder, text):
+        (folder / "exercises").mkdir(parents=True, exist_ok=True)
+        nbformat.write(new_notebook(cells=[new_markdown_cell(text, id="p")]), folder / NAME)
+
+    course, mine = tmp_path / "course", tmp_path / "mine"
+    save(course, "## 1. Sums\n\nReturn the mean.")
+    update(mine, course)
+    if old_record:
+        cells = {NAME: read_record(mine)[NAME][0].fingerprints}
+        (mine / ".cflesson/workspace.json").write_text(json.dumps({"format": 1, "cells": cells}))
+    save(mine, "## 1. Sums\n\nReturn the mean.\n\nAsk about this.")
+    save(course, "## 2. Sums\n\nReturn the sum.")
+    assert update(mine, course).refreshed == {NAME: ["Changed: 2. Sums"]}
+    assert sources(mine) == ["## 2. Sums\n\nReturn the sum.\n\nAsk about this."]
+
+
+def test_where_both_changed_the_same_line_both_cells_are_kept(course, mine):
+    write(mine, prompt="my prompt", answer="...", end="end")
+    write(course, prompt="new prompt", answer="...", end="end")
+    update(mine, course)
+    new, remark, *rest = sources(mine)
+    assert (new, rest) == ("new prompt", ["my prompt", "...", "end"])
+    assert "your edited copy" in remark

@@ -15,6 +15,7 @@ import pandas as pd
 # question printed on one machine has the same numbers when it is marked on another.
 Random = np.random.RandomState
 Function = Callable[..., Any]
+START = ""  # In a mistake's `edit`, the place before the first line of the solution's body.
 
 
 def seeded(name: str, seed: int) -> Random:
@@ -25,12 +26,15 @@ def seeded(name: str, seed: int) -> Random:
 class Case:
     """The arguments of one call.
 
-    `when` names an edge case, finishing the sentence "It goes wrong when ...". `truth` is for an
-    exercise's `rule` and never reaches the learner's code.
+    `when` names an edge case, finishing the sentence "It goes wrong when ...". Give several phrases
+    for a case that holds several: `edges` keeps them apart. `truth` is for an exercise's `rule`
+    and never reaches the learner's code.
     """
 
-    def __init__(self, *args: Any, when: str = "", truth: Any = None) -> None:
-        self.args, self.when, self.truth = args, when, truth
+    def __init__(self, *args: Any, when: str | Sequence[str] = "", truth: Any = None) -> None:
+        self.args, self.truth = args, truth
+        self.edges = tuple(filter(None, [when] if isinstance(when, str) else when))
+        self.when = ", and ".join(self.edges)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +62,7 @@ class Exercise:
     section: str
     hints: Sequence[str]
     why: str
-    points: int = 1
+    points: float = 1
 
     @property
     def id(self) -> str:
@@ -114,7 +118,7 @@ class CodingExercise(Exercise):
             for old, new in mistake.edit.items():
                 if old not in body:
                     raise ValueError(f"{self.id}: mistake {mistake.name!r} finds no {old!r}")
-                body = body.replace(old, new)
+                body = new + body if old == START else body.replace(old, new)
         return head + body
 
     def function_with(self, *mistakes: Mistake) -> Function:

@@ -3,14 +3,18 @@
 import pickle
 import warnings
 from functools import cache, lru_cache
+from itertools import islice
 from typing import Any
 
 from cflesson.checking.asking import Outcome, Request
 from cflesson.checking.comparing import conform, same
-from cflesson.checking.exercise import Case, CodingExercise, Function, Mistake, Ruling, seeded
+from cflesson.checking.exercise import CodingExercise, Function, Mistake, Ruling, seeded
 from cflesson.checking.plain import plain, to_pandas
 
 PUBLIC_SEED = 0
+# The public cases find the faults, so that no mark rests on luck. Fresh ones only have to show that
+# an answer is not a table of the public results.
+FRESH_CASES = 8
 
 
 class Paper:
@@ -18,14 +22,17 @@ class Paper:
 
     def __init__(self, exercise: CodingExercise, seed: int) -> None:
         self.exercise = exercise
-        self.cases = list(exercise.cases(seeded(exercise.id, seed)))
-        if seed != PUBLIC_SEED:  # An answer has passed the public cases before it meets these.
-            passed = set(map(_content, paper(exercise, PUBLIC_SEED).cases))
-            self.cases = [case for case in self.cases if _content(case) not in passed]
-        calls = tuple(pickle.dumps(case.args) for case in self.cases)
+        made = ((pickle.dumps(c.args), c) for c in exercise.cases(seeded(exercise.id, seed)))
+        if seed == PUBLIC_SEED:
+            chosen = list(made)
+        else:  # An answer has passed the public cases before it meets these.
+            passed = set(paper(exercise, PUBLIC_SEED).request.calls)
+            chosen = list(islice((pair for pair in made if pair[0] not in passed), FRESH_CASES))
+        self.cases = [case for _, case in chosen]
+        calls = tuple(call for call, _ in chosen)
         self.request = Request(exercise.id, calls, exercise.may_use, exercise.seconds)
         with warnings.catch_warnings(action="ignore"):
-            self.expected = [plain(exercise.solution(*pickle.loads(call))) for call in calls]
+            self.expected = [plain(exercise.solution(*case.args)) for case in self.cases]
 
     def ruling(self, case: int, outcome: Outcome) -> Ruling:
         """True if the result is right; otherwise False, or the rule's reason."""
@@ -41,10 +48,6 @@ class Paper:
                 return type(value) is type(expected) and rule(to_pandas(value), self.cases[case])
         except (ValueError, TypeError, LookupError, AttributeError):
             return False  # A result too odd for the rule to read is not right.
-
-
-def _content(case: Case) -> str:
-    return repr(plain(case.args))  # As text, since NaN != NaN.
 
 
 @cache

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 MOST_VALUES = 100_000
+_SCALARS = frozenset({type(None), bool, int, float, str})
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Other:
 
 def encode(value: Any) -> Any:
     """`value` as a JSON scalar, or as a list that starts with the name of its kind."""
-    if value is None or type(value) in (bool, int, float, str):
+    if type(value) in _SCALARS:
         return value
     if isinstance(value, pd.DataFrame | pd.Series | np.ndarray) and value.size > MOST_VALUES:
         return ["other", f"{type(value).__name__} of {value.size:,} values"]
@@ -55,8 +56,10 @@ def encode(value: Any) -> Any:
             return ["labelled", _each(value.index), _each(value)]
         case Mapping():
             return ["labelled", _each(value.keys()), _each(value.values())]
-        case np.ndarray() | np.bool_() | np.str_():
+        case np.ndarray() | np.bool_():
             return encode(value.tolist())
+        case str():  # A subclass, such as an enum's member, counts as the text that it holds.
+            return str.__str__(value)
         case numbers.Integral():
             return int(value)
         case numbers.Real() | Decimal():
@@ -74,7 +77,7 @@ def encode(value: Any) -> Any:
 
 def _each(values: Any) -> list[Any]:
     quick = values.tolist() if isinstance(values, pd.Series | pd.Index) else values
-    return [encode(value) for value in islice(quick, MOST_VALUES)]
+    return [v if type(v) in _SCALARS else encode(v) for v in islice(quick, MOST_VALUES)]
 
 
 def decode(data: Any) -> Any:

@@ -2,10 +2,22 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.sampling import (
+    ANY_RATING,
+    Dice,
+    Draft,
+    as_table,
+    edge_cases,
+    has_blank_column,
+    has_blank_row,
+    ratings_in,
+    scale_edges,
+)
 
 
 def long_to_wide(ratings: pd.DataFrame) -> pd.DataFrame:
@@ -13,13 +25,24 @@ def long_to_wide(ratings: pd.DataFrame) -> pd.DataFrame:
     return ratings.pivot(index="user", columns="item", values="rating")
 
 
+def draw(dice: Dice) -> Draft | None:
+    grid, further = dice.grid(3, 3), dice.chance(0.25)
+    if has_blank_row(grid) or has_blank_column(grid):
+        return None
+    records = dice.records(grid)
+    if further:
+        records = [row | {"timestamp": place or np.nan} for place, row in enumerate(records)]
+    edges = {"there is a further column, with a blank in it": further}
+    return Draft(as_table(records), edges=scale_edges(ratings_in(grid)) | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(2, 3), (4, 3), (3, 5)]:
         yield Case(tables.long(random, tables.matrix(random, users, items)))
-    ratings = tables.long(random, tables.with_zero(tables.matrix(random, 2, 3)))
-    yield Case(ratings, when="a rating is 0")
+    yield from edge_cases(random, draw)
     ratings = tables.long(random, tables.matrix(random, 2, 3))
     yield Case(ratings.assign(timestamp=range(len(ratings))), when="there is a further column")
+    yield Case(ratings.head(1), when="there is only one rating")
 
 
 exercise = CodingExercise(
@@ -30,7 +53,7 @@ exercise = CodingExercise(
         "`ratings` has a row for each rating, with columns `user`, `item` and `rating`, and "
         "perhaps others, which you should ignore. Return the rating matrix: users down, items "
         "across, and NaN where there is no rating. Rows and columns may come in any order. "
-        "Nobody rates an item twice, and 0 is a rating like any other."
+        f"Nobody rates an item twice. {ANY_RATING}"
     ),
     example="long_to_wide(ratings)",
     cases=cases,
@@ -55,7 +78,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "zero as blank",
-            "A rating of 0 has turned into a blank. It is a rating, and belongs in the matrix.",
+            "Ratings of 0 or less have turned into blanks. They belong in the matrix.",
             {'"rating")': '"rating").where(lambda cell: cell > 0)'},
         ),
         Mistake(
@@ -81,6 +104,22 @@ exercise = CodingExercise(
             "Every rated cell holds 1. You are counting the ratings, as `crosstab` does, "
             "where the cell should hold the rating itself.",
             {'"rating")': '"rating") * 0 + 1'},
+        ),
+        Mistake(
+            "zero as false",
+            "A rating of exactly 0 has turned into a blank. It belongs in the matrix.",
+            {'"rating")': '"rating").replace(0, np.nan)'},
+        ),
+        Mistake(
+            "half stars lost",
+            "You cut each rating down to a whole number, so 3.5 becomes 3. Keep the half stars.",
+            {'"rating")': '"rating").apply(np.trunc)'},
+            tip="`int` and `astype(int)` drop everything after the decimal point.",
+        ),
+        Mistake(
+            "further column not ignored",
+            "You drop the rows that have a blank in another column. Those ratings still count.",
+            {"ratings.pivot": "ratings.dropna().pivot"},
         ),
     ],
 )

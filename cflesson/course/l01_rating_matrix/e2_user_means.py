@@ -5,7 +5,20 @@ from collections.abc import Iterator
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
+from cflesson.course import misreadings, tables
+from cflesson.course.sampling import (
+    ANY_RATING,
+    Dice,
+    Draft,
+    as_matrix,
+    edge_cases,
+    has_blank_column,
+    has_blank_row,
+    has_repeats,
+    rated,
+    ratings_in,
+    scale_edges,
+)
 
 
 def user_means(matrix: pd.DataFrame) -> pd.Series:
@@ -13,10 +26,24 @@ def user_means(matrix: pd.DataFrame) -> pd.Series:
     return matrix.mean(axis="columns")
 
 
+def draw(dice: Dice) -> Draft | None:
+    grid = dice.grid(3, 5)
+    if has_blank_row(grid):
+        return None
+    rows = [list(rated(row).values()) for row in grid.values()]
+    edges = {
+        "nobody has rated one of the items": has_blank_column(grid),
+        "a user has only one rating": min(map(len, rows)) == 1,
+        "a user's mean is 0": 0 in map(sum, rows),
+        "two users have the same mean": has_repeats([sum(row) / len(row) for row in rows]),
+    }
+    return Draft(as_matrix(grid), edges=scale_edges(ratings_in(grid)) | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(2, 3), (3, 5), (5, 4), (4, 7)]:
         yield Case(tables.matrix(random, users, items))
-    yield Case(tables.with_zero(tables.matrix(random, 2, 4)), when="a rating is 0")
+    yield from edge_cases(random, draw)
 
 
 exercise = CodingExercise(
@@ -25,8 +52,8 @@ exercise = CodingExercise(
     section="Tough and easy raters",
     prompt=(
         "Return each user's mean rating, as a Series labelled by user. A blank is not a rating, "
-        "so it counts neither in the sum nor in the count. A 0 is a rating, and counts in both. "
-        "Everyone has rated something."
+        "so it counts neither in the sum nor in the count. "
+        f"{ANY_RATING} Everyone has rated something."
     ),
     example="user_means(matrix)",
     cases=cases,
@@ -53,11 +80,6 @@ exercise = CodingExercise(
             tip="Look at the `axis` argument.",
         ),
         Mistake(
-            "zero as blank",
-            "You leave out ratings of 0. Someone who gave a 0 has an opinion; only NaN is blank.",
-            {"matrix.mean": "matrix[matrix > 0].mean"},
-        ),
-        Mistake(
             "sum for mean",
             "That is the total of the ratings. Divide it by how many there are.",
             {".mean(": ".sum("},
@@ -67,5 +89,7 @@ exercise = CodingExercise(
             "You drop every user who has a blank. Skip the blanks, and keep the users.",
             {"matrix.mean": "matrix.dropna().mean"},
         ),
+        *misreadings.taken_for_blanks("matrix"),
+        misreadings.half_stars_lost("matrix"),
     ],
 )

@@ -2,10 +2,23 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
+from cflesson.course import misreadings, tables
+from cflesson.course.sampling import (
+    ANY_RATING,
+    Dice,
+    Draft,
+    as_matrix,
+    edge_cases,
+    has_blank_column,
+    has_blank_row,
+    items_of,
+    ratings_in,
+    scale_edges,
+)
 
 
 def sparsity(matrix: pd.DataFrame) -> float:
@@ -14,11 +27,22 @@ def sparsity(matrix: pd.DataFrame) -> float:
     return float(blanks / matrix.size)
 
 
+def draw(dice: Dice) -> Draft:
+    grid = dice.grid(blank=dice.pick([0, 0.3, 0.3, 0.5]))
+    ratings = ratings_in(grid)
+    edges = {
+        "there are no blanks": len(ratings) == len(grid) * len(items_of(grid)),
+        "a user has no ratings": has_blank_row(grid),
+        "an item has no ratings": has_blank_column(grid),
+    }
+    return Draft(as_matrix(grid), edges=scale_edges(ratings) | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items, blank in [(3, 5, 0.3), (5, 3, 0.2), (5, 7, 0.5), (7, 9, 0.6)]:
         yield Case(tables.matrix(random, users, items, blank))
-    yield Case(tables.with_zero(tables.matrix(random, 2, 3)), when="a rating is 0")
-    yield Case(tables.matrix(random, 2, 3).fillna(3), when="there are no blanks")
+    yield from edge_cases(random, draw)
+    yield Case(tables.matrix(random, 2, 3) * np.nan, when="every cell is blank")
 
 
 exercise = CodingExercise(
@@ -27,7 +51,7 @@ exercise = CodingExercise(
     section="Mostly holes",
     prompt=(
         "Return the matrix's sparsity: the fraction of its cells that are blank, from 0 for a "
-        "full matrix to 1 for an empty one. A rating of 0 is not a blank."
+        f"full matrix to 1 for one that is all blanks. {ANY_RATING}"
     ),
     example="sparsity(matrix)",
     cases=cases,
@@ -45,11 +69,6 @@ exercise = CodingExercise(
             "density for sparsity",
             "That is the density, the fraction of cells that are filled. Sparsity counts blanks.",
             {"isna": "notna"},
-        ),
-        Mistake(
-            "zero as blank",
-            "You count ratings of 0 among the blanks. Only NaN is blank.",
-            {"matrix.isna()": "(matrix.fillna(0) == 0)"},
         ),
         Mistake(
             "zeros sought",
@@ -79,5 +98,6 @@ exercise = CodingExercise(
             "That is the number of blanks. Give it as a fraction of all the cells.",
             {" / matrix.size": ""},
         ),
+        *misreadings.taken_for_blanks("matrix"),
     ],
 )

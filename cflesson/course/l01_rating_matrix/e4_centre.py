@@ -5,7 +5,19 @@ from collections.abc import Iterator
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
+from cflesson.course import misreadings, tables
+from cflesson.course.sampling import (
+    ANY_RATING,
+    Dice,
+    Draft,
+    as_matrix,
+    edge_cases,
+    has_blank_column,
+    has_blank_row,
+    rated,
+    ratings_in,
+    scale_edges,
+)
 
 
 def centre(matrix: pd.DataFrame) -> pd.DataFrame:
@@ -14,10 +26,23 @@ def centre(matrix: pd.DataFrame) -> pd.DataFrame:
     return matrix.sub(means, axis="index")
 
 
+def draw(dice: Dice) -> Draft | None:
+    grid = dice.grid(3, 5, blank=0.2)
+    if has_blank_row(grid):
+        return None
+    rows = [list(rated(row).values()) for row in grid.values()]
+    edges = {
+        "nobody has rated one of the items": has_blank_column(grid),
+        "a user's ratings are all the same": any(len(set(row)) == 1 for row in rows),
+        "a user's mean is 0": 0 in map(sum, rows),
+    }
+    return Draft(as_matrix(grid), edges=scale_edges(ratings_in(grid)) | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(2, 3), (4, 3), (3, 6), (5, 4)]:
         yield Case(tables.matrix(random, users, items))
-    yield Case(tables.with_zero(tables.matrix(random, 2, 4)), when="a rating is 0")
+    yield from edge_cases(random, draw)
 
 
 exercise = CodingExercise(
@@ -26,8 +51,8 @@ exercise = CodingExercise(
     section="Centring",
     prompt=(
         "Return a new matrix in which each rating has its user's mean taken off, so that a "
-        'positive number means "more than this person usually gives". Blanks stay blank, a 0 is '
-        "a rating, and `matrix` itself should be left as it was."
+        'positive number means "more than this person usually gives". Blanks stay blank, and '
+        f"`matrix` itself should be left as it was. {ANY_RATING} Everyone has rated something."
     ),
     example="centre(matrix)",
     cases=cases,
@@ -79,5 +104,7 @@ exercise = CodingExercise(
             "rating comes out positive.",
             {".sub(": ".rsub("},
         ),
+        *misreadings.taken_for_blanks("matrix"),
+        misreadings.half_stars_lost("matrix"),
     ],
 )

@@ -6,7 +6,16 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
+from cflesson.course import misreadings, tables
+from cflesson.course.sampling import (
+    ANY_RATING,
+    Dice,
+    Draft,
+    as_matrix,
+    edge_cases,
+    rated,
+    scale_edges,
+)
 
 
 def co_rated(matrix: pd.DataFrame, a: str, b: str) -> set[str]:
@@ -16,15 +25,29 @@ def co_rated(matrix: pd.DataFrame, a: str, b: str) -> set[str]:
     return set(matrix.columns[both])
 
 
+def draw(dice: Dice) -> Draft:
+    nested = dice.chance(0.2)
+    grid = dice.grid(4, 5, nested=nested)
+    a, b = dice.shuffled(grid)[:2]
+    mine, theirs = rated(grid[a]), rated(grid[b])
+    shared = [row[item] for row in (mine, theirs) for item in mine if item in theirs]
+    edges = {
+        "they have nothing in common": not shared,
+        "one of them has no ratings": not (mine and theirs),
+        "one name is part of another": nested,
+    }
+    return Draft(as_matrix(grid), a, b, edges=scale_edges(shared) | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(3, 4), (3, 5), (4, 6), (5, 8), (4, 9)]:
         table = tables.matrix(random, users, items, 0.3)
         yield Case(table, *tables.some(random, list(table.index), 2))
-    films = tables.some(random, tables.FILMS, 3)
-    table = pd.DataFrame([[0, 4, np.nan], [2, 1, 5]], ["Bo", "Ada"], films)
-    yield Case(table, "Bo", "Ada", when="a rating is 0")
-    table = pd.DataFrame([[3, np.nan, np.nan], [np.nan, 1, 5]], ["Bo", "Ada"], films)
-    yield Case(table, "Ada", "Bo", when="they have nothing in common")
+    yield from edge_cases(random, draw)
+    films = tables.some(random, tables.FILMS, 4)
+    for low, when in [(0, "a rating is 0"), (-1, "a rating is negative")]:
+        table = pd.DataFrame([[low, 4, np.nan, low], [2, low, low, low]], ["Bo", "Ada"], films)
+        yield Case(table, "Bo", "Ada", when=when)
 
 
 exercise = CodingExercise(
@@ -33,7 +56,7 @@ exercise = CodingExercise(
     section="Two routes to a blank",
     prompt=(
         "Two people can only be compared on what they have both rated. Given the names of two "
-        "users, return those items, as a set or a list. There may be none. A 0 is a rating."
+        f"users, return those items, as a set or a list. There may be none. {ANY_RATING}"
     ),
     example='co_rated(matrix, "Carla", "Alice")',
     cases=cases,
@@ -52,11 +75,6 @@ exercise = CodingExercise(
             "either for both",
             "You keep the items that either of them rated. Keep those that both did.",
             {" & ": " | "},
-        ),
-        Mistake(
-            "zero as blank",
-            "You treat a rating of 0 as no rating. Only NaN is blank.",
-            {".notna()": ".gt(0)"},
         ),
         Mistake(
             "positions as labels",
@@ -85,5 +103,6 @@ exercise = CodingExercise(
             {"set(matrix.columns[both])": "set(by_user[a].dropna()) & set(by_user[b].dropna())"},
             tip="`set(series)` holds the values; the items are in `.index`.",
         ),
+        *misreadings.taken_for_blanks("matrix"),
     ],
 )

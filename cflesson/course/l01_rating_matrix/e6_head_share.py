@@ -6,6 +6,16 @@ import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.sampling import (
+    Dice,
+    Draft,
+    as_table,
+    column,
+    edge_cases,
+    has_repeats,
+    items_of,
+    ratings_in,
+)
 
 
 def head_share(ratings: pd.DataFrame, n: int) -> float:
@@ -14,11 +24,25 @@ def head_share(ratings: pd.DataFrame, n: int) -> float:
     return float(counts.nlargest(n).sum() / counts.sum())
 
 
+def draw(dice: Dice) -> Draft | None:
+    grid, n = dice.grid(5, 5, blank=0.4), dice.between(1, 3)
+    counts = sorted(filter(None, (len(column(grid, item)) for item in items_of(grid))))[::-1]
+    if not counts:
+        return None
+    edges = {
+        "there are fewer than `n` items": len(counts) < n,
+        "there are exactly `n` items": len(counts) == n,
+        "items tie for the last place": len(counts) > n and counts[n - 1] == counts[n],
+        "items tie within the first `n`": has_repeats(counts[:n]),
+        "a rating is 0 or less": min(ratings_in(grid)) <= 0,
+    }
+    return Draft(as_table(dice.records(grid)), n, edges=edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items, n in [(3, 4, 1), (5, 4, 2), (6, 5, 3), (7, 6, 2), (8, 5, 1)]:
         yield Case(tables.long(random, tables.matrix(random, users, items, 0.4)), n)
-    ratings = tables.long(random, tables.matrix(random, 2, 3))
-    yield Case(ratings, 5, when="there are fewer than `n` items")
+    yield from edge_cases(random, draw)
 
 
 exercise = CodingExercise(
@@ -28,7 +52,7 @@ exercise = CodingExercise(
     prompt=(
         "`ratings` is a long table, with columns `user`, `item` and `rating`. Return the fraction "
         "of its rows that belong to the `n` items rated most often. If there are fewer than `n` "
-        "items, that is all of the rows."
+        "items, that is all of the rows. Items may tie, and every row counts, whatever its rating."
     ),
     example="head_share(ratings, 1)",
     cases=cases,
@@ -71,6 +95,17 @@ exercise = CodingExercise(
             "best rated for most rated",
             "You choose the items with the highest ratings. Choose those with the most ratings.",
             {".nlargest(n)": '[ratings.groupby("item").rating.mean().nlargest(n).index]'},
+        ),
+        Mistake(
+            "ties let in",
+            "You keep every item that ties for the last place, which makes more than `n` items.",
+            {".nlargest(n)": '.nlargest(n, keep="all")'},
+        ),
+        Mistake(
+            "equal counts merged",
+            "Items with the same count are counted once between them. Each is an item of its own.",
+            {".nlargest(n)": ".drop_duplicates().nlargest(n)"},
+            tip="A set of counts, or a dict with counts as its keys, keeps one of each.",
         ),
     ],
 )

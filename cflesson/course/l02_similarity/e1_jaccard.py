@@ -1,9 +1,16 @@
 """Similarity from who rated what."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
-from cflesson.checking.exercise import CodingExercise, Mistake
+from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import misreadings
 from cflesson.course.l02_similarity import pairs
+from cflesson.course.sampling import (
+    Edges,
+    Row,
+)
 
 
 def jaccard(a: pd.Series, b: pd.Series) -> float:
@@ -11,6 +18,14 @@ def jaccard(a: pd.Series, b: pd.Series) -> float:
     both = (a.notna() & b.notna()).sum()
     either = (a.notna() | b.notna()).sum()
     return float(both / either)
+
+
+def edges(a: Row, b: Row) -> Edges:
+    return {"they have rated just the same items": a.keys() == b.keys()}
+
+
+def cases(random: Random) -> Iterator[Case]:
+    return pairs.cases(random, edges)
 
 
 exercise = CodingExercise(
@@ -23,7 +38,7 @@ exercise = CodingExercise(
         "common."
     ),
     example="jaccard(carla, alice)",
-    cases=pairs.ordinary,
+    cases=cases,
     hints=[
         "The stars play no part. Turn each person into True and False: rated, or not.",
         "`&` is True where both are, `|` where either is, and a sum counts the Trues.",
@@ -53,7 +68,6 @@ exercise = CodingExercise(
             "That is the distance, 1 minus the similarity. People who are alike should score high.",
             {"both / either": "1 - both / either"},
         ),
-        pairs.zero_as_blank("    both ="),
         Mistake(
             "stars for items",
             "You compare the sets of stars that they gave. Compare the items that they rated.",
@@ -64,5 +78,6 @@ exercise = CodingExercise(
             tip="`set(series)` holds the values; the items are in `.index`.",
         ),
         pairs.by_position("    both ="),
+        *misreadings.taken_for_blanks("a", "b"),
     ],
 )

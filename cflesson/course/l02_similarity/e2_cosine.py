@@ -1,10 +1,17 @@
 """The cosine of the angle between two people's ratings."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.exercise import CodingExercise, Mistake
+from cflesson.checking.exercise import START, Case, CodingExercise, Mistake, Random
+from cflesson.course import misreadings
 from cflesson.course.l02_similarity import pairs
+from cflesson.course.sampling import (
+    Edges,
+    Row,
+)
 
 
 def cosine(a: pd.Series, b: pd.Series) -> float:
@@ -12,6 +19,16 @@ def cosine(a: pd.Series, b: pd.Series) -> float:
     dot = (a * b).sum()
     lengths = np.sqrt((a**2).sum()) * np.sqrt((b**2).sum())
     return float(dot / lengths)
+
+
+def edges(a: Row, b: Row) -> Edges | None:
+    if min(max(a.values()), max(b.values())) <= 0:
+        return None
+    return {"they share only one item": len(a.keys() & b.keys()) == 1}
+
+
+def cases(random: Random) -> Iterator[Case]:
+    return pairs.cases(random, edges)
 
 
 exercise = CodingExercise(
@@ -25,7 +42,7 @@ exercise = CodingExercise(
         "length runs over everything that person rated. Both have given some rating above 0."
     ),
     example="cosine(carla, alice)",
-    cases=pairs.ordinary,
+    cases=cases,
     hints=[
         "Try `carla * alice` in a cell, and see what becomes of the items that one did not rate.",
         "A pandas `sum` skips NaN. You need three sums and two square roots.",
@@ -71,5 +88,17 @@ exercise = CodingExercise(
             {"**2).sum()": ").sum() ** 2"},
         ),
         pairs.by_position("    dot ="),
+        misreadings.half_stars_lost("a", "b"),
+        Mistake(
+            "negative as blank",
+            "You leave out the negative ratings. They count like any others.",
+            {START: "    a, b = a.where(a > 0), b.where(b > 0)\n"},
+            tip="To test for a rating, use `notna`, and not a comparison such as `> 0`.",
+        ),
+        Mistake(
+            "sign lost",
+            "You lose the sign. With negative ratings, a cosine can be negative.",
+            {"float(": "abs("},
+        ),
     ],
 )

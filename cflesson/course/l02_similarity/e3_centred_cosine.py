@@ -6,7 +6,12 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import misreadings
 from cflesson.course.l02_similarity import pairs
+from cflesson.course.sampling import (
+    Edges,
+    Row,
+)
 
 
 def centred_cosine(a: pd.Series, b: pd.Series) -> float:
@@ -18,9 +23,23 @@ def centred_cosine(a: pd.Series, b: pd.Series) -> float:
     return float((x * y).sum() / lengths)
 
 
+_CONSTANT = "someone gives everything the same rating"
+
+
+def edges(a: Row, b: Row) -> Edges | None:
+    shared = len(a.keys() & b.keys())
+    constant = pairs.is_constant(a.values()) or pairs.is_constant(b.values())
+    if constant and not shared:  # Both 0 and NaN are fair readings of the prompt.
+        return None
+    return {_CONSTANT: constant, "they share only one item": shared == 1}
+
+
 def cases(random: Random) -> Iterator[Case]:
-    yield from pairs.ordinary(random)
-    yield from pairs.centred_edges(random)
+    yield from pairs.cases(random, edges)
+    yield from pairs.both_ways(*pairs.rows([5, 2, 3], [4, 4, np.nan]), _CONSTANT)
+    flat = pairs.rows([5, 5, 2, np.nan], [4, 4, np.nan, 1])
+    yield Case(*flat, when="each gives every shared item the same rating")
+    yield from pairs.centred_edges()
 
 
 exercise = CodingExercise(
@@ -77,7 +96,6 @@ exercise = CodingExercise(
             {"np.nan": "0.0"},
         ),
         pairs.CRASH,
-        pairs.zero_as_blank("    x, y ="),
         pairs.by_position("    x, y ="),
         Mistake(
             "lengths not centred",
@@ -91,5 +109,7 @@ exercise = CodingExercise(
             "uses the raw ones. Use the centred ratings in both.",
             {"(x * y)": "(a * b)"},
         ),
+        *misreadings.taken_for_blanks("a", "b"),
+        misreadings.half_stars_lost("a", "b"),
     ],
 )

@@ -6,7 +6,12 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import misreadings
 from cflesson.course.l02_similarity import pairs
+from cflesson.course.sampling import (
+    Edges,
+    Row,
+)
 
 
 def pearson(a: pd.Series, b: pd.Series) -> float:
@@ -20,13 +25,20 @@ def pearson(a: pd.Series, b: pd.Series) -> float:
     return float((x * y).sum() / lengths)
 
 
+_CONSTANT = "someone gives every shared item the same rating"
+
+
+def edges(a: Row, b: Row) -> Edges:
+    shared = a.keys() & b.keys()
+    constant = any(pairs.is_constant(row[item] for item in shared) for row in (a, b))
+    return {"they share only one item": len(shared) == 1, _CONSTANT: len(shared) > 1 and constant}
+
+
 def cases(random: Random) -> Iterator[Case]:
-    yield from pairs.ordinary(random)
-    yield from pairs.centred_edges(random)
-    yield Case(*pairs.pair(random, 1, 2, 2), when="they share only one item")
-    a, b = pairs.pair(random, 2, 1, 0)
-    flat = a.mask(b.notna(), 3).mask(a.notna() & b.isna(), 5)
-    yield from pairs.both_ways(flat, b, "someone gives every shared item the same rating")
+    yield from pairs.cases(random, edges)
+    yield from pairs.both_ways(*pairs.rows([3, 3, 5], [4, 1, np.nan]), _CONSTANT)
+    yield Case(*pairs.rows([4, 4, 4], [4, 4, 4]), when="both give everything the same rating")
+    yield from pairs.centred_edges()
 
 
 _OVERALL = {"a[shared].mean()": "a.mean()", "b[shared].mean()": "b.mean()"}
@@ -100,7 +112,6 @@ exercise = CodingExercise(
             {"np.nan": "0.0"},
         ),
         pairs.CRASH,
-        pairs.zero_as_blank("    shared ="),
         pairs.by_position("    shared ="),
         Mistake(
             "n against n − 1",
@@ -114,5 +125,7 @@ exercise = CodingExercise(
             "You return NaN for two shared items. Two are enough for a correlation.",
             {"lengths == 0": "len(shared) <= 2 or lengths == 0"},
         ),
+        *misreadings.taken_for_blanks("a", "b"),
+        misreadings.half_stars_lost("a", "b"),
     ],
 )

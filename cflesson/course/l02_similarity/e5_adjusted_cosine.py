@@ -6,8 +6,19 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
+from cflesson.course import misreadings, tables
 from cflesson.course.l02_similarity import pairs
+from cflesson.course.sampling import (
+    ANY_RATING,
+    Dice,
+    Draft,
+    as_matrix,
+    edge_cases,
+    has_blank_row,
+    items_of,
+    rated,
+    scale_edges,
+)
 
 
 def adjusted_cosine(matrix: pd.DataFrame, i: str, j: str) -> float:
@@ -20,26 +31,45 @@ def adjusted_cosine(matrix: pd.DataFrame, i: str, j: str) -> float:
     return float((both[i] * both[j]).sum() / lengths)
 
 
+_FLAT = "everyone who rated both items gives one of them exactly their own mean"
+
+
+def draw(dice: Dice) -> Draft | None:
+    grid = dice.grid(5, 4, blank=0.2)
+    if has_blank_row(grid) or len(items_of(grid)) < 3:
+        return None
+    i, j = dice.shuffled(items_of(grid))[:2]
+    both = [row for row in map(rated, grid.values()) if i in row and j in row]
+    flat = any(all(row[item] * len(row) == sum(row.values()) for row in both) for item in (i, j))
+    edges = {
+        "nobody rated both items": not both,
+        "only one person rated both items": len(both) == 1,
+        _FLAT: len(both) > 1 and flat,
+    }
+    used = [rating for row in both for rating in row.values()]
+    return Draft(as_matrix(grid), i, j, edges=scale_edges(used) | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(4, 3), (5, 4), (6, 4), (8, 5)]:
         table = tables.matrix(random, users, items, 0.2)
         while table.iloc[:, :2].notna().all(axis="columns").sum() in (0, 1, users):
             table = tables.matrix(random, users, items, 0.2)
         yield Case(table, table.columns[1], table.columns[0])
+    yield from edge_cases(random, draw)
     films = tables.some(random, tables.FILMS, 3)
     fixed: list[tuple[list[list[float]], str]] = [
         ([[5, 1, 1], [2, 3, 5]], ""),
-        ([[0, 1, 5], [4, 2, 0], [5, 5, 1]], "a rating is 0"),
+        ([[0, 1, 5], [4, 2, 0], [5, 0, 1]], "a rating is 0"),
         ([[4, 3, 2], [3, 4, 2]], "the two items are exactly unrelated"),
-        ([[5, 4, 1], [2, np.nan, 5]], "only one person rated both items"),
-        ([[3, 5, 1], [4, 3, 5]], "everyone rates one of the items at exactly their own mean"),
+        ([[5, 1, 2], [5, 1, 2], [2, 4, 5]], "two people have just the same ratings"),
+        ([[4, 4, 1], [4, 2, 5]], "everyone gives one of the items the same rating"),
+        ([[3, 5, 1], [4, 3, 5]], _FLAT),
+        ([[5, 3, 1], [3, 4, 5], [np.nan, 1, 4]], _FLAT),
     ]
     for rows, when in fixed:
-        yield Case(
-            pd.DataFrame(rows, tables.PEOPLE[: len(rows)], films, float),
-            *films[:2],
-            when=when,
-        )
+        table = pd.DataFrame(rows, tables.PEOPLE[: len(rows)], films, float)
+        yield Case(table, *films[:2], when=when)
 
 
 exercise = CodingExercise(
@@ -50,7 +80,7 @@ exercise = CodingExercise(
         "Return the adjusted cosine of items `i` and `j`. Take off each *user's* mean, over "
         "everything that user rated; keep the users who rated both items; and take the cosine of "
         "the two columns that remain. Return `np.nan` if fewer than two users rated both, or if "
-        "either column has a length of 0. A 0 is a rating."
+        f"either column has a length of 0. {ANY_RATING}"
     ),
     example='adjusted_cosine(matrix, "Satin Chemise", "Lace Bodysuit")',
     cases=cases,
@@ -120,5 +150,7 @@ exercise = CodingExercise(
             "the columns.",
             {"    centred =": "    matrix = matrix.fillna(0)\n    centred ="},
         ),
+        *misreadings.taken_for_blanks("matrix"),
+        misreadings.half_stars_lost("matrix"),
     ],
 )

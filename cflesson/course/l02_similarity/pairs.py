@@ -1,16 +1,29 @@
 """What the exercises on measures of similarity share: their cases, and some mistakes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.sampling import (
+    ANY_RATING,
+    SCALES,
+    Dice,
+    Draft,
+    Edges,
+    Row,
+    as_series,
+    edge_cases,
+    rated,
+    scale_edges,
+)
 
 SAME_ITEMS = (
     '`a` and `b` are two people\'s ratings: Series labelled by item, with NaN for "not rated". '
-    "They list the same items, though not always in the same order, and a 0 is a rating."
+    f"They list the same items, though not always in the same order. {ANY_RATING}"
 )
 NO_ROOT = Mistake(
     "no square root",
@@ -23,15 +36,6 @@ CRASH = Mistake(
     "Test for that first, and return NaN.",
     {"return np.nan": "return 1 / 0"},
 )
-
-
-def zero_as_blank(first_line: str) -> Mistake:
-    """The mistake of dropping zeros, for a solution that starts with `first_line`."""
-    return Mistake(
-        "zero as blank",
-        "You treat a rating of 0 as no rating. Only NaN is blank.",
-        {first_line: f"    a, b = a.where(a > 0), b.where(b > 0)\n{first_line}"},
-    )
 
 
 def by_position(first_line: str) -> Mistake:
@@ -59,23 +63,42 @@ def both_ways(a: pd.Series, b: pd.Series, when: str) -> list[Case]:
     return [Case(a, b, when=when), Case(b, a, when=when)]
 
 
-def ordinary(random: Random) -> Iterator[Case]:
-    for counts in [(3, 1, 0), (3, 1, 1), (4, 1, 2), (2, 2, 1), (5, 3, 1)]:
+def draft(dice: Dice, edges: Callable[[Row, Row], Edges | None]) -> Draft | None:
+    """Two people who have each rated something. `edges` gets their rows without the blanks."""
+    films, scale = dice.films(3, 6), dice.pick(SCALES)
+    a, b = dice.row(films, scale, 0.25), dice.row(films, scale, 0.25)
+    mine, theirs = rated(a), rated(b)
+    if not (mine and theirs) or (own := edges(mine, theirs)) is None:
+        return None
+    if reordered := dice.chance(0.2):
+        b = {film: b[film] for film in films[1:] + films[:1]}
+    shared = {
+        "the two list their items in different orders": reordered,
+        "they have nothing in common": not mine.keys() & theirs.keys(),
+    }
+    scale_used = scale_edges([*mine.values(), *theirs.values()])
+    return Draft(as_series(a), as_series(b), edges=scale_used | shared | own)
+
+
+def cases(random: Random, edges: Callable[[Row, Row], Edges | None]) -> Iterator[Case]:
+    """The cases of a measure whose own `edges` are these. None from it rules a pair out."""
+    for counts in [(3, 1, 0), (3, 1, 1), (4, 1, 2), (2, 2, 1)]:
         yield Case(*pair(random, *counts))
-    for counts in [(3, 1, 0), (4, 2, 1)]:
-        a, b = pair(random, *counts)
-        b = b.iloc[np.roll(range(len(b)), 1)]
-        yield Case(a, b, when="the two list their items in different orders")
-    a, b = pair(random, 4, 1, 1)
-    zeros = (a == a[b.notna()].min()) | (a.notna() & b.isna())  # shared, and not shared
-    yield from both_ways(a.mask(zeros, 0), b, "a rating is 0")
+    yield from edge_cases(random, partial(draft, edges=edges))
+    yield Case(*rows([0, 4, 1, 0, np.nan], [2, 0, 5, np.nan, 0]), when="a rating is 0")
+    yield Case(*rows([-2, 4, 1, -1, np.nan], [3, -1, 2, np.nan, -3]), when="a rating is negative")
     yield Case(*pair(random, 0, 2, 2), when="they have nothing in common")
 
 
-def centred_edges(random: Random) -> Iterator[Case]:
-    a, b = pair(random, 3, 1, 0)
-    yield from both_ways(a, b * 0 + 4, "someone gives everything the same rating")
-    a, b = (pd.Series(row, tables.FILMS[:3], float) for row in ([1, 3, 5], [4, 5, 3]))
-    yield Case(a, b, when="each gives one item exactly their mean rating")
-    a, b = (pd.Series(row, tables.FILMS[:4], float) for row in ([4, 3, 4, 3], [1, 2, 2, 1]))
-    yield Case(a, b, when="the two are exactly unrelated")
+def rows(*ratings: list[float]) -> list[pd.Series]:
+    return [pd.Series(row, tables.FILMS[: len(row)], float) for row in ratings]
+
+
+def is_constant(ratings: Iterable[float]) -> bool:
+    return len(set(ratings)) == 1
+
+
+def centred_edges() -> Iterator[Case]:
+    yield Case(*rows([1, 3, 5], [4, 5, 3]), when="each gives one item exactly their mean rating")
+    yield Case(*rows([4, 3, 4, 3], [1, 2, 2, 1]), when="the two are exactly unrelated")
+    yield Case(*rows([3, 3.5], [1.5, 1]), when="each one's ratings are only half a star apart")

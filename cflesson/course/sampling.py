@@ -24,6 +24,7 @@ Grid = dict[str, Row]
 Edges = dict[str, bool]
 
 ANY_RATING = "Any number can be a rating, such as 0, 3.5, −2 or 10."
+NESTED = "one name is part of another"
 
 # Halves are exact in binary, so "exactly their mean" holds in every style of arithmetic.
 STARS = (1.0, 2.0, 3.0, 4.0, 5.0)

@@ -9,6 +9,7 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import misreadings, tables
 from cflesson.course.sampling import (
     ANY_RATING,
+    NESTED,
     Dice,
     Draft,
     as_matrix,
@@ -34,7 +35,7 @@ def draw(dice: Dice) -> Draft:
     edges = {
         "they have nothing in common": not shared,
         "one of them has no ratings": not (mine and theirs),
-        "one name is part of another": nested,
+        NESTED: nested,
     }
     return Draft(as_matrix(grid), a, b, edges=scale_edges(shared) | edges)
 

@@ -1,10 +1,19 @@
 """Blanks to fill, in matrices big enough that the choice of neighbours matters."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+from statistics import StatisticsError, correlation
+
 import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Random
 from cflesson.course import tables
+from cflesson.course.sampling import (
+    Grid,
+    Row,
+    rated,
+)
 
 Rows = list[list[float]]
 
@@ -28,6 +37,16 @@ def clear_cut(random: Random, users: int, items: int) -> tuple[pd.DataFrame, str
             table = pd.DataFrame(values, people, films)
             shuffled = table.iloc[random.permutation(users), random.permutation(items)]
             return shuffled, people[0], films[0]
+
+
+def correlations(grid: Grid, user: str, others: Iterable[str]) -> Row:
+    """The Pearson correlation of `user` with each of `others` for whom it is defined."""
+    mine, found = rated(grid[user]), {}
+    for other in others:
+        shared = [item for item in rated(grid[other]) if item in mine]
+        with suppress(StatisticsError):
+            found[other] = correlation(*([grid[one][i] for i in shared] for one in (user, other)))
+    return found
 
 
 def small(rows: Rows) -> tuple[pd.DataFrame, str, str]:

@@ -2,11 +2,20 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
+from cflesson.course import misreadings, tables
+from cflesson.course.sampling import (
+    ANY_RATING,
+    NESTED,
+    Dice,
+    Draft,
+    as_matrix,
+    column,
+    edge_cases,
+    items_of,
+)
 
 
 def candidates(matrix: pd.DataFrame, user: str, item: str) -> set[str]:
@@ -15,18 +24,30 @@ def candidates(matrix: pd.DataFrame, user: str, item: str) -> set[str]:
     return set(raters) - {user}
 
 
+def draw(dice: Dice) -> Draft:
+    nested = dice.chance(0.25)
+    grid = dice.grid(5, 3, blank=0.4, nested=nested)
+    user, item = dice.pick(list(grid)), dice.pick(items_of(grid))
+    raters = column(grid, item)
+    others = [rating for rater, rating in raters.items() if rater != user]
+    edges = {
+        "a rating is 0": 0 in others,
+        "a rating is negative": min(others, default=0) < 0,
+        "a rating is between 0 and 1, or above 5": any(0 < r < 1 or r > 5 for r in others),
+        "`user` has rated the item too": user in raters,
+        "nobody else has rated the item": not others,
+        NESTED: nested and len(others) > 1,
+    }
+    return Draft(as_matrix(grid), user, item, edges=edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(4, 3), (5, 3), (6, 4), (8, 5)]:
         table = tables.matrix(random, users, items, 0.4)
         yield Case(table, *tables.a_blank(random, table))
-    people, films = tables.some(random, tables.PEOPLE, 4), tables.some(random, tables.FILMS, 2)
-    for column, when in [
-        ([4, 2, np.nan, 5], "`user` has rated the item too"),
-        ([np.nan, 0, 3, np.nan], "a rating is 0"),
-        ([np.nan] * 4, "nobody has rated the item"),
-    ]:
-        table = pd.DataFrame({films[0]: tables.stars(random, 4), films[1]: column}, people)
-        yield Case(table, people[0], films[1], when=when)
+    yield from edge_cases(random, draw)
+    twins = pd.DataFrame({"Elf": 4.0, "Coco": 2.0}, ["Jon", "Jo", "Jonas", "Ada"])
+    yield Case(twins, "Jon", "Elf", when=["`user` has rated the item too", NESTED])
 
 
 exercise = CodingExercise(
@@ -36,7 +57,7 @@ exercise = CodingExercise(
     prompt=(
         "Return the users who could be neighbours when we predict `user`'s rating of `item`, as a "
         "set or a list: everyone else who has rated it. There may be nobody. `user` may or may "
-        "not have rated it, and a 0 is a rating."
+        f"not have rated it. {ANY_RATING}"
     ),
     example='candidates(matrix, "Carla", "Garter Belt")',
     cases=cases,
@@ -64,11 +85,6 @@ exercise = CodingExercise(
             tip="Only `isna`, `notna` and `dropna` find NaN; `!=` and `is not` do not.",
         ),
         Mistake(
-            "zero as blank",
-            "You leave out someone who gave the item 0. That is a rating.",
-            {"matrix[item].dropna()": "matrix[matrix[item] > 0]"},
-        ),
-        Mistake(
             "incomplete rows dropped",
             "You drop everyone who has a blank anywhere. Only this item's column matters.",
             {"matrix[item].dropna()": "matrix.dropna()"},
@@ -78,6 +94,13 @@ exercise = CodingExercise(
             "You remove the user from the raters, which fails when they are not among them.",
             {"set(raters) - {user}": "set(raters.drop(user))"},
             tip='`drop` takes `errors="ignore"`, and one set can be taken from another.',
+        ),
+        *misreadings.taken_for_blanks("matrix"),
+        Mistake(
+            "name tested as a substring",
+            "You leave out people whose name is part of the user's name.",
+            {"set(raters) - {user}": "{rater for rater in raters if rater not in user}"},
+            tip="`in` on two strings looks for one inside the other. Compare names with `!=`.",
         ),
     ],
 )

@@ -2,10 +2,19 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.sampling import (
+    Dice,
+    Draft,
+    as_series,
+    edge_cases,
+    has_repeats,
+    rated,
+)
 from cflesson.course.ties import any_ties
 
 
@@ -13,6 +22,20 @@ def top_k(similarities: pd.Series, k: int) -> pd.Series:
     """The `k` highest similarities, highest first, under their labels."""
     known = similarities.dropna()
     return known.sort_values(ascending=False).head(k)
+
+
+def draw(dice: Dice) -> Draft:
+    similarities, k = dice.similarities(dice.people(1, 5), np.nan, 0, 1, -1), dice.between(1, 3)
+    known = sorted(rated(similarities).values(), reverse=True)
+    edges = {
+        "a similarity is NaN": len(known) < len(similarities),
+        "there are fewer than `k` people to choose from": len(known) < k,
+        "similarities tie": has_repeats(known[: k + 1]),
+        "one of the highest similarities is 0": 0 in known[:k],
+        "a similarity is exactly 1 or −1": 1 in known or -1 in known[:k],
+        "every similarity is negative": bool(known) and known[0] < 0,
+    }
+    return Draft(as_series(similarities), k, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -25,8 +48,12 @@ def cases(random: Random) -> Iterator[Case]:
     for count, k in [(5, 2), (3, 3)]:
         values = scores(count, 0)
         yield Case(values.mask(values == values.max()), k, when="a similarity is NaN")
-    yield Case(scores(2, 0), 4, when="there are fewer than `k` people")
-    yield Case(scores(4, 0).rank().clip(upper=2) / 4, 2, when="similarities tie")
+    yield from edge_cases(random, draw)
+    yield Case(scores(4, 0).rank().clip(upper=2) / 4, 4, when="similarities tie")
+    yield Case(scores(2, 0) * np.nan, 1, when="every similarity is NaN")
+    yield Case(
+        pd.Series({"Bo": -1.0, "Kai": 1.0, "Ada": 0.0}), 3, when="a similarity is exactly 1 or −1"
+    )
 
 
 exercise = CodingExercise(
@@ -36,7 +63,8 @@ exercise = CodingExercise(
     prompt=(
         "`similarities` is a Series labelled by the candidates' names. Return the `k` highest, "
         "highest first, as a Series with their labels. Negative similarities rank lowest but may "
-        "be chosen; NaN never is. If fewer than `k` remain, return those. Break ties any way."
+        "be chosen; NaN never is. If fewer than `k` remain, return those, even if there are none. "
+        "Break ties any way."
     ),
     example="top_k(to_carla, 2)",
     cases=cases,
@@ -101,6 +129,24 @@ exercise = CodingExercise(
             "You take the first k as they come. Sort them first.",
             {".sort_values(ascending=False)": ""},
             tip="`sort_values` returns a sorted copy, and leaves the original as it was.",
+        ),
+        Mistake(
+            "zero as false",
+            "You leave out a similarity of exactly 0. It ranks above the negative ones, and "
+            "counts.",
+            {"known.sort": "known[known != 0].sort"},
+            tip="In an `if` or an `and`, a similarity of 0 counts as false. Use `notna`.",
+        ),
+        Mistake(
+            "equal similarities merged",
+            "Of several people with the same similarity, you keep only one.",
+            {"known.sort": "known.drop_duplicates().sort"},
+            tip="A dict with similarities as its keys, or a search by value, finds one of each.",
+        ),
+        Mistake(
+            "ties let in",
+            "You keep everyone who ties for the last place, which makes more than k.",
+            {".head(k)": '.nlargest(k, keep="all")'},
         ),
     ],
 )

@@ -6,7 +6,19 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
+from cflesson.course import misreadings, tables
+from cflesson.course.sampling import (
+    ANY_RATING,
+    NESTED,
+    Dice,
+    Draft,
+    as_matrix,
+    column,
+    edge_cases,
+    has_blank_row,
+    rated,
+    scale_edges,
+)
 
 
 def overlaps(matrix: pd.DataFrame, user: str) -> pd.Series:
@@ -16,16 +28,35 @@ def overlaps(matrix: pd.DataFrame, user: str) -> pd.Series:
     return (theirs & mine).sum(axis="columns")
 
 
+def draw(dice: Dice) -> Draft:
+    nested = dice.chance(0.2)
+    grid = dice.grid(nested=nested)
+    user = dice.pick(list(grid))
+    mine = rated(grid[user])
+    shared = [mine.keys() & rated(row).keys() for other, row in grid.items() if other != user]
+    used = [grid[one][item] for item in set().union(*shared) for one in column(grid, item)]
+    edges = {
+        "someone has nothing in common with `user`": not all(shared),
+        "a user has no ratings": has_blank_row(grid),
+        NESTED: nested,
+    }
+    return Draft(as_matrix(grid), user, edges=scale_edges(used) | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(3, 4), (3, 5), (5, 7), (6, 4)]:
         table = tables.matrix(random, users, items, 0.35)
         yield Case(table, tables.a_blank(random, table)[0])
-    people, films = tables.some(random, tables.PEOPLE, 3), tables.some(random, tables.FILMS, 2)
-    for rows, when in [
-        ([[0, 4], [3, 0], [2, np.nan]], "a rating is 0"),
-        ([[5, np.nan], [np.nan, 1], [2, 2]], "someone has nothing in common with `user`"),
-    ]:
-        yield Case(pd.DataFrame(rows, people, films), people[0], when=when)
+    yield from edge_cases(random, draw)
+    people, films = ["Jon", "Jo", "Jonas"], tables.some(random, tables.FILMS, 2)
+    fixed: list[tuple[list[list[float]], list[str]]] = [
+        ([[0, 4], [3, 0], [2, np.nan]], ["a rating is 0"]),
+        ([[-1, 4], [3, -2], [1, np.nan]], ["a rating is negative"]),
+        ([[5, 1], [5, 1], [2, np.nan]], ["someone has just the same ratings as `user`"]),
+    ]
+    for rows, when in fixed:
+        yield Case(pd.DataFrame(rows, ["Bo", "Ada", "Kai"], films, float), "Bo", when=when)
+    yield Case(pd.DataFrame(3.0, people, films), "Jon", when=NESTED)
 
 
 exercise = CodingExercise(
@@ -34,7 +65,7 @@ exercise = CodingExercise(
     section="Two ratings in common",
     prompt=(
         "Return a Series that gives, for every user except `user`, how many items the two have "
-        "both rated. Someone with nothing in common gets 0, and a rating of 0 is a rating."
+        f"both rated. Someone with nothing in common gets 0. {ANY_RATING}"
     ),
     example='overlaps(matrix, "Carla")',
     cases=cases,
@@ -68,10 +99,11 @@ exercise = CodingExercise(
             "You count down the columns, a number for each item. Count along each user's row.",
             {'"columns"': '"index"'},
         ),
+        *misreadings.taken_for_blanks("matrix"),
         Mistake(
-            "zero as blank",
-            "You treat a rating of 0 as no rating. Only NaN is blank.",
-            {".notna()": ".gt(0)"},
+            "no overlap left out",
+            "You leave out the people who have nothing in common with the user. They get 0.",
+            {'"columns")': '"columns").loc[lambda count: count > 0]'},
         ),
     ],
 )

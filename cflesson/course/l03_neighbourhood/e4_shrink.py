@@ -6,12 +6,37 @@ import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.sampling import (
+    Dice,
+    Draft,
+    as_series,
+    edge_cases,
+    has_repeats,
+)
 
 
 def shrink(similarities: pd.Series, counts: pd.Series, shrinkage: float) -> pd.Series:
     """Each similarity, pulled towards 0 the more, the fewer shared ratings it rests on."""
     trust = (counts - 1) / (counts - 1 + shrinkage)
     return similarities * trust
+
+
+def draw(dice: Dice) -> Draft:
+    people = dice.people(2, 4)
+    similarities = dice.similarities(people, 0, 1)
+    counts = {one: dice.pick([2, 3, 4, 5, 7, 9, 12, 18, 30, 45, 400]) for one in people}
+    shrinkage = dice.pick([0, 0.5, 5, 10, 25, 100])
+    if reordered := dice.chance(0.25):
+        counts = {one: counts[one] for one in people[1:] + people[:1]}
+    edges = {
+        "`shrinkage` is 0": shrinkage == 0,
+        "`shrinkage` is between 0 and 1": 0 < shrinkage < 1,
+        "the two Series are in different orders": reordered,
+        "a similarity is 0": 0 in similarities.values(),
+        "two similarities are equal": has_repeats(similarities.values()),
+        "a count is 2": 2 in counts.values(),
+    }
+    return Draft(as_series(similarities), as_series(counts), shrinkage, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -22,9 +47,7 @@ def cases(random: Random) -> Iterator[Case]:
 
     for count, shrinkage in [(2, 10), (3, 25), (5, 2.5), (4, 100)]:
         yield Case(*evidence(count), shrinkage)
-    yield Case(*evidence(2), 0, when="`shrinkage` is 0")
-    similarities, counts = evidence(3)
-    yield Case(similarities, counts[::-1], 10, when="the two Series are in different orders")
+    yield from edge_cases(random, draw)
 
 
 exercise = CodingExercise(

@@ -6,7 +6,19 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course.l03_neighbourhood.blanks import Rows, clear_cut, small
+from cflesson.course import misreadings
+from cflesson.course.l03_neighbourhood.blanks import Rows, clear_cut, correlations, small
+from cflesson.course.sampling import (
+    ANY_RATING,
+    NESTED,
+    SCALES,
+    Dice,
+    Draft,
+    as_matrix,
+    column,
+    edge_cases,
+    ratings_in,
+)
 from cflesson.course.ties import any_ties
 
 
@@ -17,14 +29,41 @@ def neighbourhood(matrix: pd.DataFrame, user: str, item: str, k: int) -> pd.Seri
     return raters.nlargest(k)
 
 
+def draw(dice: Dice) -> Draft | None:
+    nested = dice.chance(0.2)
+    films, scale = dice.films(4, 5, nested=nested), dice.pick(SCALES)
+    grid = {one: dice.row(films, scale, 0.1) for one in dice.people(3, 5, nested=nested)}
+    user, item, k = dice.pick(list(grid)), dice.pick(films), dice.between(1, 2)
+    if dice.chance(0.7):
+        grid[user][item] = np.nan
+    raters = column(grid, item)
+    others = [rater for rater in raters if rater != user]
+    if not others:
+        return None
+    known = correlations(grid, user, others)
+    edges = {
+        "a rating is 0 or less": min(ratings_in(grid)) <= 0,
+        "a rating is not a whole number": any(rating % 1 for rating in ratings_in(grid)),
+        "`user` has rated the item already": user in raters,
+        "a rater's similarity is undefined": len(known) < len(others),
+        "there are fewer than `k` neighbours": len(known) < k,
+        NESTED: nested,
+    }
+    return Draft(as_matrix(grid), user, item, k, edges=edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items, k in [(6, 5, 2), (6, 5, 1), (7, 6, 3), (8, 6, 2)]:
         yield Case(*clear_cut(random, users, items), k)
+    yield from edge_cases(random, draw)
     nan = np.nan
     fixed: list[tuple[Rows, int, str]] = [
         ([[5, 1, 3, nan], [5, 2, 4, nan], [4, 3, 1, 2], [2, 5, 1, 4]], 1, ""),
         ([[5, 1, 3, 2], [4, 1, 1, 5], [2, 5, 3, 1]], 1, "`user` has rated the item already"),
-        ([[5, 1, 3, nan], [3, 3, 3, 5], [4, 2, 1, 1]], 2, "a rater's similarity is undefined"),
+        ([[5, 1, 3, nan], [3, 3, 3, 5], [1, 2, 1, 1]], 1, "a rater's similarity is undefined"),
+        ([[3, 3, nan], [1, 4, 5], [2, 1, 1]], 2, "there is no neighbour at all"),
+        ([[5, 1, nan], [1, 4, 2]], 1, "a similarity is exactly −1"),
+        ([[-1, 4, 2, nan], [1, 5, -2, -1], [5, 3, 4, 2]], 1, "a rating is negative"),
         ([[5, 1, nan], [1, nan, 5], [2, 3, 1]], 2, "a rater shares only one item with `user`"),
         ([[4, 2, 3, nan], [1, 1, 4, 2], [2, 5, 3, 1]], 1, "a similarity is exactly 0"),
         ([[5, 1, 3, nan], [1, 2, 4, nan], [4, 2, 1, 1]], 3, "fewer than `k` people rated the item"),
@@ -47,11 +86,13 @@ exercise = CodingExercise(
     title="The whole neighbourhood",
     section="The top k",
     prompt=(
-        "Put the lesson together. Among the other users who have rated `item`, find the `k` "
+        "Put the lesson together. At least one other user has rated `item`. Among the other users "
+        "who have, find the `k` "
         "whose Pearson correlation with `user` is highest, and return those correlations as a "
         "Series labelled by user, highest first. Negative ones count and undefined ones do not, "
-        "so there may be fewer than `k`. Break ties any way. `user` may have rated `item` "
-        "already; compare whole rows all the same. A 0 is a rating."
+        "so there may be fewer than `k`, or none. "
+        "Break ties any way. `user` may have rated `item` "
+        f"already; compare whole rows all the same. {ANY_RATING}"
     ),
     example='neighbourhood(matrix, "Carla", "Satin Chemise", 2)',
     cases=cases,
@@ -139,6 +180,20 @@ exercise = CodingExercise(
             "You leave out everyone whose similarity is 1, as if they were the user. Drop "
             "the user by name.",
             {".drop(user)": ".loc[lambda value: ~(value > 0.9999)]"},
+        ),
+        *misreadings.taken_for_blanks("matrix"),
+        misreadings.half_stars_lost("matrix"),
+        Mistake(
+            "undefined as zero",
+            "You turn an undefined similarity into 0, so that person gets a place. Drop NaN.",
+            {".dropna()": ".fillna(0)"},
+        ),
+        Mistake(
+            "similarity of 0 as false",
+            "You leave out someone whose similarity is exactly 0. Only an undefined one is "
+            "left out.",
+            {"return raters": "return raters[raters.abs() > 1e-12]"},
+            tip="In an `if` or an `and`, a similarity of 0 counts as false. Use `notna`.",
         ),
     ],
 )

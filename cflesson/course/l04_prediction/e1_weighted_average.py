@@ -5,6 +5,14 @@ from collections.abc import Iterator
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.l04_prediction import advice
+from cflesson.course.sampling import (
+    SCALES,
+    Dice,
+    Draft,
+    edge_cases,
+    has_repeats,
+    scale_edges,
+)
 
 
 def weighted_average(values: list[float], weights: list[float]) -> float:
@@ -14,10 +22,25 @@ def weighted_average(values: list[float], weights: list[float]) -> float:
     return top / bottom
 
 
+def draw(dice: Dice) -> Draft:
+    count, scale = dice.between(1, 4), dice.pick(SCALES)
+    values = [dice.pick(scale) for _ in range(count)]
+    weights = [dice.pick([0.05, 0.125, 0.2, 0.3, 0.5, 0.75, 0.9, 1.0, 2.5]) for _ in values]
+    edges = {
+        "there is only one value": count == 1,
+        "two weights are equal": has_repeats(weights),
+        "a weight is above 1": max(weights) > 1,
+    }
+    return Draft(values, weights, edges=scale_edges(values, "a value") | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for count in [2, 2, 3, 4, 7]:
         yield Case(tables.stars(random, count), tables.weights(random, count))
-    yield Case([4.0], [0.3], when="there is only one value")
+    yield from edge_cases(random, draw)
+    yield Case([4.0, 4.0, 1.0], [0.5, 0.5, 0.2], when="a value and its weight come twice")
+    yield Case([0.0, 0.0], [0.5, 0.2], when="every value is 0")
+    yield Case([5, 2, 4], [3, 1, 2], when="the numbers are all of type `int`")
 
 
 exercise = CodingExercise(
@@ -26,7 +49,8 @@ exercise = CodingExercise(
     section="A plain average misleads",
     prompt=(
         "`values` and `weights` are lists of the same length, with one entry or more. The weights "
-        "are positive, and need not add up to 1. Return the weighted average of the values."
+        "are positive, and need not add up to 1. The values may be any numbers. "
+        "Return the weighted average of the values."
     ),
     example="weighted_average([5, 4, 3], [0.9, 0.8, 0.5])",
     cases=cases,

@@ -6,6 +6,15 @@ import numpy as np
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course.l04_prediction import advice
+from cflesson.course.sampling import (
+    ANY_RATING,
+    SCALES,
+    Dice,
+    Draft,
+    edge_cases,
+    has_repeats,
+    scale_edges,
+)
 
 
 def user_based(
@@ -19,11 +28,33 @@ def user_based(
     return float(user_mean + top / bottom)
 
 
+def draw(dice: Dice) -> Draft:
+    people, scale = dice.people(1, 4), dice.pick(SCALES)
+    similarities = list(dice.similarities(people, 1, -1).values())
+    ratings = list(dice.row(people, scale).values())
+    mean, *means = ((dice.pick(scale) + dice.pick(scale)) / 2 for _ in range(len(people) + 1))
+    edges = {
+        "a mean is 0": 0 in [mean, *means],
+        "a rating equals that neighbour's mean": 0 in np.subtract(ratings, means),
+        "two similarities are equal": has_repeats(similarities),
+        "the similarities add up to 0": abs(sum(similarities)) < 1e-9,
+        "the result is off the scale": not 1 <= user_based(mean, similarities, ratings, means) <= 5,
+    }
+    return Draft(mean, similarities, ratings, means, edges=scale_edges(ratings) | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for count, negative in [(2, 0), (2, 1), (3, 0), (3, 1), (5, 2), (7, 3)]:
         yield Case(*advice.neighbours(random, count, negative))
     yield Case(*advice.neighbours(random, 2, 2), when="every similarity is negative")
     yield Case(4.5, [0.6], [5.0], [2.7], when="the result is off the scale")
+    yield from edge_cases(random, draw)
+    yield Case(3.2, [0.5, -0.5], [5.0, 2.0], [3.5, 3.0], when="the similarities add up to 0")
+    yield Case(3.2, [0.5, 0.5], [4.0, 4.0], [3.5, 2.5], when="two similarities are equal")
+    yield Case(0.0, [0.5, 0.2], [0.0, 2.0], [1.5, 0.0], when=["a rating is 0", "a mean is 0"])
+    yield Case(
+        3.2, [0.5, 0.2], [4.0, 2.0], [4.0, 2.0], when="each rating equals that neighbour's mean"
+    )
 
 
 exercise = CodingExercise(
@@ -35,7 +66,8 @@ exercise = CodingExercise(
         "their rating of the item, and their mean rating. Return\n\n"
         r"$$\bar r_u + \frac{\sum_v s_{uv}\,(r_{vi} - \bar r_v)}{\sum_v |s_{uv}|}$$"
         "\n\nThere is at least one neighbour. Similarities may be negative, but are not 0. This "
-        "is the bare formula, so do not round the result or clip it to the scale."
+        "is the bare formula, so do not round the result or clip it to the scale. "
+        f"{ANY_RATING}"
     ),
     example="user_based(3.5, [0.9, 0.8, 0.5], [5, 4, 3], [4.0, 3.2, 3.8])",
     cases=cases,

@@ -6,8 +6,19 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
+from cflesson.course import misreadings, tables
 from cflesson.course.l04_prediction import advice
+from cflesson.course.sampling import (
+    ANY_RATING,
+    SCALES,
+    Dice,
+    Draft,
+    as_series,
+    edge_cases,
+    has_repeats,
+    rated,
+    scale_edges,
+)
 
 
 def item_based(similarities: pd.Series, ratings: pd.Series) -> float:
@@ -20,6 +31,25 @@ def item_based(similarities: pd.Series, ratings: pd.Series) -> float:
     return float(top / bottom)
 
 
+_NOTHING = "no item with a positive similarity has been rated"
+
+
+def draw(dice: Dice) -> Draft:
+    films = dice.films(2, 5)
+    similarities = dice.similarities(films, np.nan, 0, 1)
+    ratings = dice.row(films, dice.pick(SCALES), 0.25)
+    mine = rated(ratings)
+    used = [film for film in mine if similarities[film] > 0]
+    edges = {
+        "a similarity is NaN": not mine.keys() <= rated(similarities).keys(),
+        "a similarity is 0": any(similarities[film] == 0 for film in mine),
+        "two similarities are equal": has_repeats([similarities[film] for film in used]),
+        _NOTHING: not used,
+    }
+    scale = scale_edges([mine[film] for film in used])
+    return Draft(as_series(similarities), as_series(ratings), edges=scale | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     def case(similarities: list[float], blanks: int, when: str = "") -> Case:
         films = tables.some(random, tables.FILMS, len(similarities))
@@ -29,11 +59,16 @@ def cases(random: Random) -> Iterator[Case]:
     for count, negative, blanks in [(2, 0, 0), (3, 0, 1), (3, 1, 0), (6, 2, 1), (8, 2, 3)]:
         yield case(tables.weights(random, count, negative=negative), blanks)
     yield case([-0.6, 0.3], 0, "only one item counts")
-    yield case([0.4, np.nan, 0.7], 0, "a similarity is NaN")
-    films = tables.some(random, tables.FILMS, 2)
-    for given in [0, 4], [0, 0]:
-        yield Case(pd.Series([0.5, 0.3], films), pd.Series(given, films), when="a rating is 0")
-    yield case([-0.4, 0], 0, "no item with a positive similarity has been rated")
+    yield from edge_cases(random, draw)
+    nan, films = np.nan, tables.some(random, tables.FILMS, 2)
+    for similarities, ratings, when in [
+        ([0.5, 0.3], [0, 0], "a rating is 0"),
+        ([0.4, -0.2], [nan, 4], _NOTHING),
+        ([0.4, 0], [nan, 4], _NOTHING),
+        ([-0.4, 0], [2, 4], _NOTHING),
+        ([0.4, 0.7], [nan, nan], "the user has rated nothing"),
+    ]:
+        yield Case(pd.Series(similarities, films), pd.Series(ratings, films), when=when)
 
 
 exercise = CodingExercise(
@@ -43,9 +78,8 @@ exercise = CodingExercise(
     prompt=(
         "Both Series are labelled by the same items, in the same order. `similarities` says how "
         "like the target item each one is, or is NaN; `ratings` holds the user's own ratings, with "
-        "NaN for blanks (a 0 is a rating). Using only the items that the user has rated "
-        "*and* whose similarity is "
-        "above 0, return\n\n"
+        f"NaN for blanks. {ANY_RATING} Using only the items that the user has rated "
+        "*and* whose similarity is above 0, return\n\n"
         r"$$\frac{\sum_j s_{ij}\,r_{uj}}{\sum_j |s_{ij}|}$$"
         "\n\nIf there are no such items, return `np.nan`."
     ),
@@ -99,15 +133,22 @@ exercise = CodingExercise(
             {"np.nan": "0.0"},
         ),
         Mistake(
-            "zero as blank",
-            "You treat a rating of 0 as no rating. Only NaN is blank.",
-            {"ratings.notna()": "(ratings > 0)"},
-        ),
-        Mistake(
             "0 taken for no prediction",
             "You return NaN when the top line is 0, but ratings of 0 rightly predict 0. "
             "Test whether there are any weights.",
             {"weights.empty": "(weights * ratings).sum() == 0"},
+        ),
+        *misreadings.taken_for_blanks("ratings"),
+        misreadings.half_stars_lost("ratings"),
+        Mistake(
+            "emptiness tested too early",
+            "You check that some similarity is positive, but the user may have rated none of "
+            "those items. Choose the items by both conditions, and then test whether any are "
+            "left.",
+            {
+                "weights.empty": "not (similarities > 0).any()",
+                "top / bottom": "float(top) / float(bottom)",
+            },
         ),
     ],
 )

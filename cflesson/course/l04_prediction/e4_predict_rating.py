@@ -1,13 +1,26 @@
 """From the matrix to Carla's 3.59."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course.l03_neighbourhood.blanks import Rows, clear_cut, small
+from cflesson.course import misreadings
+from cflesson.course.l03_neighbourhood.blanks import Rows, clear_cut, correlations, small
 from cflesson.course.l04_prediction import advice
+from cflesson.course.sampling import (
+    HALF_STARS,
+    STARS,
+    Dice,
+    Draft,
+    as_matrix,
+    column,
+    edge_cases,
+    has_blank_row,
+    ratings_in,
+)
 
 
 def predict_rating(matrix: pd.DataFrame, user: str, item: str, k: int) -> float:
@@ -23,16 +36,43 @@ def predict_rating(matrix: pd.DataFrame, user: str, item: str, k: int) -> float:
     return float(np.clip(means[user] + top / bottom, 1, 5))
 
 
+def draw(dice: Dice) -> Draft | None:
+    films, scale = dice.films(4, 5), dice.pick([STARS, STARS, HALF_STARS])
+    grid = {one: dice.row(films, scale, 0.2) for one in dice.people(3, 4)}
+    user, item, k = dice.pick(list(grid)), dice.pick(films), dice.between(1, 2)
+    grid[user][item] = np.nan
+    everyone = correlations(grid, user, [other for other in grid if other != user])
+    in_order = sorted([0, *everyone.values()])
+    if has_blank_row(grid) or any(high - low < 0.02 for low, high in pairwise(in_order)):
+        return None
+    if not (raters := column(grid, item)):
+        return None
+    known = [everyone[rater] for rater in raters if rater in everyone]
+    edges = {
+        "a rating is not a whole number": any(rating % 1 for rating in ratings_in(grid)),
+        "a rater's similarity is undefined": len(known) < len(raters),
+        "there are fewer than `k` neighbours": 0 < len(known) < k,
+        "there is no neighbour at all": not known,
+        "every neighbour's similarity is negative": max(known, default=0) < 0,
+    }
+    return Draft(as_matrix(grid), user, item, k, edges=edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items, k in [(6, 5, 2), (6, 5, 3), (7, 6, 3), (7, 6, 4), (8, 6, 2)]:
         yield Case(*clear_cut(random, users, items), k)
+    yield from edge_cases(random, draw)
     nan = np.nan
     fixed: list[tuple[Rows, int, str]] = [
         ([[4, 2, 3, nan], [5, 2, 5, 3], [1, 4, 2, 4], [2, 3, nan, 1]], 2, ""),
         ([[5, 4, nan], [2, 1, 5]], 1, "the formula gives more than 5"),
         ([[2, 1, nan], [5, 4, 1]], 1, "the formula gives less than 1"),
-        ([[5, 2, nan], [4, 3, 3], [3, 3, 5]], 2, "a rater's similarity is undefined"),
-        ([[5, 2, nan], [4, 3, 4], [2, 3, nan]], 3, "fewer than `k` people rated the item"),
+        ([[4, 3, nan], [3, 2, 4]], 1, "the result is above every rating in the matrix"),
+        ([[3, 2, nan], [4, 3, 2]], 1, "the result is below every rating in the matrix"),
+        ([[5, 2, nan], [3, 3, 5], [2, 4, 1]], 1, "a rater's similarity is undefined"),
+        ([[4, 4, nan], [5, 2, 1], [1, 2, 2]], 2, "`user` gives everything the same rating"),
+        ([[4, 2, nan], [5, 1, 3]], 1, "a neighbour gives the item exactly their mean rating"),
+        ([[4, 2, nan], [4, 2, 5], [1, 2, 4]], 2, "two similarities add up to 0"),
         ([[5, 2, nan], [nan, nan, 1], [4, 3, 3]], 2, "a rater shares no item with `user`"),
         ([[5, 2, nan], [4, nan, 1]], 2, "there is no neighbour at all"),
     ]
@@ -45,12 +85,13 @@ exercise = CodingExercise(
     title="From the matrix to Carla's prediction",
     section="Carla's prediction",
     prompt=(
-        "The whole method in one function. `user` has not rated `item`. Among those who have, "
+        "The whole method in one function. `user` has not rated `item`, but someone has. "
+        "Among those who have, "
         "take the `k` with the highest Pearson correlation to `user`: negative ones count, "
         "undefined ones do not, and there may be fewer than `k`. Apply the user-based formula, "
         "with each person's mean over everything that they rated, and clip the result to the "
         "scale, 1 to 5. With no neighbour at all, return the user's mean. You will meet no ties, "
-        "and no similarity of exactly 0."
+        "and no similarity of exactly 0. Ratings may be half stars."
     ),
     example='predict_rating(matrix, "Carla", "Satin Chemise", 2)',
     cases=cases,
@@ -161,6 +202,19 @@ exercise = CodingExercise(
             "blanks as zeros",
             "Your correlations count blanks as ratings of 0. Use the shared items only.",
             {"matrix.T": "matrix.fillna(0).T"},
+        ),
+        misreadings.half_stars_lost("matrix"),
+        Mistake(
+            "undefined as zero",
+            "You turn an undefined similarity into 0, so that person takes the place of a "
+            "real neighbour. Drop NaN before choosing.",
+            {".dropna().nlargest(k)": ".fillna(0).nlargest(k).loc[lambda value: value != 0]"},
+        ),
+        Mistake(
+            "clipped to the data",
+            "You clip to the lowest and highest ratings in the matrix. The scale is 1 to 5, "
+            "even if nobody has used its ends.",
+            {", 1, 5)": ", matrix.min().min(), matrix.max().max())"},
         ),
     ],
 )

@@ -6,7 +6,17 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
+from cflesson.course import misreadings, tables
+from cflesson.course.sampling import (
+    ANY_RATING,
+    SCALES,
+    Dice,
+    Draft,
+    as_series,
+    edge_cases,
+    has_repeats,
+    rated,
+)
 from cflesson.course.ties import any_ties
 
 
@@ -14,6 +24,27 @@ def top_unseen(predictions: pd.Series, ratings: pd.Series, n: int) -> pd.Series:
     """The `n` highest predictions among the items that the user has not rated, highest first."""
     unseen = predictions[ratings.isna()]
     return unseen.dropna().nlargest(n)
+
+
+def draw(dice: Dice) -> Draft:
+    films, n = dice.films(2, 5), dice.between(1, 3)
+    scores = dice.pick(
+        [(1.25, 2.4, 3.125, 3.6, 3.75, 4.0, 4.9), (-1.5, -0.25, 0.0, 2.4, 5.5, 6.25)]
+    )
+    predictions = dice.row(films, scores, dice.pick([0, 0.3]))
+    ratings = dice.row(films, dice.pick(SCALES), 0.65)
+    mine = rated(ratings)
+    unseen = [film for film in films if film not in mine]
+    known = sorted((p for film, p in rated(predictions).items() if film in unseen), reverse=True)
+    edges = {
+        "a rating is 0 or less": min(mine.values(), default=1) <= 0,
+        "a prediction is NaN": len(known) < len(unseen),
+        "a prediction is 0 or less": min(known[:n], default=1) <= 0,
+        "a prediction is above 5": max(known, default=0) > 5,
+        "fewer than `n` items are left": len(known) < n,
+        "predictions tie": has_repeats(known[: n + 1]),
+    }
+    return Draft(as_series(predictions), as_series(ratings), n, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -26,10 +57,12 @@ def cases(random: Random) -> Iterator[Case]:
     for count, unseen, n in [(6, 3, 2), (8, 5, 3), (10, 6, 1), (10, 7, 4)]:
         predictions = 1 + random.permutation(40)[:count] / 10
         yield case(list(predictions), list(tables.row(random, tables.FILMS[:count], unseen)), n)
+    yield from edge_cases(random, draw)
     yield case([4.5, 3.0, 2.0], [0, nan, nan], 1, "a rating is 0")
-    yield case([nan, 3.0, 4.0], [nan, nan, 4], 2, "a prediction is NaN")
-    yield case([4.5, 3.0], [4, nan], 3, "fewer than `n` items are unseen")
-    yield case([4.0, 5.0, 4.0], [nan, nan, nan], 2, "predictions tie")
+    yield case([4.5, 3.0, 2.0], [-1, nan, nan], 1, "a rating is negative")
+    yield case([-0.5, 0.0, 2.0], [nan, nan, 3], 2, "a prediction is 0 or less")
+    yield case([4.5, 3.0], [4, 2], 1, "the user has rated everything")
+    yield case([4.0, 5.0, 4.0, 4.0], [4, nan, nan, nan], 2, "predictions tie")
 
 
 exercise = CodingExercise(
@@ -38,11 +71,11 @@ exercise = CodingExercise(
     section="From predictions to a list",
     prompt=(
         "Both Series are labelled by the same items, in the same order. `predictions` "
-        "holds a predicted rating for "
-        "each, or NaN; `ratings` holds the user's own, with NaN for blanks (a 0 is a rating). "
+        "holds a predicted rating for each, or NaN; `ratings` holds the user's own, with NaN for "
+        f"blanks. {ANY_RATING} The same is true of a prediction. "
         "Return the `n` highest predictions among the items that the user has not rated, highest "
-        "first, as a Series. Leave out NaN predictions, even if fewer than `n` remain. Break ties "
-        "any way."
+        "first, as a Series. Leave out NaN predictions, even if fewer than `n` remain, or none. "
+        "Break ties any way."
     ),
     example=(
         "guesses = pd.Series([4.9, 3.1, 3.59, 4.4], matrix.columns)\n"
@@ -82,14 +115,16 @@ exercise = CodingExercise(
             {"dropna().nlargest": "dropna().nsmallest"},
         ),
         Mistake(
-            "zero as blank",
-            "You treat an item rated 0 as unseen. The user has seen it, and hated it.",
-            {"ratings.isna()": "~(ratings > 0)"},
-        ),
-        Mistake(
             "NaN kept",
             "You fill the list with items that have no prediction. Leave them out.",
             {".dropna()": ""},
+        ),
+        *misreadings.taken_for_blanks("ratings"),
+        Mistake(
+            "low predictions dropped",
+            "You leave out predictions of 0 or less. Only NaN is no prediction.",
+            {"unseen.dropna()": "unseen[unseen > 0]"},
+            tip="To test for a prediction, use `notna`, and not a comparison such as `> 0`.",
         ),
     ],
 )

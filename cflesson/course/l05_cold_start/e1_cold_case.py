@@ -6,8 +6,20 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
-from cflesson.course.l03_neighbourhood.blanks import small
+from cflesson.course import misreadings, tables
+from cflesson.course.l03_neighbourhood.blanks import Rows, small
+from cflesson.course.sampling import (
+    ANY_RATING,
+    NESTED,
+    Dice,
+    Draft,
+    as_matrix,
+    column,
+    edge_cases,
+    items_of,
+    rated,
+    ratings_in,
+)
 
 
 def cold_case(matrix: pd.DataFrame, user: str, item: str) -> str:
@@ -21,28 +33,46 @@ def cold_case(matrix: pd.DataFrame, user: str, item: str) -> str:
     return "warm" if shared.max() >= 2 else "no overlap"
 
 
+def draw(dice: Dice) -> Draft:
+    nested = dice.chance(0.2)
+    grid = dice.grid(4, 5, blank=0.25, nested=nested)
+    user, item = dice.pick(list(grid)), dice.pick(items_of(grid))
+    grid[user][item] = np.nan
+    mine, theirs = rated(grid[user]), column(grid, item)
+    if no_row := dice.chance(0.2):
+        del grid[user]
+    if no_column := dice.chance(0.2):
+        grid = {one: {i: r for i, r in row.items() if i != item} for one, row in grid.items()}
+    edges = {
+        "the user has no row": no_row,
+        "the user's row is all blanks": not (mine or no_row),
+        "the item has no column": no_column,
+        "the item's column is all blanks": not (theirs or no_column),
+        "a rating is 0 or less": min(ratings_in(grid), default=1) <= 0,
+        NESTED: nested,
+    }
+    return Draft(as_matrix(grid), user, item, edges=edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(3, 4), (4, 5), (5, 6), (4, 6), (6, 5), (5, 7)]:
         table = tables.matrix(random, users, items, 0.45)
         yield Case(table, *tables.a_blank(random, table))
-    yield Case(*small([[5, 3, np.nan], [4, 2, np.nan], [np.nan, np.nan, 1]]))
-    yield Case(*small([[5, 3, np.nan], [4, np.nan, 2], [np.nan, 1, 1]]))
-    yield Case(*small([[5, 3, 1, np.nan], [4, 2, 2, 1]]))
-    yield Case(*small([[0, 0, np.nan], [4, 2, 0]]), when="ratings are 0")
-    people, films = tables.some(random, tables.PEOPLE, 5), tables.some(random, tables.FILMS, 6)
+    yield from edge_cases(random, draw)
     nan = np.nan
-    rows = [[5, 3, nan, nan, nan], [4, 2, 1, nan, nan], [nan, 4, 2, 5, nan], [nan] * 5]
-    table = pd.DataFrame(rows, people[:4], films[:5])
-    for user, item, when in [
-        (0, 2, ""),
-        (0, 3, ""),
-        (4, 0, "the user has no row"),
-        (3, 0, "the user's row is all blanks"),
-        (0, 5, "the item has no column"),
-        (0, 4, "the item's column is all blanks"),
-        (4, 5, "the user and the item are both new"),
-    ]:
-        yield Case(table, people[user], films[item], when=when)
+    fixed: list[tuple[Rows, str]] = [
+        ([[5, 3, nan], [4, 2, nan], [nan, nan, 1]], ""),
+        ([[5, 3, nan], [4, nan, 2], [nan, 1, 1]], ""),
+        ([[5, 3, 1, nan], [4, 2, 2, 1]], ""),
+        ([[5, 3, nan], [nan, 4, 2], [4, 2, 1], [1, nan, 5]], ""),
+        ([[0, 0, nan], [0, 0, 0]], "ratings are 0"),
+        ([[-1, 1, nan], [-2, -1, -2], [nan, nan, 2]], "ratings are negative"),
+        ([[-1, -2, nan], [2, 1, -1]], "ratings are negative"),
+        ([[4, 4, nan], [3, 3, 1]], "someone gives every shared item the same rating"),
+        ([[4, nan, nan], [3, 2, 1]], "the user has only one rating"),
+    ]
+    for rows, when in fixed:
+        yield Case(*small(rows), when=when)
 
 
 exercise = CodingExercise(
@@ -50,7 +80,7 @@ exercise = CodingExercise(
     title="Name the cold case",
     section="Three ways to know nothing",
     prompt=(
-        "`user` has not rated `item`, and a 0 is a rating. Return the first of these that "
+        f"`user` has not rated `item`. {ANY_RATING} Return the first of these that "
         "applies:\n\n"
         '- `"new user"`, if the user has no ratings: no row, or a row of blanks;\n'
         '- `"new item"`, if the item has no ratings: no column, or a column of blanks;\n'
@@ -117,10 +147,6 @@ exercise = CodingExercise(
             "You add up the overlap over all the raters. It takes one rater with two shared items.",
             {"shared.max()": "shared.sum()"},
         ),
-        Mistake(
-            "zero as blank",
-            "You treat ratings of 0 as no ratings. Only NaN is blank.",
-            {"matrix.notna()": "matrix > 0"},
-        ),
+        *misreadings.taken_for_blanks("matrix"),
     ],
 )

@@ -2,11 +2,21 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
+from cflesson.course import misreadings, tables
+from cflesson.course.sampling import (
+    ANY_RATING,
+    Dice,
+    Draft,
+    as_matrix,
+    edge_cases,
+    has_blank_column,
+    has_blank_row,
+    ratings_in,
+    scale_edges,
+)
 
 
 def damped_means(matrix: pd.DataFrame, damping: float) -> pd.Series:
@@ -15,12 +25,22 @@ def damped_means(matrix: pd.DataFrame, damping: float) -> pd.Series:
     return (matrix.sum() + damping * global_mean) / (matrix.count() + damping)
 
 
+def draw(dice: Dice) -> Draft | None:
+    grid, damping = dice.grid(4, 3), dice.pick([0.5, 1, 2, 2.5, 5, 10])
+    if not (ratings := ratings_in(grid)):
+        return None
+    edges = {
+        "nobody has rated one of the items": has_blank_column(grid),
+        "a user has no ratings": has_blank_row(grid),
+        "the mean of all the ratings is 0": sum(ratings) == 0,
+    }
+    return Draft(as_matrix(grid), damping, edges=scale_edges(ratings) | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items, damping in [(2, 3, 2), (4, 3, 5), (3, 5, 0.5), (7, 4, 10)]:
         yield Case(tables.matrix(random, users, items, 0.3), damping)
-    yield Case(tables.with_zero(tables.matrix(random, 2, 3)), 2, when="a rating is 0")
-    table = tables.matrix(random, 2, 3).assign(Up=np.nan)
-    yield Case(table, 3, when="nobody has rated one of the items")
+    yield from edge_cases(random, draw)
 
 
 _GLOBAL_MEAN = "matrix.sum().sum() / matrix.count().sum()"
@@ -34,7 +54,7 @@ exercise = CodingExercise(
         r"the ratings in the matrix, $n$ the item's number of ratings and $\beta$ the `damping`, "
         "which is above 0, it is\n\n"
         r"$$\frac{\text{sum of the item's ratings} + \beta\,\mu}{n + \beta}$$"
-        "\n\nAn item may have no ratings, and a 0 is a rating."
+        f"\n\nAn item or a user may have no ratings. {ANY_RATING}"
     ),
     example="damped_means(matrix, 5)",
     cases=cases,
@@ -92,5 +112,7 @@ exercise = CodingExercise(
             "not 0. Start from the sum of its ratings.",
             {"(matrix.sum() +": "(matrix.mean() * matrix.count() +"},
         ),
+        *misreadings.taken_for_blanks("matrix"),
+        misreadings.half_stars_lost("matrix"),
     ],
 )

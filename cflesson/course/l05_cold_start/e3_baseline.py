@@ -6,8 +6,21 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
+from cflesson.course import misreadings, tables
 from cflesson.course.l03_neighbourhood.blanks import Rows, small
+from cflesson.course.sampling import (
+    ANY_RATING,
+    Dice,
+    Draft,
+    as_matrix,
+    column,
+    edge_cases,
+    has_blank_column,
+    has_blank_row,
+    items_of,
+    ratings_in,
+    scale_edges,
+)
 
 
 def baseline(matrix: pd.DataFrame, user: str, item: str, damping: float) -> float:
@@ -19,12 +32,30 @@ def baseline(matrix: pd.DataFrame, user: str, item: str, damping: float) -> floa
     return float(global_mean + item_bias[item] + user_bias)
 
 
+def draw(dice: Dice) -> Draft | None:
+    grid, damping = dice.grid(blank=0.35), dice.pick([0, 0.5, 1, 2, 5])
+    if has_blank_row(grid) or has_blank_column(grid) or len(set(ratings_in(grid))) == 1:
+        return None
+    user, item = dice.pick(list(grid)), dice.pick(items_of(grid))
+    edges = {
+        "`user` has rated the item already": user in column(grid, item),
+        "`damping` is 0": damping == 0,
+    }
+    return Draft(as_matrix(grid), user, item, damping, edges=scale_edges(ratings_in(grid)) | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for users, items, damping in [(2, 3, 1), (4, 3, 2), (3, 5, 5), (6, 4, 0.5), (5, 7, 3)]:
         table = tables.matrix(random, users, items)
         yield Case(table, *tables.a_blank(random, table), damping)
-    rows: Rows = [[5, 5, np.nan], [1, 1, 5], [0, 2, 4]]
-    yield Case(*small(rows), 0.5, when="the result is off the scale, and a rating is 0")
+    yield from edge_cases(random, draw)
+    fixed: list[tuple[Rows, str]] = [
+        ([[5, 5, np.nan], [1, 1, 5], [1, 2, 5]], "the result is off the scale"),
+        ([[1, 1, np.nan], [5, 5, 1], [5, 4, 1]], "the result is off the scale"),
+        ([[4, 2, np.nan], [2, 3, 4]], "an item's bias is 0"),
+    ]
+    for rows, when in fixed:
+        yield Case(*small(rows), 0.5, when=when)
 
 
 exercise = CodingExercise(
@@ -37,7 +68,8 @@ exercise = CodingExercise(
         r"$$b_i = \frac{\sum_u (r_{ui} - \mu)}{n_i + \beta} \qquad "
         r"b_u = \frac{\sum_i (r_{ui} - \mu - b_i)}{n_u + \beta}$$"
         "\n\nEach sum runs over the $n$ ratings of that item or user, and "
-        r"$\beta$ is `damping`. No row or column is empty, and a 0 is a rating."
+        r"$\beta$ is `damping`, which may be 0. No row or column is empty, and `user` may have "
+        f"rated `item` already. {ANY_RATING}"
     ),
     example='baseline(matrix, "Carla", "Satin Chemise", 5)',
     cases=cases,
@@ -101,5 +133,7 @@ exercise = CodingExercise(
             "mean and the item's bias.",
             {"matrix.loc[user] - global_mean": "matrix.loc[user]"},
         ),
+        *misreadings.taken_for_blanks("matrix"),
+        misreadings.half_stars_lost("matrix"),
     ],
 )

@@ -7,6 +7,13 @@ import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.sampling import (
+    NESTED,
+    Dice,
+    Draft,
+    as_series,
+    edge_cases,
+)
 
 
 def with_fallback(
@@ -23,6 +30,30 @@ def with_fallback(
     return float(global_mean + user_bias.get(user, 0) + item_bias.get(item, 0))
 
 
+_OFF_SCALE = "the result is off the scale of 1 to 5"
+
+
+def draw(dice: Dice) -> Draft:
+    nested = dice.chance(0.2)
+    people, films = dice.people(3, 3, nested=nested), dice.films(3, 3, nested=nested)
+    user, item = dice.pick(people), dice.pick(films)
+    of_users, of_items = dice.similarities(people[:2], 0), dice.similarities(films[:2], 0)
+    prediction = np.nan if dice.chance(0.6) else dice.pick([0.0, -0.75, 0.5, 6.25, 2.125, 4.0])
+    mean = dice.pick([3.125, 3.5, 3.77, 2.9, 4.9, 7.25, 0.0, -0.5])
+    result = mean + of_users.get(user, 0) + of_items.get(item, 0)
+    edges = {
+        "the user is unknown": user not in of_users,
+        "the item is unknown": item not in of_items,
+        "the prediction is 0": prediction == 0,
+        "a bias is 0": 0 in (of_users.get(user), of_items.get(item)),
+        _OFF_SCALE: prediction != 0
+        and not 1 <= (result if np.isnan(prediction) else prediction) <= 5,
+        NESTED: nested,
+    }
+    biases = as_series(of_users), as_series(of_items)
+    return Draft(prediction, user, item, mean, *biases, edges=edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for prediction, user, item, when in [
         (4.2, 0, 0, ""),
@@ -34,12 +65,15 @@ def cases(random: Random) -> Iterator[Case]:
         (np.nan, 2, 3, "the user and the item are both unknown"),
         (3.3, 2, 3, "there is a prediction for an unknown user"),
         (0.0, 0, 0, "the prediction is 0"),
+        (-0.5, 0, 0, _OFF_SCALE),
+        (5.5, 0, 0, _OFF_SCALE),
     ]:
         people, films = tables.some(random, tables.PEOPLE, 3), tables.some(random, tables.FILMS, 4)
         biases = tables.weights(random, 5, negative=2)
         known = pd.Series(biases[:2], people[:2]), pd.Series(biases[2:], films[:3])
         mean = random.randint(28, 39) / 10
         yield Case(prediction, people[user], films[item], mean, *known, when=when)
+    yield from edge_cases(random, draw)
 
 
 _BASELINE = "global_mean + user_bias.get(user, 0) + item_bias.get(item, 0)"
@@ -51,7 +85,8 @@ exercise = CodingExercise(
     prompt=(
         "`prediction` is the neighbours' answer, or NaN if they have none. Return it unless it is "
         "NaN, even if it is 0. Otherwise return the global mean, plus the user's bias if "
-        "`user_bias` has one for them, plus the item's bias if `item_bias` has one."
+        "`user_bias` has one for them, plus the item's bias if `item_bias` has one. Do not clip "
+        "the result: it may be negative, or above 5."
     ),
     example=(
         'users, items = pd.Series({"Carla": 0.09}), pd.Series({"Satin Chemise": 0.09})\n'
@@ -91,7 +126,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "0 taken for no prediction",
-            "You treat a prediction of 0 as missing. Only NaN is.",
+            "You treat a prediction of 0 or less as missing. Only NaN is.",
             {"not np.isnan(prediction)": "prediction > 0"},
         ),
         Mistake(
@@ -113,6 +148,17 @@ exercise = CodingExercise(
             "When both biases are known you add only the user's. Add both.",
             {"item_bias.get(item, 0)": "item_bias.get(item, 0) * (user not in user_bias)"},
             tip="Two separate `if`s, and not `if` and `elif`.",
+        ),
+        Mistake(
+            "prediction of 0 as false",
+            "You treat a prediction of exactly 0 as missing. Only NaN is.",
+            {"not np.isnan(prediction)": "prediction and not np.isnan(prediction)"},
+            tip="In an `if`, an `and` or an `or`, 0 counts as false.",
+        ),
+        Mistake(
+            "clipped",
+            "You clip the result to the scale. Return it as it is.",
+            {"return float(": "return (lambda rating: min(max(rating, 1), 5))("},
         ),
     ],
 )

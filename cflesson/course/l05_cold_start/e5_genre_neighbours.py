@@ -6,9 +6,17 @@ import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.sampling import (
+    Dice,
+    Draft,
+    as_series,
+    edge_cases,
+)
 from cflesson.course.ties import any_ties
 
 GENRES = ["Action", "Comedy", "Crime", "Drama", "Horror", "Romance"]
+_AWKWARD_GENRES = ["Music", "Musical", "Sci-Fi", "True Crime", "Crime"]
+_TWINS = "another item has just the same genres"
 
 
 def genre_neighbours(genres: pd.Series, item: str, k: int) -> pd.Series:
@@ -17,6 +25,24 @@ def genre_neighbours(genres: pd.Series, item: str, k: int) -> pd.Series:
     others = {other: set(text.split("|")) for other, text in genres.drop(item).items()}
     scores = {other: len(mine & theirs) / len(mine | theirs) for other, theirs in others.items()}
     return pd.Series(scores).nlargest(k)
+
+
+def draw(dice: Dice) -> Draft:
+    nested = dice.chance(0.2)
+    films, k = dice.films(2, 5, nested=nested), dice.between(1, 3)
+    names = dice.pick([GENRES[:4], GENRES[:4], _AWKWARD_GENRES])
+    genres = {film: dice.shuffled(names)[: dice.between(1, 3)] for film in films}
+    item = dice.pick(films)
+    mine, others = set(genres[item]), [set(genres[film]) for film in films if film != item]
+    edges = {
+        "a genre's name has a space or a hyphen, or is part of another's": names == _AWKWARD_GENRES,
+        _TWINS: mine in others,
+        "there are fewer than `k` other items": len(others) < k,
+        "one of the highest scores is 0": sum(bool(mine & o) for o in others) < min(k, len(others)),
+        "one title is part of another": nested,
+    }
+    texts = {film: "|".join(listed) for film, listed in genres.items()}
+    return Draft(as_series(texts), item, k, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -28,10 +54,17 @@ def cases(random: Random) -> Iterator[Case]:
     for count, k in [(5, 2), (7, 3), (9, 1), (10, 4)]:
         sizes = random.randint(1, 5, count)
         yield case(["|".join(tables.some(random, GENRES, size)) for size in sizes], k)
+    yield from edge_cases(random, draw)
     twins = pd.Series(["Crime|Drama", "Crime|Drama", "Drama"], ["Fargo", "Heat", "Rocky"])
     for item in "Fargo", "Heat":
-        yield Case(twins, item, 1, when="another item has just the same genres")
-    yield case(["Horror", "Drama", "Crime|Drama"], 4, "there are fewer than `k` other items")
+        yield Case(twins, item, 1, when=_TWINS)
+    for texts in ["Musical", "Music|Drama", "Drama"], ["Music", "Musical|Drama", "Drama"]:
+        yield case(texts, 2, "one genre's name is part of another's")
+    yield case(
+        ["Film-Noir|Drama", "Film-Noir|True Crime", "Crime"], 2, "a genre's name has two words"
+    )
+    titles = pd.Series(["Drama", "Action|Drama", "Action"], ["Rocky V", "Rocky", "Rock"])
+    yield Case(titles, "Rocky", 2, when="one title is part of another")
 
 
 exercise = CodingExercise(
@@ -42,7 +75,8 @@ exercise = CodingExercise(
         '`genres` is a Series labelled by item, whose values look like `"Crime|Drama"`. Score '
         "every other item by the Jaccard similarity of its set of genres with that of `item`, and "
         "return the `k` highest scores, highest first, as a Series. A score of 0 counts, there "
-        "may be fewer than `k` other items, and you may break ties any way."
+        "may be fewer than `k` other items, and you may break ties any way. Two genres are "
+        "the same only if their whole names are."
     ),
     example=(
         'genres = pd.Series({"Heat": "Action|Crime", "Fargo": "Comedy|Crime", "Elf": "Comedy"})\n'
@@ -105,6 +139,25 @@ exercise = CodingExercise(
             "You divide by the item's own number of genres. Jaccard divides by the number "
             "that either item has.",
             {"len(mine | theirs)": "len(mine)"},
+        ),
+        Mistake(
+            "split on another character",
+            "Each item's genres stay together as one text, so only equal texts match. They "
+            "are separated by `|`.",
+            {'.split("|")': '.split(",")'},
+            tip='Use `split("|")`.',
+        ),
+        Mistake(
+            "genre tested as a substring",
+            "You look for a genre inside the other item's whole text, so Music is found in "
+            "Musical. Split both texts, and compare whole names.",
+            {"len(mine & theirs)": "sum(name in genres[other] for name in mine)"},
+            tip="`in` on a string finds any part of it; on a set or a list it finds whole members.",
+        ),
+        Mistake(
+            "zero scores dropped",
+            "You leave out the items that share no genre. A score of 0 counts.",
+            {".nlargest(k)": ".nlargest(k).loc[lambda score: score > 0]"},
         ),
     ],
 )

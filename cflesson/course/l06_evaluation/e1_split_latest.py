@@ -7,12 +7,39 @@ import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.sampling import (
+    Dice,
+    Draft,
+    as_table,
+    edge_cases,
+    has_repeats,
+)
 
 
 def split_latest(ratings: pd.DataFrame, n: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """(train, test): the `n` latest ratings are the test set, and the rest the training set."""
     in_order = ratings.sort_values("timestamp")
     return in_order.iloc[:-n], in_order.iloc[-n:]
+
+
+def draw(dice: Dice) -> Draft | None:
+    records = dice.records(dice.grid(3, 3))
+    if len(records) < 3:
+        return None
+    start, spread = dice.pick([0, 95, 1_700_000_000]), dice.pick([3, 60])
+    times = [start + dice.between(0, spread) for _ in records]
+    n, index = dice.between(1, len(records) - 1), None
+    if dice.chance(0.3):
+        index = dice.shuffled(range(20))[: len(records)]
+    edges = {
+        "times tie": has_repeats(times),
+        "a time is 0": 0 in times,
+        "the index is not 0, 1, 2 and so on": index is not None,
+        "`train` gets only one rating": n == len(records) - 1,
+        "a rating is 0 or less": min(row["rating"] for row in records) <= 0,
+    }
+    timed = [row | {"timestamp": time} for row, time in zip(records, times, strict=True)]
+    return Draft(as_table(timed, index), n, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -24,6 +51,8 @@ def cases(random: Random) -> Iterator[Case]:
         yield Case(timed(users, items), n)
     ratings = timed(2, 3)
     yield Case(ratings.assign(timestamp=ratings["timestamp"].clip(0, 30)), 1, when="times tie")
+    yield from edge_cases(random, draw)
+    yield Case(ratings.assign(timestamp=50), 2, when="all the times are the same")
 
 
 NOT_SORTED = Mistake(

@@ -6,7 +6,17 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import misreadings, tables
 from cflesson.course.l06_evaluation.scores import predictions
+from cflesson.course.sampling import (
+    ANY_RATING,
+    SCALES,
+    Dice,
+    Draft,
+    as_series,
+    edge_cases,
+    rated,
+)
 
 
 def rmse(actual: pd.Series, predicted: pd.Series) -> float:
@@ -15,11 +25,38 @@ def rmse(actual: pd.Series, predicted: pd.Series) -> float:
     return float(np.sqrt((errors**2).mean()))
 
 
+def draw(dice: Dice) -> Draft | None:
+    films, scale = dice.films(1, 4), dice.pick(SCALES)
+    actual = dice.row(films, scale)
+    guesses = dice.pick([scale, (1.25, 2.5, 3.0, 3.875, 4.4), (-0.75, 0.0, 0.5, 3.0, 5.75)])
+    predicted = dice.row(films, guesses, dice.pick([0, 0.4]))
+    if not (known := rated(predicted)):
+        return None
+    edges = {
+        "a rating is 0 or less": min(actual[film] for film in known) <= 0,
+        "a rating is not a whole number": any(actual[film] % 1 for film in known),
+        "a prediction is NaN": len(known) < len(films),
+        "a prediction is 0": 0 in known.values(),
+        "a prediction is negative": min(known.values()) < 0,
+        "a prediction is above 5": max(known.values()) > 5,
+        "a prediction is exactly right": any(actual[film] == known[film] for film in known),
+    }
+    return Draft(as_series(actual), as_series(predicted), edges=edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for count in [2, 3, 5, 9]:
         yield Case(*predictions(random, count))
     for count, blanks in [(3, 1), (7, 2)]:
         yield Case(*predictions(random, count, blanks), when="a prediction is NaN")
+    yield from edge_cases(random, draw)
+    films = tables.some(random, tables.FILMS, 3)
+    for actual, predicted, when in [
+        ([4.0, 2.0, 5.0], [4.0, 2.0, 5.0], "every prediction is exactly right"),
+        ([4.0, 4.0, 5.0], [3.0, 3.0, 2.0], "two ratings have the same error"),
+        ([0.0, 7.0, -1.0], [1.0, 3.0, 2.0], "a rating is off the scale of 1 to 5"),
+    ]:
+        yield Case(pd.Series(actual, films), pd.Series(predicted, films), when=when)
 
 
 exercise = CodingExercise(
@@ -28,7 +65,8 @@ exercise = CodingExercise(
     section="Measuring error",
     prompt=(
         "`actual` and `predicted` have the same labels, in the same order. Return the root mean "
-        "squared error. Some predictions, though never all, may be NaN: leave those pairs out."
+        "squared error. Some predictions, though never all, may be NaN: leave those pairs out. "
+        f"{ANY_RATING} The same is true of a prediction."
     ),
     example="rmse(actual, predicted)",
     cases=cases,
@@ -87,6 +125,13 @@ exercise = CodingExercise(
             "That is the sample standard deviation of the errors. Square the errors "
             "themselves, and divide by their number.",
             {"np.sqrt((errors**2).mean())": "errors.std()"},
+        ),
+        *misreadings.taken_for_blanks("predicted", noun="prediction"),
+        misreadings.half_stars_lost("actual"),
+        Mistake(
+            "predictions clipped",
+            "You clip the predictions to the scale. Score them as they are.",
+            {"(predicted -": "(predicted.clip(1, 5) -"},
         ),
     ],
 )

@@ -6,7 +6,17 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course import misreadings
 from cflesson.course.l06_evaluation.scores import predictions
+from cflesson.course.sampling import (
+    SCALES,
+    Dice,
+    Draft,
+    as_series,
+    edge_cases,
+    rated,
+    scale_edges,
+)
 
 
 def coverage(predicted: pd.Series) -> float:
@@ -14,11 +24,21 @@ def coverage(predicted: pd.Series) -> float:
     return float(predicted.notna().mean())
 
 
+def draw(dice: Dice) -> Draft:
+    predicted = dice.row(dice.films(1, 6), dice.pick(SCALES), dice.pick([0, 0.4, 0.4]))
+    known = rated(predicted).values()
+    edges = {
+        "no prediction is NaN": len(known) == len(predicted),
+        "there are no predictions at all": not known,
+    }
+    return Draft(as_series(predicted), edges=scale_edges(known, "a prediction") | edges)
+
+
 def cases(random: Random) -> Iterator[Case]:
     for count, blanks in [(3, 1), (4, 0), (7, random.randint(1, 4)), (random.randint(8, 11), 6)]:
         yield Case(predictions(random, count, blanks)[1])
-    yield Case(pd.Series([0, np.nan, 2.5]), when="a prediction is 0")
     yield Case(pd.Series([np.nan, np.nan]), when="there are no predictions at all")
+    yield from edge_cases(random, draw)
 
 
 exercise = CodingExercise(
@@ -27,8 +47,8 @@ exercise = CodingExercise(
     section="Coverage",
     prompt=(
         "`predicted` has an entry for each test rating, which is NaN where the model had no "
-        "answer. Return the fraction that it did answer, from 0 to 1. A prediction of 0 is an "
-        "answer."
+        "answer. Return the fraction that it did answer, from 0 to 1. Every number is an answer, "
+        "even 0, a negative one or one above 5."
     ),
     example="coverage(predicted)",
     cases=cases,
@@ -49,15 +69,11 @@ exercise = CodingExercise(
             {".mean()": ".sum()"},
         ),
         Mistake(
-            "zero as blank",
-            "You count a prediction of 0 as missing. Only NaN is.",
-            {".notna()": ".gt(0)"},
-        ),
-        Mistake(
             "compared with NaN",
             "You count every entry as answered. Some of them are NaN.",
             {".notna()": ".ne(np.nan)"},
             tip="Add up a Series of True and False with `sum`, and divide by its `len`.",
         ),
+        *misreadings.taken_for_blanks("predicted", noun="prediction"),
     ],
 )

@@ -1,12 +1,21 @@
 """A whole experiment, without a leak."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.sampling import (
+    ANY_RATING,
+    Dice,
+    Draft,
+    as_table,
+    edge_cases,
+    scale_edges,
+)
 
 
 def held_out_error(train: pd.DataFrame, test: pd.DataFrame) -> float:
@@ -14,6 +23,26 @@ def held_out_error(train: pd.DataFrame, test: pd.DataFrame) -> float:
     means = train.groupby("item")["rating"].mean()
     predicted = test["item"].map(means).fillna(train["rating"].mean())
     return float(np.sqrt(((predicted - test["rating"]) ** 2).mean()))
+
+
+def draw(dice: Dice) -> Draft | None:
+    records, n = dice.records(dice.grid(4, 3, blank=0.15)), dice.between(1, 3)
+    train, test = records[n:], records[:n]
+    if len(train) < 2:
+        return None
+    tested = [row["item"] for row in test]
+    seen = [[row["rating"] for row in train if row["item"] == item] for item in tested]
+    ratings = [row["rating"] for row in records]
+    edges = {
+        "a test item has no rating in `train`": not all(seen),
+        "an item's mean is 0": any(given and sum(given) == 0 for given in seen),
+        "a test user has no rating in `train`": not _users(test) <= _users(train),
+    }
+    return Draft(as_table(train), as_table(test), edges=scale_edges(ratings) | edges)
+
+
+def _users(records: list[dict[str, Any]]) -> set[str]:
+    return {row["user"] for row in records}
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -28,6 +57,15 @@ def cases(random: Random) -> Iterator[Case]:
         train, test = split(users, items, 2)
         test = test.assign(item=["Up", test["item"].iloc[1]])
         yield Case(train, test, when="a test item has no rating in `train`")
+    yield from edge_cases(random, draw)
+    columns = ["user", "item", "rating"]
+    train = pd.DataFrame(
+        [["Bo", "Elf", 0.0], ["Bo", "Jaws", 4.0], ["Kai", "Jaws", 4.0]], None, columns
+    )
+    test = pd.DataFrame(
+        [["Ada", "Elf", 2.0], ["Kai", "Elf", 0.0], ["Kai", "Up", 3.0]], None, columns
+    )
+    yield Case(train, test, when=["an item's mean is 0", "a test item has no rating in `train`"])
 
 
 _MEANS = 'means = train.groupby("item")'
@@ -39,7 +77,7 @@ exercise = CodingExercise(
     prompt=(
         "`train` and `test` are long tables. Fit the simplest of models, which predicts an item's "
         "mean rating, and return its RMSE on all of `test`. For an item that it has never seen, "
-        "the model predicts the mean of all the ratings in `train`."
+        f"the model predicts the mean of all the ratings in `train`. {ANY_RATING}"
     ),
     example="held_out_error(ratings.head(10), ratings.tail(3))",
     cases=cases,
@@ -97,6 +135,12 @@ exercise = CodingExercise(
             "For an unknown item you predict the mean of the test ratings, which the "
             "model is not allowed to see. Use the training ratings.",
             {'train["rating"].mean()': 'test["rating"].mean()'},
+        ),
+        Mistake(
+            "mean of 0 as false",
+            "You treat an item whose mean is 0 as one that the model has never seen.",
+            {".map(means)": ".map(means[means != 0])"},
+            tip="In an `if` or an `or`, a mean of 0 counts as false.",
         ),
     ],
 )

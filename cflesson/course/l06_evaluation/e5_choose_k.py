@@ -1,17 +1,48 @@
 """Tune on one set, and report on another."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
+from cflesson.course.sampling import (
+    Dice,
+    Draft,
+    edge_cases,
+)
 
 
 def choose_k(errors: pd.DataFrame) -> tuple[int, float]:
     """The k to use, and the error to report for it."""
     k = int(errors.sort_values("validation").index[0])
     return k, errors["test"][k]
+
+
+def draw(dice: Dice) -> Draft:
+    ks = dice.shuffled([1, 2, 3, 5, 10, 20, 40, 100])[: dice.between(1, 4)]
+    if dice.chance(0.7):
+        ks.sort()
+    low, step = dice.pick([(0.85, 0.01), (0.85, 0.01), (0.9, 0.0001), (1.2, 0.1), (12, 1)])
+    errors = {
+        name: [round(low + step * rank, 4) for rank in dice.shuffled(range(6))[: len(ks)]]
+        for name in ("train", "validation", "test")
+    }
+    best = errors["validation"].index(min(errors["validation"]))
+    edges = {
+        "the rows are not in order of k": ks != sorted(ks),
+        "there is only one row": len(ks) == 1,
+        "the first row is the best": len(ks) > 1 and best == 0,
+        "the last row is the best": len(ks) > 1 and best == len(ks) - 1,
+        "the errors are above 1": low > 1,
+        "the errors are very close": step < 0.001,
+    }
+    return Draft(partial(_table, errors, ks), edges=edges)
+
+
+def _table(errors: dict[str, list[float]], ks: list[int]) -> pd.DataFrame:
+    return pd.DataFrame(errors, pd.Index(ks, name="k"), dtype=float)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -23,6 +54,7 @@ def cases(random: Random) -> Iterator[Case]:
             for name, low, turn in [("train", 60, 0), ("validation", 85, 2), ("test", 86, 3)]
         }
         yield Case(pd.DataFrame(columns, pd.Index(ks, name="k")))
+    yield from edge_cases(random, draw)
 
 
 exercise = CodingExercise(
@@ -33,7 +65,7 @@ exercise = CodingExercise(
         "`errors` has a row for each k that was tried, labelled by k, and the RMSE on three sets "
         "of ratings, in the columns `train`, `validation` and `test`. Return a pair: the k that "
         "an honest experimenter would choose, and the error that they would report for it. No two "
-        "errors in a column are equal."
+        "errors in a column are equal, and the rows may be in any order."
     ),
     example=(
         'errors = {"train": [0.6, 0.7, 0.8], "validation": [0.95, 0.9, 0.91], "test": '

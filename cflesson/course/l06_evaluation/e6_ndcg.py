@@ -6,6 +6,11 @@ import numpy as np
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.sampling import (
+    Dice,
+    Draft,
+    edge_cases,
+)
 
 
 def ndcg(recommended: list[str], relevant: set[str], n: int) -> float:
@@ -14,6 +19,23 @@ def ndcg(recommended: list[str], relevant: set[str], n: int) -> float:
     gain = sum(1 / np.log2(rank + 1) for rank in ranks)
     best = sum(1 / np.log2(rank + 1) for rank in range(1, min(n, len(relevant)) + 1))
     return float(gain / best)
+
+
+def draw(dice: Dice) -> Draft:
+    nested = dice.chance(0.2)
+    films, n = dice.films(6, 6, nested=nested), dice.between(1, 5)
+    recommended = films[: dice.pick([n, n, dice.between(0, 6)])]
+    relevant = set(dice.shuffled(films)[: dice.between(1, 4)])
+    edges = {
+        "the list is longer than `n`": len(recommended) > n,
+        "the list is shorter than `n`": len(recommended) < n,
+        "more than `n` items are relevant": len(relevant) > n,
+        "`n` is 1": n == 1,
+        "none of the first `n` is relevant": relevant.isdisjoint(recommended[:n]),
+        "all of the first `n` are relevant": bool(recommended) and relevant >= set(recommended[:n]),
+        "one title is part of another": nested,
+    }
+    return Draft(recommended, relevant, n, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -30,6 +52,9 @@ def cases(random: Random) -> Iterator[Case]:
     yield case(2, [0, 7], 1, "`n` is 1")
     yield case(2, [0, 7, 8], 4, "the list is shorter than `n`")
     yield case(0, [1], 3, "the list is empty")
+    yield from edge_cases(random, draw)
+    titles = [*tables.FILMS, "Shrek", "Up"]
+    yield Case(titles, set(titles[1:]), 12, when="`n` is above 10")
 
 
 _PERFECT = "min(n, len(relevant))"

@@ -2,10 +2,22 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
-from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import tables
+from cflesson.checking.exercise import START, Case, CodingExercise, Mistake, Random
+from cflesson.course import misreadings, tables
+from cflesson.course.sampling import (
+    ANY_RATING,
+    Dice,
+    Draft,
+    as_matrix,
+    as_series,
+    edge_cases,
+    has_blank_column,
+    has_repeats,
+    ratings_in,
+)
 
 
 def votes(matrix: pd.DataFrame, similarities: pd.Series, like: float) -> pd.Series:
@@ -13,6 +25,26 @@ def votes(matrix: pd.DataFrame, similarities: pd.Series, like: float) -> pd.Seri
     liked = matrix.loc[similarities.index] >= like
     weights = similarities.clip(lower=0)
     return liked.mul(weights, axis="index").sum()
+
+
+def draw(dice: Dice) -> Draft | None:
+    grid = dice.grid(4, 3, blank=0.25)
+    neighbours = dice.shuffled(grid)[: dice.between(1, 3)]
+    similarities = dice.similarities(neighbours, 0, 1)
+    given = ratings_in({one: grid[one] for one in neighbours if similarities[one] > 0})
+    if not (ratings := ratings_in(grid)):
+        return None
+    like = dice.pick(ratings) - dice.pick([0, 0.25, 0.25])
+    edges = {
+        "a rating is exactly `like`": like in given,
+        "`like` is 0 or less": like <= 0,
+        "a rating is not a whole number": any(rating % 1 for rating in given),
+        "a similarity is negative": min(similarities.values()) < 0,
+        "two similarities are equal": has_repeats(similarities.values()),
+        "no similarity is positive": max(similarities.values()) <= 0,
+        "nobody has rated one of the items": has_blank_column(grid),
+    }
+    return Draft(as_matrix(grid), as_series(similarities), like, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -27,6 +59,14 @@ def cases(random: Random) -> Iterator[Case]:
         yield case(users, items, like)
     yield case(2, 3, 4, when="a rating is exactly `like`")
     yield case(4, 3, 3.5, 1, when="a similarity is negative")
+    yield from edge_cases(random, draw)
+    table = pd.DataFrame([[0, np.nan, -1], [3.5, 7, -2]], ["Bo", "Ada"], tables.FILMS[:3])
+    for like, when in [
+        (0, "`like` is 0 or less"),
+        (-1.5, "`like` is 0 or less"),
+        (3.5, "a rating is not a whole number"),
+    ]:
+        yield Case(table, pd.Series({"Ada": 0.875, "Bo": 0.5}), like, when=when)
 
 
 exercise = CodingExercise(
@@ -37,7 +77,8 @@ exercise = CodingExercise(
         "`similarities` is labelled by a user's neighbours, who are some of the rows of `matrix`. "
         "A neighbour whose similarity is positive casts a vote of that size for each item that "
         "they rated `like` or more; the others do not vote. Return every item's total, as a "
-        "Series labelled by item. An item with no votes gets 0."
+        "Series labelled by item. An item with no votes gets 0. "
+        f"{ANY_RATING} The same is true of `like`."
     ),
     example='votes(matrix, pd.Series({"Alice": 0.9, "Dana": 0.4, "Brenda": -0.5}), 4)',
     cases=cases,
@@ -93,6 +134,12 @@ exercise = CodingExercise(
             "or more is a vote.",
             {"matrix.loc[similarities.index] >= like": "~(matrix.loc[similarities.index] < like)"},
             tip="NaN fails `<` as well as `>=`, so one is not the opposite of the other.",
+        ),
+        misreadings.half_stars_lost("matrix"),
+        Mistake(
+            "blanks as zeros",
+            "You count a blank as a rating of 0, which is a vote when `like` is 0 or less.",
+            {START: "    matrix = matrix.fillna(0)\n"},
         ),
     ],
 )

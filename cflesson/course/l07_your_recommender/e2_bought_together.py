@@ -7,21 +7,51 @@ import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
+from cflesson.course.sampling import (
+    NESTED,
+    Dice,
+    Draft,
+    as_table,
+    edge_cases,
+)
 from cflesson.course.ties import any_ties
 
 
 def bought_together(purchases: pd.DataFrame, item: str, k: int) -> pd.Series:
     """The `k` other items most like `item` by the cosine of who bought them, highest first."""
-    bought = pd.crosstab(purchases["user"], purchases["item"]).clip(upper=1)
+    bought = purchases.groupby(["user", "item"]).size().unstack(fill_value=0).clip(upper=1)
     both, buyers = bought[item] @ bought, bought.sum()
     cosines = both / np.sqrt(buyers * buyers[item])
     return pd.Series(cosines).drop(item).nlargest(k)
+
+
+def draw(dice: Dice) -> Draft | None:
+    nested = dice.chance(0.2)
+    people, films = dice.people(2, 4, nested=nested), dice.films(2, 4, nested=nested)
+    rows = [(user, film) for user in people for film in films if dice.chance(0.6)]
+    buyers = {film: {user for user, bought in rows if bought == film} for _, film in rows}
+    if len(buyers) < 2:
+        return None
+    item, k = dice.pick(list(buyers)), dice.between(1, 3)
+    again = [row for row in rows if dice.chance(0.1)]
+    mine = buyers.pop(item)
+    sharing = sum(bool(mine & theirs) for theirs in buyers.values())
+    edges = {
+        "someone bought an item twice": bool(again),
+        "another item has just the same buyers": mine in buyers.values(),
+        "there are fewer than `k` other items": len(buyers) < k,
+        "one of the highest cosines is 0": sharing < min(k, len(buyers)),
+        NESTED: nested,
+    }
+    records = [{"user": user, "item": film} for user, film in dice.shuffled(rows + again)]
+    return Draft(as_table(records), item, k, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items, k in [(4, 3, 2), (6, 5, 2), (8, 6, 3)]:
         purchases = tables.long(random, tables.matrix(random, users, items, 0.4))[["user", "item"]]
         yield Case(purchases, purchases["item"].iloc[0], k)
+    yield from edge_cases(random, draw)
     again = pd.concat([purchases, purchases[::2]], ignore_index=True)
     yield Case(again, again["item"].iloc[0], 5, when="someone bought an item twice")
     for rows, k, when in [
@@ -30,7 +60,7 @@ def cases(random: Random) -> Iterator[Case]:
             2,
             "someone bought an item twice",
         ),
-        (["Bo Elf", "Bo Heat", "Ada Heat", "Kai Jaws"], 5, "there are fewer than `k` other items"),
+        (["Bo Elf", "Bo Elfie", "Ada Elf", "Ada El", "Kai El"], 2, NESTED),
     ]:
         purchases = pd.DataFrame([row.split() for row in rows], columns=["user", "item"])
         yield Case(purchases, "Elf", k, when=when)
@@ -110,6 +140,11 @@ exercise = CodingExercise(
             "Above the line you count buyers, but below it purchases, so a second "
             "purchase lowers the cosine. Count buyers in both.",
             {"bought.sum()": 'purchases["item"].value_counts()'},
+        ),
+        Mistake(
+            "zero cosines dropped",
+            "You leave out the items that share no buyer. A cosine of 0 counts.",
+            {".nlargest(k)": ".nlargest(k).loc[lambda cosine: cosine > 0]"},
         ),
     ],
 )

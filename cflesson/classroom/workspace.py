@@ -36,11 +36,6 @@ def current() -> Path:
     return workspace
 
 
-def exercise_notebooks(workspace: Path) -> list[Path]:
-    """The notebooks in `exercises/`, whatever the learner has called them."""
-    return notebooks_in(workspace / "exercises")
-
-
 def notebooks_in(folder: Path) -> list[Path]:
     """Its notebooks in order of name, without the hidden files that editors and macOS leave."""
     return sorted(folder.glob("[!.]*.ipynb"))
@@ -54,5 +49,5 @@ def _is_in_use(workspace: Path) -> bool:
     """Has this course been worked on here? Other courses have folders of the same names."""
     return (workspace / PRIVATE).is_dir() or any(
         stored.SEAL.encode() in path.read_bytes() and stored.is_typed_in(path)
-        for path in exercise_notebooks(workspace)
+        for path in notebooks_in(workspace / "exercises")
     )

@@ -22,14 +22,16 @@ def check(
     """Judge your saved notebooks, run from the top as they will be when marked."""
     from cflesson.classroom import workspace
     from cflesson.classroom.marking.checkup import check_paths
+    from cflesson.display import escape_controls
 
     checkup = check_paths(paths or [workspace.current()])
     if as_json:
         print(json.dumps(checkup.records, indent=2))
         for marks in checkup.lessons:
-            sys.stderr.writelines(f"{notice}\n" for notice in marks.notices.values())
+            sys.stderr.writelines(f"{escape_controls(line)}\n" for line in marks.notices.values())
+        sys.stderr.writelines(f"{escape_controls(line)}\n" for line in checkup.remarks)
     elif checkup.lessons:
         print(checkup)
     if checkup.problems:
-        raise CannotError(" ".join(checkup.problems))
+        raise CannotError(escape_controls(" ".join(checkup.problems)))
     raise typer.Exit(0 if all(verdict.status == "correct" for verdict in checkup.verdicts) else 1)

@@ -105,3 +105,15 @@ def test_says_when_there_is_nothing_to_check(check, tmp_path, name, reason):
     status, _, error = check(tmp_path / name)
     assert status == 2
     assert reason in error
+
+
+def test_terminal_escapes_are_printed_as_text(check, workspace):
+    raises = 'def user_means(matrix): raise ValueError("\\x1b[2Jgone")'
+    save(exercise_notebook(FIRST, edition() + 1), workspace / "exercises/a.ipynb", raises)
+    if sys.platform != "win32":
+        (workspace / "exercises/a.ipynb").rename(workspace / "exercises/\x1b[31m.ipynb")
+        (workspace / "exercises/\x1b[32m.ipynb").write_text("{")
+        (workspace / "\x1b[33m.ipynb").write_text("{")
+    _, out, error = check()
+    assert "\\x1b[2Jgone" in out
+    assert "\x1b" not in out + error + "".join(check("--json")[1:])

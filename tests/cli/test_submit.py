@@ -6,6 +6,7 @@ import zipfile
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from cflesson.classroom.build.generating import exercise_notebook, solution_notebook
 from cflesson.classroom.progress_store import Saved, SavedAnswers, decode
@@ -30,15 +31,15 @@ def mine(tmp_path):
 def test_it_shows_and_packs_exactly_what_is_saved(mine):
     nbformat.write(solution_notebook(FIRST, edition()), solved := mine / "exercises/été (1).ipynb")
     os.utime(solved, (1e9, 1e9))
-    (mine / "astray.ipynb").write_bytes(solved.read_bytes())
+    nbformat.write(new_notebook(cells=[new_code_cell("diary = 1")]), mine / "astray.ipynb")
     SavedAnswers(mine).save("blanks", Saved(["3"], solved=True))
     result = submit(mine / "exercises")
     points = sum(exercise.points for exercise in FIRST.exercises)
-    lines = {line.partition(".ipynb")[0]: line for line in result.stdout.splitlines()}
-    assert "Sep 2001" in lines["été (1)"]
-    assert lines["été (1)"].endswith(f" {points} of {points}")
-    assert lines["second"].endswith("(not attempted)")
-    assert "left out" in lines["! astray"]
+    lines = {line.partition("  ")[0]: line for line in result.stdout.splitlines()}
+    assert "Sep 2001" in lines["exercises/été (1).ipynb"]
+    assert lines[FIRST.name].endswith(f" {points} of {points}")
+    assert lines[SECOND.name].endswith("(not attempted)")
+    assert "astray.ipynb" in result.stdout.partition("Left out")[2]
     with zipfile.ZipFile(mine / "cflesson-submission.zip") as archive:
         manifest = json.loads(archive.read("cflesson-submission.json"))
         assert len(archive.namelist()) == 4

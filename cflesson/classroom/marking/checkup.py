@@ -2,25 +2,31 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from cflesson.checking.verdict import HEADINGS, Status, Verdict
-from cflesson.classroom import workspace
+from cflesson.classroom import work_files, workspace
+from cflesson.classroom.files import name_as_text
 from cflesson.classroom.marking.marker import LessonMarks, Marker
 from cflesson.classroom.progress import Progress, summarise
 from cflesson.classroom.progress_store import SavedAnswers
-from cflesson.classroom.running.notebook import MOST_BYTES, Notebook, read_notebook
+from cflesson.classroom.running.notebook import Notebook, read_notebook
 from cflesson.display import render
 from cflesson.errors import CannotError
 
 
 @dataclass
 class Checkup:
-    """`problems` has a sentence for each file that could not be judged. `str` gives the report."""
+    """`problems` has a sentence for each notebook that could not be judged.
+
+    `remarks` are about other files that were passed over. `str` gives the report.
+    """
 
     lessons: list[LessonMarks] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     progress: Progress | None = None
+    remarks: list[str] = field(default_factory=list)
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -50,8 +56,9 @@ class Checkup:
 
 def check_workspace(folder: Path) -> Checkup:
     """Every lesson's marks, as `grade` would give them, and the learner's progress."""
-    checkup = Checkup()
-    checkup.lessons = Marker().mark_work(_read(workspace.exercise_notebooks(folder), checkup))
+    work = work_files.read_workspace(folder)
+    marked = Marker().mark_work(work_files.with_files(work.notebooks, work.files))
+    checkup = Checkup(marked, work.problems, remarks=work.remarks)
     checkup.progress = summarise(checkup.statuses, SavedAnswers(folder).solved())
     return checkup
 
@@ -86,9 +93,16 @@ def _notebooks(path: Path) -> list[Path]:
 
 
 def _read(paths: Iterable[Path], checkup: Checkup) -> Iterator[Notebook]:
+    """Each notebook, with the files of its workspace or, outside one, of its folder."""
+    files_under = cache(lambda top: work_files.unread(work_files.list_files(top)))
     for path in paths:
         try:
-            with path.open("rb") as file:
-                yield read_notebook(path.name, file.read(MOST_BYTES + 1))
-        except (CannotError, OSError) as error:
+            notebook = read_notebook(path.name, work_files.read_limited(path))
+        except CannotError as error:
             checkup.problems.append(str(error))
+            continue
+        folder = path.parent.resolve()
+        top = workspace.find(folder) or folder
+        files, _ = work_files.choose_files([notebook], files_under(top))
+        name = name_as_text((folder / path.name).relative_to(top).as_posix())
+        yield from work_files.with_files({name: notebook}, files)

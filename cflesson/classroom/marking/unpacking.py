@@ -1,20 +1,20 @@
-"""Read one student's files into notebooks. Nothing is ever extracted to disk."""
+"""Read one student's notebooks, and the files beside them. Nothing is extracted to disk."""
 
 import io
 import json
+import posixpath
 import re
 import stat
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from cflesson.classroom import progress_store
-from cflesson.classroom.files import name_as_text
+from cflesson.classroom import progress_store, work_files
 from cflesson.classroom.marking.collecting import Submission, is_litter, open_zip, parts
 from cflesson.classroom.running.notebook import Notebook, read_notebook
 from cflesson.classroom.submission import ANSWERS, FORMAT, MANIFEST
@@ -23,7 +23,7 @@ from cflesson.errors import CannotError
 
 MOST_BYTES = 200 * 2**20
 MOST_FILES = 5000
-MOST_NOTEBOOKS = 50
+MOST_NOTEBOOKS = work_files.MAX_NOTEBOOKS
 MOST_NESTING = 2
 _NOTEBOOK = (".ipynb", ".ipynb.json", ".ipynb.txt")  # Browsers add an ending of their own.
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".tar.gz", ".tgz")
@@ -46,7 +46,7 @@ class Work:
 
 
 def unpack(submission: Submission) -> Work:
-    unpacker = _Unpacker()
+    unpacker = _Unpacker(submission.original_names)
     if submission.source.is_dir():
         for member in submission.members:
             unpacker.take_path((submission.source / member).resolve(), member)
@@ -54,13 +54,24 @@ def unpack(submission: Submission) -> Work:
         archive = _class_zip(submission.source, submission.source.stat().st_mtime_ns)
         unpacker.take_entries(archive, map(archive.getinfo, submission.members), "", 0)
     work = unpacker.work
-    # Someone who zips their whole folder hands in their exercises, not the solutions beside them.
-    folders = {parts(notebook.name)[:-1] for notebook in work.notebooks}
-    tops = [folder[:-1] for folder in folders if folder[-1:] == ("exercises",)]
-    beside = {(*top, name) for top in tops for name in ("notebooks", "solutions")}
-    work.notebooks = [one for one in work.notebooks if parts(one.name)[:-1] not in beside]
+    notebooks = work_files.without_solutions(unpacker.found, unpacker.contents)
+    top = _shared_zip(notebooks)
+    notebooks = {
+        name.removeprefix(top): replace(notebook, name=name.removeprefix(top))
+        for name, notebook in notebooks.items()
+    }
+    beside = {name.removeprefix(top): file for name, file in unpacker.beside.items()}
+    work.notebooks = work_files.with_files(
+        notebooks, work_files.choose_files(notebooks.values(), beside)[0]
+    )
     work.problems += _exports_alone(unpacker.exports, work.notebooks)
     return work
+
+
+def _shared_zip(names: Collection[str]) -> str:
+    """The zip that holds all of `names`, as the start of their paths: it is the top of the work."""
+    shared = re.match(r"(?i).*\.zip/", posixpath.commonprefix(list(names)))
+    return shared[0] if shared else ""
 
 
 def _exports_alone(exports: list[str], notebooks: list[Notebook]) -> list[str]:
@@ -81,8 +92,13 @@ def _class_zip(path: Path, modified: int) -> ZipFile:
 
 
 class _Unpacker:
-    def __init__(self) -> None:
-        self.work = Work()
+    """`found`, `contents` and `beside` are by path in the work, where a zip counts as a folder."""
+
+    def __init__(self, original_names: Callable[[str], list[str]]) -> None:
+        self.original_names, self.work = original_names, Work()
+        self.found: dict[str, Notebook] = {}
+        self.contents: dict[str, bytes] = {}
+        self.beside: dict[str, work_files.File] = {}
         self.exports: list[str] = []
         self.bytes = self.files = self.notebooks = 0
 
@@ -93,7 +109,7 @@ class _Unpacker:
             if stat.S_ISLNK(status.st_mode):
                 raise RefusedError(f"{name} is a link, and could lead outside the submission.")
             if stat.S_ISDIR(status.st_mode):
-                for child in sorted(p for p in path.iterdir() if not is_litter(p.name)):
+                for child in sorted(p for p in path.iterdir() if not _is_passed_over(p.name)):
                     self.take_path(child, f"{name}/{child.name}")
             elif stat.S_ISREG(status.st_mode):
                 self._take(name, status.st_size, lambda: path.open("rb"), 0)
@@ -109,12 +125,15 @@ class _Unpacker:
             is_link = stat.S_ISLNK(entry.external_attr >> 16)
             if ".." in path or re.match(r"[/\\]|[A-Za-z]:[/\\]", entry.filename):
                 raise RefusedError(f"{name} leads outside the submission's folder.")
-            if not (is_link or entry.is_dir() or any(map(is_litter, path))):
+            if not (is_link or entry.is_dir() or any(map(_is_passed_over, path))):
                 self._take(name, entry.file_size, partial(_open, archive, entry), nesting)
 
     def _take(self, name: str, size: int, opener: Callable[[], IO[bytes]], nesting: int) -> None:
         self._count(size=size)
-        name = name_as_text(name.partition("/")[2] or name)  # The first part only says whose it is.
+        name, *aliases = self.original_names(name)
+        self.beside[name] = file = work_files.File(size, partial(_contents, opener, size))
+        for alias in [] if nesting else aliases:  # A platform renames nothing inside a zip.
+            self.beside.setdefault(alias, file)
         if name.lower().endswith(_OTHER_ARCHIVES):
             self.work.problems.append(f"{name} cannot be opened, as it is not a zip.")
         if name.lower().endswith(_EXPORTS):
@@ -122,8 +141,8 @@ class _Unpacker:
         if not name.lower().endswith((*_NOTEBOOK, ".zip", ANSWERS, MANIFEST)):
             return
         try:
-            with opener() as file:
-                self._read(name, file.read(size + 1), nesting)
+            with opener() as opened:
+                self._read(name, opened.read(size + 1), nesting)
         except CannotError as error:
             self.work.problems.append(str(error))
         except _DAMAGE:
@@ -134,7 +153,9 @@ class _Unpacker:
             self._read_zip(name, content, nesting + 1)
         elif name.lower().endswith(_NOTEBOOK):
             self._count(notebooks=1)
-            self.work.notebooks.append(read_notebook(name, content))
+            while name in self.found:  # A platform may hold two uploads of one name.
+                name = "{} (again){}".format(*posixpath.splitext(name))
+            self.found[name], self.contents[name] = read_notebook(name, content), content
         elif name.endswith(ANSWERS):
             with suppress(ValueError, RecursionError, CannotError):  # Practice carries no points.
                 saved = progress_store.decode(content)
@@ -149,8 +170,8 @@ class _Unpacker:
             raise RefusedError(f"It has zips inside zips, over {MOST_NESTING} deep.")
         if content.count(_ZIP_ENTRY) > MOST_FILES:  # Merely opening such a zip would be slow.
             self._count(files=MOST_FILES)
-        with ZipFile(io.BytesIO(content)) as archive:
-            self.take_entries(archive, archive.infolist(), f"{name}/", nesting)
+        archive = ZipFile(io.BytesIO(content))  # Left open: its other files are read later.
+        self.take_entries(archive, archive.infolist(), f"{name}/", nesting)
 
     def _count(self, *, size: int = 0, files: int = 0, notebooks: int = 0) -> None:
         self.bytes += size
@@ -162,6 +183,16 @@ class _Unpacker:
             raise RefusedError(f"It holds over {MOST_FILES:,} files.")
         if self.notebooks > MOST_NOTEBOOKS:
             raise RefusedError(f"It holds over {MOST_NOTEBOOKS} notebooks.")
+
+
+def _is_passed_over(part: str) -> bool:
+    return is_litter(part) or work_files.is_installed(part)
+
+
+def _contents(opener: Callable[[], IO[bytes]], size: int) -> bytes | None:
+    with suppress(*_DAMAGE), opener() as file:
+        return file.read(size)
+    return None
 
 
 def _open(archive: ZipFile, entry: ZipInfo) -> IO[bytes]:

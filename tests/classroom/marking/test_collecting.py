@@ -82,7 +82,7 @@ def test_an_escaping_name_is_refused_for_that_student_alone(collected, notebook)
         ({"a.ipynb": bytes(2**21)}, "over 1 MB"),
         ({str(n): b"" for n in range(unpacking.MOST_FILES + 1)}, "files"),
         ({f"{n}.ipynb": b"" for n in range(unpacking.MOST_NOTEBOOKS + 1)}, "notebooks"),
-        ({MANIFEST: json.dumps({"format": 2})}, "newer cflesson"),
+        ({MANIFEST: json.dumps({"format": 99})}, "newer cflesson"),
     ],
     ids=range(6),
 )

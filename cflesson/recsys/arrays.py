@@ -1,9 +1,10 @@
 """The kinds of array that the library passes around, and working on them in blocks."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from itertools import permutations, product
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -17,7 +18,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Bools: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = "csr_array[np.float64]"
-Numbers: TypeAlias = "Sequence[float] | Floats | pd.Series"
+Numbers: TypeAlias = "Sequence[float] | Floats | pd.Series | Mapping[Hashable, float]"
 
 # How many numbers one step works on: few enough to stay in the processor's cache.
 BLOCK = 2**18
@@ -38,13 +39,23 @@ def on_each(work: Callable[[slice], None], parts: list[slice]) -> None:
 
 
 def aligned(**sequences: Numbers) -> list[Floats]:
-    """The sequences as arrays of one length. Series with the same labels are paired by label."""
-    arrays = []
-    first = next((each for each in sequences.values() if isinstance(each, pd.Series)), None)
-    for values in sequences.values():
-        if first is not None and isinstance(values, pd.Series):
-            values = _in_order(values, first.index)
-        arrays.append(np.asarray(values, dtype=float))
+    """The sequences as arrays of one length.
+
+    Series and dicts are paired by label, so all must have the same labels. The rest are paired
+    by position.
+    """
+    given = {name: as_labelled(values) for name, values in sequences.items()}
+    labelled = {name: values for name, values in given.items() if isinstance(values, pd.Series)}
+    for (first, leader), (name, values) in product(list(labelled.items())[:1], labelled.items()):
+        if not values.index.equals(leader.index):
+            _check_same_labels({first: leader.index, name: values.index})
+            if unlabelled := [other for other in given if other not in labelled]:
+                raise ValueError(
+                    f"{first} and {name} have their labels in different orders, and "
+                    f"{unlabelled[0]} has no labels. Make it a Series too."
+                )
+            given[name] = values.reindex(leader.index)
+    arrays = [np.asarray(values, dtype=float) for values in given.values()]
     if any(array.ndim != 1 or array.shape != arrays[0].shape for array in arrays):
         sizes = ", ".join(
             f"{name} has shape {array.shape}" for name, array in zip(sequences, arrays, strict=True)
@@ -53,7 +64,20 @@ def aligned(**sequences: Numbers) -> list[Floats]:
     return arrays
 
 
-def _in_order(values: pd.Series, labels: pd.Index) -> pd.Series:
-    if values.index.equals(labels) or not labels.is_unique or len(values) != len(labels):
-        return values
-    return values.reindex(labels) if labels.isin(values.index).all() else values
+def as_labelled(values: Numbers) -> "Sequence[float] | Floats | pd.Series":
+    """A dict as a Series, and anything else as it is."""
+    return pd.Series(values, dtype=float) if isinstance(values, Mapping) else values
+
+
+def _check_same_labels(indexes: dict[str, pd.Index]) -> None:
+    for (name, labels), (other, others) in permutations(indexes.items()):
+        if lone := labels.difference(others, sort=False).tolist():
+            problem = f"{name} has the label {lone[0]!r} and {other} does not"
+        elif repeated := labels[labels.duplicated()].tolist():
+            problem = f"{name} has the label {repeated[0]!r} more than once"
+        else:
+            continue
+        raise ValueError(
+            f"{name} and {other} are paired by label, but {problem}. Give both the same labels "
+            "or, to pair them by position, pass .to_numpy() of each."
+        )

@@ -8,11 +8,11 @@ import pandas as pd
 from cflesson.recsys import options
 from cflesson.recsys.baselines import Baseline, GlobalMean, MostPopular
 from cflesson.recsys.knn import KNN
+from cflesson.recsys.measures import ROUNDING
 from cflesson.recsys.metrics import mae, ndcg_at, precision_at, rmse
 from cflesson.recsys.model import Model
 from cflesson.recsys.progress import tracked
 from cflesson.recsys.ratings import clean_ratings
-from cflesson.recsys.table import ROUNDING
 
 
 def compare(

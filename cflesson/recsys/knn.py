@@ -1,6 +1,7 @@
 """The two neighbourhood methods of the course."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
@@ -13,45 +14,35 @@ from cflesson.recsys.model import Model
 from cflesson.recsys.ranking import Ranking
 from cflesson.recsys.route import Method, Route
 from cflesson.recsys.similarity import Similarity
-from cflesson.recsys.table import BIAS_DAMPING, Side
+from cflesson.recsys.table import Side
 from cflesson.recsys.votes import ByVotes
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class KNN(Model):
-    """What `UserKNN` and `ItemKNN` share, which is everything but their route and defaults."""
+    """What `UserKNN` and `ItemKNN` share, which is everything but their route and defaults.
+
+    k: the most neighbours to use.
+    similarity: "pearson", "pearson_overall", "centred_cosine", "cosine", "cosine_shared",
+        "adjusted_cosine", "pearson_baseline" or "jaccard".
+    centre: what to subtract from each neighbour's rating: "none", "mean" or "baseline".
+    positive_only: leave out negative neighbours. With `centre="none"` they always are.
+    min_overlap: the fewest shared ratings on which to trust a similarity.
+    shrinkage: λ multiplies a similarity on n shared ratings by (n − 1) / (n − 1 + λ).
+    damping: added to the sum of the weights, so that a little evidence moves little.
+    bias_damping: added to the count behind each bias in the baseline.
+    scale: (lowest, highest), to clip predictions to. By default, the range in the ratings.
+    """
 
     between: ClassVar[str]
 
-    def __init__(
-        self,
-        *,
-        k: int = 40,
-        similarity: str = "pearson",
-        centre: str = "mean",
-        positive_only: bool = False,
-        min_overlap: int = 0,
-        shrinkage: float = 0.0,
-        damping: float = 0.0,
-        bias_damping: float = BIAS_DAMPING,
-        scale: tuple[float, float] | None = None,
-    ) -> None:
-        """
-        k: the most neighbours to use.
-        similarity: "pearson", "pearson_overall", "centred_cosine", "cosine", "cosine_shared",
-            "adjusted_cosine", "pearson_baseline" or "jaccard".
-        centre: what to subtract from each neighbour's rating: "none", "mean" or "baseline".
-        positive_only: leave out negative neighbours. With `centre="none"` they always are.
-        min_overlap: the fewest shared ratings on which to trust a similarity.
-        shrinkage: λ multiplies a similarity on n shared ratings by (n − 1) / (n − 1 + λ).
-        damping: added to the sum of the weights, so that a little evidence moves little.
-        bias_damping: added to the count behind each bias in the baseline.
-        scale: (lowest, highest), to clip predictions to. By default, the range in the ratings.
-        """
-        super().__init__(bias_damping=bias_damping, scale=scale)
-        self.k, self.similarity, self.centre = k, similarity, centre
-        self.positive_only, self.damping = positive_only, damping
-        self.min_overlap, self.shrinkage = min_overlap, shrinkage
-        self._method()  # A bad option is refused here, on the line that gave it.
+    k: int = 40
+    similarity: str = "pearson"
+    centre: str = "mean"
+    positive_only: bool = False
+    min_overlap: int = 0
+    shrinkage: float = 0.0
+    damping: float = 0.0
 
     def fit(self, ratings: pd.DataFrame) -> Self:
         super().fit(ratings)
@@ -73,6 +64,10 @@ class KNN(Model):
         estimates = np.full((len(ks), len(pairs)), np.nan)
         estimates[:, known] = self._route.predict(users[known], items[known], ks)
         return [self._details(pairs, users, items, each) for each in estimates]
+
+    def _check_options(self) -> None:
+        super()._check_options()
+        self._method()
 
     def _method(self) -> Method:
         similarity = Similarity(self.similarity, self.min_overlap, self.shrinkage)
@@ -104,6 +99,7 @@ class UserKNN(KNN):
     between = "users"
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class ItemKNN(KNN):
     """Predicts from the k items most like i that the user u rated.
 
@@ -119,27 +115,6 @@ class ItemKNN(KNN):
 
     between = "items"
 
-    def __init__(
-        self,
-        *,
-        k: int = 40,
-        similarity: str = "adjusted_cosine",
-        centre: str = "none",
-        positive_only: bool = True,
-        min_overlap: int = 0,
-        shrinkage: float = 0.0,
-        damping: float = 0.0,
-        bias_damping: float = BIAS_DAMPING,
-        scale: tuple[float, float] | None = None,
-    ) -> None:
-        super().__init__(
-            k=k,
-            similarity=similarity,
-            centre=centre,
-            positive_only=positive_only,
-            min_overlap=min_overlap,
-            shrinkage=shrinkage,
-            damping=damping,
-            bias_damping=bias_damping,
-            scale=scale,
-        )
+    similarity: str = "adjusted_cosine"
+    centre: str = "none"
+    positive_only: bool = True

@@ -87,7 +87,7 @@ def encode(column: pd.Series) -> tuple[pd.Index, Ints]:
     if (blank := positions < 0).any():
         raise ValueError(f"The rating in row {column.index[blank][0]} has no {column.name}.")
     if labels.dtype == object:
-        _refuse_twins(str(column.name), labels)
+        refuse_twins(f"The {column.name} column", labels)
     return labels, positions.astype(np.int64, copy=False)
 
 
@@ -96,14 +96,50 @@ def quoted(label: object) -> str:
     return repr(label.item() if isinstance(label, np.generic) else label)
 
 
-def _refuse_twins(kind: str, labels: pd.Index) -> None:
+def refuse_twins(holder: str, labels: Iterable[Hashable]) -> None:
+    """Refuse `labels` if they hold one id under two types, such as 7 and "7"."""
     seen: dict[str, Hashable] = {}
     for label in labels:
-        if (twin := seen.setdefault(_spelling(label), label)) is not label:
+        if (twin := seen.setdefault(_spelling(label), label)) is not label and twin != label:
             raise ValueError(
-                f"The {kind} column holds both {quoted(twin)} and {quoted(label)}. "
+                f"{holder} holds both {quoted(twin)} and {quoted(label)}. "
                 "Give its ids one type, for example with .astype(str)."
             )
+
+
+def item_list(items: Iterable[Hashable]) -> list[Hashable]:
+    """The items in a list, in a table's `item` column, or in a Series, in their order.
+
+    A Series of scores stands for its labels, less those whose score is blank or False.
+    """
+    if isinstance(items, str):
+        raise TypeError(f"Expected a list of items, such as [{items!r}], not one string.")
+    if isinstance(items, pd.DataFrame):
+        items = items["item"] if "item" in items or items.index.name != "item" else items.index
+    elif isinstance(items, pd.Series) and _holds_scores(scores := items.dropna().infer_objects()):
+        items = (scores[scores] if scores.dtype.kind == "b" else scores).index
+    return list(items)
+
+
+def _holds_scores(series: pd.Series) -> bool:
+    """Are the values scores of the labels? If not, they are the items, which may be numbers."""
+    labels = series.index
+    if labels.name == "item":
+        return True
+    if series.dtype.kind not in "biuf" or series.name == "item" or labels.name == "user":
+        return False
+    if series.dtype.kind == "b" or (series % 1 != 0).any():
+        return True
+    if labels.dtype.kind not in "iu" or series.name in ("rating", "score", "count", "prediction"):
+        return labels.is_unique
+    if series.empty or labels.equals(pd.RangeIndex(len(labels))) or not labels.is_unique:
+        return False
+    if series.name is not None and labels.name is None:  # A column, from some rows of a table.
+        return False
+    raise ValueError(
+        "This Series has whole numbers as its labels and as its values, so either could be the "
+        "items. Pass its .index for the labels, or its .tolist() for the values."
+    )
 
 
 def _words(name: str) -> set[str]:

@@ -16,6 +16,7 @@ from cflesson.recsys.arrays import Floats
 # sums(1, 1) is the dot product, and sums(2, 0) is the squared length of x over them.
 Sums: TypeAlias = Callable[[int, int], Floats]
 PRECISION = 1e-9  # Similarities that are closer than this differ only by rounding.
+ROUNDING = 1e-10  # A difference below this share of a rating is rounding error.
 
 
 @dataclass(frozen=True)
@@ -25,20 +26,20 @@ class Measure:
     subtracts: Literal["nothing", "own mean", "shared mean", "user mean", "baseline"]
     lengths: Literal["shared", "all", "none"]
 
-    def over_shared(self, sums: Sums, tolerance: float) -> Floats:
+    def over_shared(self, sums: Sums) -> Floats:
         """The similarity of pairs that share two entries or more, with lengths over those.
 
-        It is NaN where a length is below `tolerance`.
+        It is NaN where a length is 0.
         """
         if self.subtracts == "shared mean":
-            return _cosine(*_recentred(sums), tolerance)
-        return _cosine(sums(1, 1), sums(2, 0), sums(0, 2), tolerance)
+            return _cosine(*_recentred(sums))
+        return _cosine(sums(1, 1), sums(2, 0), sums(0, 2))
 
-    def over_all(self, sums: Sums, x_size: Floats, y_size: Floats, tolerance: float) -> Floats:
+    def over_all(self, sums: Sums, x_size: Floats, y_size: Floats) -> Floats:
         """The similarity given each one's size: its squared length or, for Jaccard, its count."""
         if self.lengths == "none":
             return sums(0, 0) / (x_size + y_size - sums(0, 0))
-        return _cosine(sums(1, 1), x_size, y_size, tolerance)
+        return _cosine(sums(1, 1), x_size, y_size)
 
 
 MEASURES = {
@@ -53,8 +54,19 @@ MEASURES = {
 }
 
 
-def _cosine(dot: Floats, xx: Floats, yy: Floats, tolerance: float) -> Floats:
-    x_length, y_length = (np.sqrt(np.where(each > tolerance**2, each, np.nan)) for each in (xx, yy))
+def deviations(ratings: Floats, centres: Floats | float, magnitudes: Floats | float) -> Floats:
+    """`ratings` − `centres`, with 0 for a difference that is only rounding error.
+
+    `magnitudes` is the size of the numbers that each centre was worked out from. Judging each
+    difference by its own numbers keeps one huge rating from making all the others look like 0.
+    """
+    differences = ratings - centres
+    differences[np.abs(differences) <= ROUNDING * magnitudes] = 0.0
+    return differences
+
+
+def _cosine(dot: Floats, xx: Floats, yy: Floats) -> Floats:
+    x_length, y_length = (np.sqrt(np.where(each > 0, each, np.nan)) for each in (xx, yy))
     cosines = dot / x_length
     cosines /= y_length
     cosines *= np.abs(cosines) >= PRECISION  # Rounding must not make a neighbour out of a 0,

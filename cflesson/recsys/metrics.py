@@ -4,10 +4,10 @@ import math
 from collections.abc import Hashable, Iterable
 
 import numpy as np
-import pandas as pd
 
 from cflesson.recsys import options
 from cflesson.recsys.arrays import Floats, Numbers, aligned
+from cflesson.recsys.labels import item_list, refuse_twins
 
 
 def rmse(actual: Numbers, predicted: Numbers) -> float:
@@ -39,10 +39,12 @@ def precision_at(
 ) -> float:
     """The share of the first `n` places that hold a relevant item. An empty place is a miss.
 
+    Either list may be a Series of scores, whose labels are then the items, in the order given.
+
     >>> precision_at(["a", "b", "c"], {"a", "c", "z"}, n=4)
     0.5
     """
-    return len(_hits(recommended, set(_items(relevant)), n)) / n
+    return len(_hits(recommended, set(item_list(relevant)), n)) / n
 
 
 def ndcg_at(recommended: Iterable[Hashable], relevant: Iterable[Hashable], n: int = 10) -> float:
@@ -53,7 +55,7 @@ def ndcg_at(recommended: Iterable[Hashable], relevant: Iterable[Hashable], n: in
     >>> round(ndcg_at(["a", "b", "c"], {"b"}), 3)
     0.631
     """
-    wanted = set(_items(relevant))
+    wanted = set(item_list(relevant))
     gain = _gain(_hits(recommended, wanted, n))
     return gain / _gain(range(1, min(n, len(wanted)) + 1)) if wanted else 0.0
 
@@ -68,15 +70,10 @@ def _mean(values: Floats) -> float:
     return float(values.mean()) if len(values) else math.nan
 
 
-def _items(items: Iterable[Hashable]) -> list[Hashable]:
-    if isinstance(items, str):
-        raise TypeError(f"Expected a list of items, such as [{items!r}], not one string.")
-    return list(items["item"] if isinstance(items, pd.DataFrame) else items)
-
-
 def _hits(recommended: Iterable[Hashable], relevant: set[Hashable], n: int) -> list[int]:
     """The places, counted from 1, that hold a relevant item for the first time."""
-    top = _items(recommended)[: options.whole("n", n)]
+    top = item_list(recommended)[: options.whole("n", n)]
+    refuse_twins("The pair of lists", [*top, *relevant])
     return sorted(top.index(item) + 1 for item in relevant.intersection(top))
 
 

@@ -1,9 +1,11 @@
 """What every model does: fit, predict, explain and recommend."""
 
+import copy
 import inspect
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, fields
 from functools import partial
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +13,7 @@ import pandas as pd
 from cflesson.recsys import options
 from cflesson.recsys.arrays import Bools, Floats, Ints
 from cflesson.recsys.explanation import Explanation, Working
-from cflesson.recsys.labels import UNKNOWN
+from cflesson.recsys.labels import UNKNOWN, item_list
 from cflesson.recsys.ranking import ByRating, Ranking, best_unseen
 from cflesson.recsys.ratings import clean_ratings, require_columns
 from cflesson.recsys.table import BIAS_DAMPING, Side, Table
@@ -21,39 +23,63 @@ Given: TypeAlias = "Mapping[Hashable, float] | Mapping[str, float] | pd.Series"
 REASONS = np.array(["no neighbours", "unknown user", "unknown item", "unknown user and item"])
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Model:
     """The shared part of every model. On its own it predicts the baseline.
 
     A subclass gives its own `_estimate`, `_workings` and `_evidence`. These deal in positions:
     of users within `people`, which is the table's users or a newcomer, and of items.
+
+    The options are the dataclass's fields. Setting one checks it, and fits a fitted model again
+    on the same ratings, so a model always does what its attributes say.
     """
+
+    bias_damping: float = BIAS_DAMPING
+    scale: tuple[float, float] | None = None
 
     def __new__(cls, *_: object, **given: object) -> Self:
         # Python's own error for a misspelt option does not say what the options are.
         if given:
-            known = list(inspect.signature(cls.__init__).parameters)[1:]
-            if unknown := [name for name in given if name not in known]:
-                raise TypeError(
-                    f"{cls.__name__} has no option {unknown[0]!r}. "
-                    f"Its options are: {', '.join(known) or 'none'}."
-                )
+            _check_names(cls, given, list(inspect.signature(cls.__init__).parameters)[1:])
         return super().__new__(cls)
 
-    def __init__(
-        self, *, bias_damping: float = BIAS_DAMPING, scale: tuple[float, float] | None = None
-    ) -> None:
-        self.bias_damping = options.amount("bias_damping", bias_damping)
-        self.scale = options.rating_scale(scale)
+    def __post_init__(self) -> None:
+        self._check_options()
         self._fitted: Table | None = None
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if "_fitted" in vars(self) and name in self.get_params():
+            self.set_params(**{name: value})
+        else:
+            super().__setattr__(name, value)
+
     def __repr__(self) -> str:
-        defaults = list(inspect.signature(type(self).__init__).parameters.values())[1:]
         changed = [
             f"{option.name}={value!r}"
-            for option in defaults
-            if (value := getattr(self, option.name, option.default)) != option.default
+            for option in fields(self)
+            if (value := getattr(self, option.name)) != option.default
         ]
         return f"{type(self).__name__}({', '.join(changed)})"
+
+    def get_params(self, deep: bool = True) -> dict[str, object]:
+        """The options by name. `deep` is accepted as in scikit-learn; no option is a model."""
+        return {option.name: getattr(self, option.name) for option in fields(self)}
+
+    def set_params(self, **params: object) -> Self:
+        """Change options, and fit again if fitted. After an error the model is as it was."""
+        _check_names(type(self), params, list(self.get_params()))
+        changed = copy.copy(self)
+        vars(changed).update(params)
+        changed._check_options()
+        if self._fitted is not None:
+            changed.fit(self._fitted.to_frame())
+        vars(self).update(vars(changed))
+        return self
+
+    def clone(self) -> Self:
+        """A new model with the same options, not yet fitted."""
+        params: dict[str, Any] = self.get_params()
+        return type(self)(**params)
 
     def fit(self, ratings: pd.DataFrame) -> Self:
         """Learn from a long table with the columns `user`, `item` and `rating`."""
@@ -80,7 +106,7 @@ class Model:
     def predict_for(self, ratings: Given, items: Iterable[Hashable]) -> pd.Series:
         """Predictions for a newcomer who gave `ratings`, by item. The model does not change."""
         people, user = self._newcomer(ratings)
-        labels = pd.Index(list(items), name="item")
+        labels = pd.Index(item_list(items), name="item")
         positions = self._table.items.labels.find(labels.tolist())
         predictions, _ = self._predict(people, user.repeat(len(labels)), positions)
         return pd.Series(self._clip(predictions), labels, name="prediction")
@@ -129,6 +155,10 @@ class Model:
         rows, items, scores = best_unseen(ranking, options.whole("n", n))
         names = self._table.items.labels.index[items]
         return pd.DataFrame({"user": labels.array[rows], "item": names, "score": scores})
+
+    def _check_options(self) -> None:
+        options.amount("bias_damping", self.bias_damping)
+        vars(self)["scale"] = options.rating_scale(self.scale)
 
     def _estimate(self, people: Side, users: Ints, items: Ints) -> Floats:
         """Unclipped predictions for known users and items; NaN where the model has none."""
@@ -230,6 +260,14 @@ class Model:
                 "rating": self._clip(ratings),
                 "because": pd.array(ranking.reasons(items), dtype="str"),
             }
+        )
+
+
+def _check_names(model: type, given: Iterable[str], known: list[str]) -> None:
+    if unknown := [name for name in given if name not in known]:
+        raise TypeError(
+            f"{model.__name__} has no option {unknown[0]!r}. "
+            f"Its options are: {', '.join(known) or 'none'}."
         )
 
 

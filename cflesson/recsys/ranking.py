@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -57,6 +58,15 @@ class ByRating(Ranking):
     def scores(self, rows: slice) -> Floats:
         users, items = np.meshgrid(self.users[rows], range(len(self.table.items)), indexing="ij")
         return self.predict(users.ravel(), items.ravel()).reshape(users.shape)
+
+    def order(self, scores: Floats) -> Floats:
+        # Ties are judged against the largest score, so a log scale keeps a huge one in bounds.
+        return np.arcsinh(scores / self._typical)
+
+    @cached_property
+    def _typical(self) -> float:
+        sizes = np.abs(self.table.users.ratings)
+        return float(np.median(sizes[sizes > 0])) if sizes.any() else 1.0
 
     def reasons(self, items: Ints) -> list[str]:
         counts = self.table.items.counts[items]

@@ -11,6 +11,18 @@ from cflesson.recsys.labels import encode, quoted
 # A key of `DataFrame.attrs`: {"user": [...], "item": [...]}, the order in which to show labels.
 LABEL_ORDER = "label_order"
 MAX_CELLS = 500_000_000  # 4 GB of floats
+MAX_RATING = 1e100  # Sums of squares of anything much larger overflow.
+
+
+class RepeatedRatingError(ValueError):
+    """One user gave one item different ratings, and nothing says which of them counts."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"{self.problem} Keep one of them."
 
 
 def clean_ratings(ratings: pd.DataFrame) -> pd.DataFrame:
@@ -115,10 +127,11 @@ def _clean(
 def _numbers(column: pd.Series) -> Floats:
     numeric = column if column.dtype.kind in "biuf" else _parse(column)
     values = numeric.to_numpy(dtype=float, na_value=np.nan)
-    odd = ~np.isfinite(values)
+    odd = ~(np.abs(values) <= MAX_RATING)
     if odd.any() and len(bad := column[odd].dropna()):
+        limit = f" within ±{MAX_RATING:g}" if np.isfinite(values[odd]).any() else ""
         raise ValueError(
-            f"The rating in row {bad.index[0]} is {quoted(bad.iloc[0])}, not a number."
+            f"The rating in row {bad.index[0]} is {quoted(bad.iloc[0])}, not a number{limit}."
         )
     return values
 
@@ -141,9 +154,9 @@ def _one_of_each(ratings: pd.DataFrame, pairs: Ints, values: Floats) -> Ints:
         user, item = (quoted(ratings[name].iloc[clash.index[0]]) for name in ("user", "item"))
         given = " and ".join(f"{value:g}" for value in clash["rating"].head(5))
         where = " and ".join(map(str, ratings.index[clash.index[:5]]))
-        raise ValueError(
+        raise RepeatedRatingError(
             f"User {user} rated item {item} more than once ({given}, in rows {where}), and no "
-            "timestamp says which came last. Keep one of them."
+            "timestamp says which came last."
         )
     return np.sort(rows.index.to_numpy())
 

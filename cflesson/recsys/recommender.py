@@ -1,10 +1,12 @@
 """The best that the course arrives at. `benchmarks/tuning.py` chooses its settings."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from cflesson.recsys import options
 from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.explanation import Working
 from cflesson.recsys.model import Model
@@ -16,6 +18,7 @@ from cflesson.recsys.table import Side, Table
 from cflesson.recsys.tastes import ByTaste, Tastes
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Recommender(Model):
     """Predicts by both routes and ranks by neighbours' votes. It needs no options.
 
@@ -30,16 +33,16 @@ class Recommender(Model):
     next than a predicted rating does.
     """
 
-    k = 40
-    shrinkage = 100.0
-    damping = 0.3
-    voters = 100
-    indifference = 0.1
-    discount = 0.8
-    crowd = 8.0
+    k: int = 40
+    shrinkage: float = 100.0
+    damping: float = 0.3
+    voters: int = 100
+    indifference: float = 0.1
+    discount: float = 0.8
+    crowd: float = 8.0
 
-    def __init__(self, *, scale: tuple[float, float] | None = None) -> None:
-        super().__init__(scale=scale)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self._shares = USUAL
 
     def fit(self, ratings: pd.DataFrame) -> Self:
@@ -55,6 +58,15 @@ class Recommender(Model):
     def shares(self) -> pd.Series:
         """How much of each route's adjustment goes into a prediction."""
         return pd.Series(self._shares, ["users", "items"], name="share")
+
+    def _check_options(self) -> None:
+        super()._check_options()
+        for name in ("k", "voters"):
+            options.whole(name, getattr(self, name))
+        for name in ("shrinkage", "damping", "indifference", "discount", "crowd"):
+            options.amount(name, getattr(self, name))
+        if self.indifference >= 0.5:  # Equal ratings each beat half, and must count for something.
+            raise ValueError(f"indifference must be below 0.5, not {self.indifference!r}.")
 
     def _both_routes(self, table: Table) -> list[Route]:
         similarity = Similarity("pearson_baseline", shrinkage=self.shrinkage)

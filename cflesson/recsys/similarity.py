@@ -9,7 +9,7 @@ import pandas as pd
 from cflesson.recsys import options
 from cflesson.recsys.arrays import Floats, Ints, Sparse, blocks, on_each
 from cflesson.recsys.formulas import shrink
-from cflesson.recsys.measures import MEASURES, Sums
+from cflesson.recsys.measures import MEASURES, Sums, deviations
 from cflesson.recsys.ratings import check_size, in_display_order
 from cflesson.recsys.table import BIAS_DAMPING, Side, Table
 
@@ -35,13 +35,17 @@ class Similarity:
         if measure.subtracts == "nothing":
             values = side.ratings
         elif measure.subtracts == "baseline":
-            values = side.ratings - table.baselines(side)
-        elif measure.subtracts == "user mean" and side is table.items:
-            values = side.ratings - table.users.means[side.partners]
-        else:  # Pearson is centred again for each pair. Centring now keeps its sums accurate.
-            values = side.ratings - side.means[side.owners]
+            values = deviations(side.ratings, table.baselines(side), table.magnitude)
+        elif measure.subtracts == "shared mean":
+            # Pearson is centred again for each pair. A shift now keeps its sums accurate.
+            origins = side.origins[side.owners]
+            values = deviations(side.ratings, origins, np.abs(origins))
+        else:
+            by_partner = measure.subtracts == "user mean" and side is table.items
+            raters, rows = (table.users, side.partners) if by_partner else (side, side.owners)
+            values = deviations(side.ratings, raters.means[rows], raters.magnitudes[rows])
         sizes = side.totals(values ** (0 if measure.lengths == "none" else 2))
-        return Vectors(side, values, sizes, table.tolerance)
+        return Vectors(side, values, sizes)
 
     def between(
         self, these: "Vectors", rows: Ints, others: "Vectors", among: Ints | None = None
@@ -52,24 +56,22 @@ class Similarity:
         def fill(block: slice) -> None:
             sums = these.sums(rows[block], others, among)
             sizes = others.sizes if among is None else others.sizes[among]
-            result[block] = self._apply(
-                sums, these.sizes[rows[block]], sizes[:, None], others.tolerance
-            ).T
+            result[block] = self._apply(sums, these.sizes[rows[block]], sizes[:, None]).T
 
         on_each(fill, blocks(len(rows), max(result.shape[1], others.side.width), LEAST_ROWS))
         return result
 
-    def _apply(self, sums: Sums, x_size: Floats, y_size: Floats, tolerance: float) -> Floats:
+    def _apply(self, sums: Sums, x_size: Floats, y_size: Floats) -> Floats:
         measure = MEASURES[self.measure]
         if measure.lengths == "shared":
-            return self._over_shared(sums, tolerance)
+            return self._over_shared(sums)
         sums = cache(sums)
-        result = measure.over_all(sums, x_size, y_size, tolerance)
+        result = measure.over_all(sums, x_size, y_size)
         if self.min_overlap:
             result[sums(0, 0) < self.min_overlap] = np.nan
         return shrink(result, sums(0, 0), self.shrinkage) if self.shrinkage else result
 
-    def _over_shared(self, sums: Sums, tolerance: float) -> Floats:
+    def _over_shared(self, sums: Sums) -> Floats:
         """Most pairs share too little to have a similarity, so keep the sums of the rest alone."""
         block = sums(0, 0)
         cells = np.flatnonzero(block >= max(2, self.min_overlap))
@@ -77,7 +79,7 @@ class Similarity:
         block.fill(np.nan)  # The counts are picked out, so their array can hold the result.
         if len(cells):
             picked = cache(lambda p, q: sums(p, q).take(cells) if p or q else shared)
-            values = MEASURES[self.measure].over_shared(picked, tolerance)
+            values = MEASURES[self.measure].over_shared(picked)
             block.put(cells, shrink(values, shared, self.shrinkage))
         return block
 
@@ -85,8 +87,8 @@ class Similarity:
 class Vectors:
     """One side's rows as vectors, ready to be multiplied."""
 
-    def __init__(self, side: Side, values: Floats, sizes: Floats, tolerance: float) -> None:
-        self.side, self.values, self.sizes, self.tolerance = side, values, sizes, tolerance
+    def __init__(self, side: Side, values: Floats, sizes: Floats) -> None:
+        self.side, self.values, self.sizes = side, values, sizes
         self._matrices: dict[int, Sparse] = {}
 
     def sums(self, rows: Ints, others: "Vectors", among: Ints | None = None) -> Sums:

@@ -12,10 +12,10 @@ from scipy.sparse import csr_array
 from cflesson.recsys.arrays import Bools, Floats, Ints, Sparse
 from cflesson.recsys.formulas import damped_mean
 from cflesson.recsys.labels import UNKNOWN, Labels
+from cflesson.recsys.measures import ROUNDING
 from cflesson.recsys.ratings import encode_ratings
 
 BIAS_DAMPING = 5.0
-ROUNDING = 1e-10  # A difference below this share of a rating is rounding error.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +50,17 @@ class Side:
     def means(self) -> Floats:
         """Each row's mean rating."""
         return self.totals(self.ratings) / self.counts
+
+    @cached_property
+    def magnitudes(self) -> Floats:
+        """Each row's mean absolute rating, which bounds the rounding error in its mean."""
+        return self.totals(np.abs(self.ratings)) / self.counts
+
+    @cached_property
+    def origins(self) -> Floats:
+        """The number nearest 0 within each row's range, which no one huge rating can move far."""
+        ends = (end.reduceat(self.ratings, self.starts[:-1]) for end in (np.minimum, np.maximum))
+        return np.asarray(np.clip(0.0, *ends))
 
     def totals(self, values: Floats) -> Floats:
         """Each row's sum of `values`, which has one entry a rating."""
@@ -98,12 +109,19 @@ class Table:
         self.bias_damping = bias_damping
         self.global_mean = float(values.mean())
         self.range = float(values.min()), float(values.max())
-        self.tolerance = ROUNDING * max(map(abs, self.range))
+        self.magnitude = float(np.abs(values).mean())
+        self.tolerance = ROUNDING * self.magnitude
         item_biases = self._biases(item, values)
         user_biases = self._biases(user, values - item_biases[item])
         self.users = Side(Labels("user", users), len(items), user, item, values, user_biases)
         regrouped = item[by_item], user[by_item], values[by_item]
         self.items = Side(Labels("item", items), len(users), *regrouped, item_biases)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The ratings as a long table."""
+        rated = self.users
+        users, items = rated.labels.index[rated.owners], self.items.labels.index[rated.partners]
+        return pd.DataFrame({"user": users, "item": items, "rating": rated.ratings})
 
     def opposite(self, side: Side) -> Side:
         """The side that holds the partners of `side`."""
@@ -126,7 +144,6 @@ class Table:
         """The same users and items with ratings from 0 to 1, for methods that use no baseline."""
         table = copy.copy(self)
         table.users, table.items = self.users.converted(convert), self.items.converted(convert)
-        table.tolerance = ROUNDING
         return table
 
     def newcomer(self, items: Ints, ratings: Floats) -> Side:

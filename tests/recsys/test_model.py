@@ -118,3 +118,44 @@ def test_the_baselines_by_hand(written):
 
 def test_a_model_prints_as_the_call_that_makes_it(room):
     assert repr(cf.ItemKNN(k=2, centre="mean").fit(room)) == "ItemKNN(k=2, centre='mean')"
+
+
+CHANGES = {
+    "k": 1,
+    "similarity": "cosine",
+    "centre": "baseline",
+    "min_overlap": 5,
+    "shrinkage": 3,
+    "damping": 2,
+    "bias_damping": 0,
+    "scale": (-9, 9),
+    "voters": 2,
+    "discount": 0,
+}
+
+
+def test_setting_an_option_gives_the_model_that_was_made_with_it(model, split):
+    train, test = split
+    model.fit(train)
+    for name in sorted(CHANGES.keys() & model.get_params().keys()):
+        setattr(model, name, CHANGES[name])
+        fresh = model.clone().fit(train)
+        assert f"{name}=" in repr(model) == repr(fresh)
+        assert model.predict_many(test[:50]).equals(fresh.predict_many(test[:50]))
+        assert model.recommend(5).equals(fresh.recommend(5))
+
+
+@pytest.mark.parametrize("bad", [{"bias_damping": -1}, {"scale": (4, 5)}, {"kk": 1}])
+def test_a_refused_change_leaves_the_model_as_it_was(model, room, bad):
+    before = repr(model), model.fit(room).predict("Carla", "Satin Chemise")
+    with pytest.raises((ValueError, TypeError), match=next(iter(bad))):
+        model.set_params(**{"bias_damping": 1} | bad)
+    assert (repr(model), model.predict("Carla", "Satin Chemise")) == before
+
+
+def test_a_clone_has_the_options_and_not_the_ratings(room):
+    model = cf.UserKNN(k=2).fit(room)
+    assert repr(model.clone().set_params(damping=1)) == "UserKNN(k=2, damping=1)"
+    assert model.damping == 0
+    with pytest.raises(RuntimeError, match="no ratings yet"):
+        model.clone().predict("Carla", "Satin Chemise")

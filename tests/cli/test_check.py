@@ -62,7 +62,10 @@ def test_names_the_mistake_and_the_next_thing_to_do(check, workspace):
     exercise = exercises()["user_means"]
     mistake = exercise.mistake("wrong axis")
     path = workspace / "exercises" / f"{FIRST.name}.ipynb"
-    save(solution_notebook(FIRST, edition()), path, exercise.source_with(mistake))
+    notebook = solution_notebook(FIRST, edition())
+    (answer,) = [cell for cell in notebook.cells if cell.id == "user_means-answer"]
+    answer.source = exercise.source_with(mistake)
+    save(notebook, path)
     status, out, _ = check()
     assert status == 1
     assert mistake.diagnosis in out

@@ -1,30 +1,35 @@
 """Mark one person's notebooks, lesson by lesson."""
 
 import secrets
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import Exercise
-from cflesson.checking.judging import judge
 from cflesson.checking.verdict import Verdict
+from cflesson.classroom.marking.attempts import Attempt, AttemptSearch
+from cflesson.classroom.marking.outdated import (
+    OLDER_NOTEBOOK,
+    OTHER_EDITION,
+    is_other_edition,
+    with_real_reason,
+)
 from cflesson.classroom.running.channel import Launch
 from cflesson.classroom.running.launching import unconfined
 from cflesson.classroom.running.notebook import Notebook
 from cflesson.classroom.running.script import Script
-from cflesson.classroom.running.sitting import Sitting
+from cflesson.classroom.running.session import NotebookSession
 from cflesson.course import catalogue
 from cflesson.course.catalogue import Lesson
 
-TWO_FILES, OTHER_EDITION = "two files", "other edition"
+TWO_FILES = "two files"
 
 
 @dataclass(frozen=True)
 class LessonMarks:
-    """The verdicts on a lesson's exercises, and the `file` they were found in, if there was one.
+    """The verdicts on a lesson's exercises. `file` names the notebooks they were found in, if any.
 
-    `notices` are sentences about the file as a whole, each under a short name. The answers are
-    `stray` if that file is another lesson's notebook.
+    `notices` are sentences about those as a whole, each under a short name. The answers are `stray`
+    if none is in a notebook of this lesson.
     """
 
     lesson: str
@@ -35,11 +40,11 @@ class LessonMarks:
     stray: bool = False
 
     @property
-    def points(self) -> int:
+    def points(self) -> float:
         return sum(verdict.points for verdict in self.verdicts)
 
     @property
-    def max_points(self) -> int:
+    def max_points(self) -> float:
         return sum(verdict.max_points for verdict in self.verdicts)
 
     @property
@@ -64,61 +69,55 @@ class Marker:
     def mark_notebook(self, notebook: Notebook) -> list[LessonMarks]:
         """The marks for the lesson that `notebook` belongs to; none if it belongs to none."""
         script = Script(notebook, catalogue.exercises())
-        return [self._mark(script, lesson) for lesson in lessons_of(script)]
+        return self._mark([script], lessons_of(script))
 
     def mark_work(self, notebooks: Iterable[Notebook]) -> list[LessonMarks]:
-        """The marks for every lesson. Of two notebooks for one, the higher-scoring counts."""
+        """The marks for every lesson. An exercise counts in whichever notebook has it right."""
         scripts = [Script(notebook, catalogue.exercises()) for notebook in notebooks]
-        return [self._find(scripts, one) for one in catalogue.lessons() if self._exercises(one)]
+        return self._mark(scripts, [one for one in catalogue.lessons() if self._exercises(one)])
 
-    def _find(self, scripts: Sequence[Script], lesson: Lesson) -> LessonMarks:
-        """Where the lesson's own notebook is missing or blank, its answers may be in another's."""
-        own = [script for script in scripts if lesson in lessons_of(script)]
-        marks = self._best(own, lesson)
-        if marks.attempted:
-            return marks
-        others = [one for one in scripts if one not in own and one.attempted & _ids(lesson)]
-        stray = replace(self._best(others, lesson), stray=True)
-        # A variable that happens to have an exercise's name must not displace a blank notebook.
-        return stray if stray.points or not own else marks
-
-    def _best(self, scripts: Sequence[Script], lesson: Lesson) -> LessonMarks:
-        if not scripts:
-            message = "There is no notebook for this lesson."
-            verdicts = [
-                Verdict(exercise.id, exercise.points, "not_attempted", message)
+    def _mark(self, scripts: Sequence[Script], lessons: Sequence[Lesson]) -> list[LessonMarks]:
+        scripts = sorted(scripts, key=lambda one: (-len(one.attempted), one.notebook.name))
+        homes = {script: lessons_of(script) for script in scripts}
+        places = {
+            NotebookSession(script, self.launch, self.seconds): [
+                exercise
+                for lesson in lessons
                 for exercise in self._exercises(lesson)
+                if lesson in homes[script]
+                or exercise.id in script.attempted | script.checked
+                # With no home, it may be nothing but a `%run` of the answers.
+                or (script.binds_any and not homes[script])
             ]
-            return LessonMarks(lesson.name, lesson.title, "", verdicts)
-        marked = [self._mark(script, lesson) for script in scripts]
-        rivals = [marks for marks in marked if marks.attempted] or marked[:1]
-        best = min(rivals, key=lambda marks: (-marks.points, -marks.attempted, marks.file))
-        if len(rivals) == 1:
-            return best
-        files = ", ".join(f"{marks.file} ({marks.points})" for marks in rivals)
-        notice = f"Lesson {lesson.name[:2]} is in {files}. The one with most points counts."
-        return replace(best, notices=best.notices | {TWO_FILES: notice})
-
-    def _mark(self, script: Script, lesson: Lesson) -> LessonMarks:
-        with Sitting(script, self.launch, self.seconds) as sitting:
-            verdicts = [self._judge(exercise, sitting) for exercise in self._exercises(lesson)]
-        notebook = script.notebook
-        return LessonMarks(lesson.name, lesson.title, notebook.name, verdicts, _notices(notebook))
-
-    def _judge(self, exercise: Exercise, sitting: Sitting) -> Verdict:
+            for script in scripts
+        }
         edition = catalogue.edition()
-        verdict = judge(exercise, sitting.ask, seed=self.seed, edition=edition, reveal=self.reveal)
-        outdated = isinstance(exercise, HandExercise) and _is_other_edition(sitting.script.notebook)
-        if outdated and verdict.status == "incorrect":
-            message = "The numbers in this question are another edition's."
-            return Verdict(exercise.id, exercise.points, "incorrect", message)
-        if statement := sitting.reused.get(exercise.id):
-            note = (
-                f"Cell {statement.place} uses the name `{exercise.id}` again. Your function was "
-                "judged all the same, but give the other thing a name of its own."
-            )
-            return replace(verdict, notes=(note,))
-        return verdict
+        found = AttemptSearch(places, seed=self.seed, edition=edition, reveal=self.reveal).run()
+        return [
+            self._lesson_marks(lesson, [one for one in scripts if lesson in homes[one]], found)
+            for lesson in lessons
+        ]
+
+    def _lesson_marks(
+        self, lesson: Lesson, own: Sequence[Script], found: Mapping[str, Sequence[Attempt]]
+    ) -> LessonMarks:
+        verdicts, reasons, answered = [], [], []
+        for exercise in self._exercises(lesson):
+            if (attempt := _counting(found.get(exercise.id, []), own)) is None:
+                message = "There is no notebook for this lesson."
+                verdicts.append(Verdict(exercise.id, exercise.points, "not_attempted", message))
+                continue
+            script = attempt.session.script
+            verdict, reason = with_real_reason(attempt.verdict, exercise, lesson, script)
+            verdicts.append(verdict)
+            reasons += filter(None, [reason])
+            if verdict.status != "not_attempted" and script not in answered:
+                answered.append(script)
+        used = answered or own[:1]
+        rivals = {*answered, *(script for script in own if script.attempted & _ids(lesson))}
+        notices = _notices(lesson, used, rivals, reasons)
+        stray = not any(script in own for script in used)
+        return LessonMarks(lesson.name, lesson.title, _files(used), verdicts, notices, stray)
 
     def _exercises(self, lesson: Lesson) -> list[Exercise]:
         return [e for e in lesson.exercises if self.only is None or e.id in self.only]
@@ -141,15 +140,35 @@ def _ids(lesson: Lesson) -> set[str]:
     return {exercise.id for exercise in lesson.exercises}
 
 
-def _is_other_edition(notebook: Notebook) -> bool:
-    return notebook.edition not in (None, catalogue.edition())
+def _counting(attempts: Sequence[Attempt], own: Sequence[Script]) -> Attempt | None:
+    """The attempt whose verdict is given, where `own` are the notebooks of its lesson."""
+
+    def rank(attempt: Attempt) -> tuple[bool, ...]:
+        script, verdict = attempt.session.script, attempt.verdict
+        tried = verdict.status != "not_attempted"
+        # A variable that happens to have an exercise's name must not displace a blank answer.
+        meant = script in own or verdict.id in script.checked
+        return tried and meant, script in own, tried, verdict.id in script.defined
+
+    return max(attempts, key=rank, default=None)
 
 
-def _notices(notebook: Notebook) -> dict[str, str]:
-    if not _is_other_edition(notebook):
-        return {}
-    notice = (
-        f"The work belongs to edition {notebook.edition} of the course, and this is edition "
-        f"{catalogue.edition()}, whose by-hand questions have other numbers."
-    )
-    return {OTHER_EDITION: notice}
+def _files(scripts: Iterable[Script]) -> str:
+    return ", ".join(sorted(script.notebook.name for script in scripts))
+
+
+def _notices(
+    lesson: Lesson, used: Sequence[Script], rivals: Collection[Script], reasons: Sequence[str]
+) -> dict[str, str]:
+    notices = {OLDER_NOTEBOOK: " ".join(reasons)} if reasons else {}
+    if other := next(filter(is_other_edition, used), None):
+        notices[OTHER_EDITION] = (
+            f"The work belongs to edition {other.notebook.edition} of the course, and this is "
+            f"edition {catalogue.edition()}, whose by-hand questions have other numbers."
+        )
+    if len(rivals) > 1:
+        notices[TWO_FILES] = (
+            f"Lesson {lesson.name[:2]} is answered in {_files(rivals)}. Each exercise counts in "
+            "whichever has it right."
+        )
+    return notices

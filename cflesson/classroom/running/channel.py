@@ -6,8 +6,9 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from cflesson.checking.asking import Reply, Request
+from cflesson.checking.asking import Reply
 from cflesson.classroom.running.limits import MOST_SLOWDOWN
+from cflesson.classroom.running.messages import Start
 
 MOST_REPLY_BYTES = 4 * 2**20
 STILL_WORKING = b" "  # JSON may start with spaces, so these need not be taken out of a reply.
@@ -23,15 +24,15 @@ class LostError(Exception):
         self.reply = reply
 
 
-def greet(line: socket.socket) -> None:
+def greet(line: socket.socket, start: Start) -> None:
     """Wait until the process is ready, so that its start is not timed as the student's work."""
-    exchange(line, Request(""), _SECONDS_TO_START)
+    exchange(line, start, _SECONDS_TO_START)
 
 
-def exchange(line: socket.socket, message: object, seconds: float) -> Reply:
+def exchange(line: socket.socket, message: object, seconds: float) -> bytes:
     """Send `message`, and wait for the reply until `seconds` pass with no sign of work."""
     try:
-        return Reply.parse(_exchange(line, pickle.dumps(message), seconds))
+        return _exchange(line, pickle.dumps(message), seconds)
     except TimeoutError:
         raise LostError(Reply("timeout")) from None
     except (EOFError, OSError):

@@ -12,6 +12,7 @@ from cflesson.classroom.running.channel import STILL_WORKING
 from cflesson.classroom.running.limits import MOST_SLOWDOWN
 
 _TICK_SECONDS = 0.1
+_pauses: list[float] = []  # The processor time that each took.
 
 
 @contextmanager
@@ -23,16 +24,33 @@ def working(line: socket.socket, seconds: float) -> Iterator[float]:
     if sys.platform == "win32":
         yield seconds
         return
-    end = time.process_time() + seconds
+    began = time.process_time()
 
     def tick(*_: object) -> None:
-        if time.process_time() > end:
+        if time.process_time() > began + seconds + sum(_pauses[earlier:]):
             raise OutOfTime
         line.sendall(STILL_WORKING)
 
+    earlier = len(_pauses)
     signal.signal(signal.SIGPROF, tick)
     signal.setitimer(signal.ITIMER_PROF, _TICK_SECONDS, _TICK_SECONDS)
     try:
         yield seconds * MOST_SLOWDOWN
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """Inside `working`, stop its clock, so that other work can be timed on its own."""
+    if sys.platform == "win32":
+        yield
+        return
+    timer = signal.setitimer(signal.ITIMER_PROF, 0)
+    tick, began = signal.getsignal(signal.SIGPROF), time.process_time()
+    try:
+        yield
+    finally:
+        _pauses.append(time.process_time() - began)
+        signal.signal(signal.SIGPROF, tick)
+        signal.setitimer(signal.ITIMER_PROF, *timer)

@@ -1,11 +1,12 @@
 """Say why a run from the top may differ from what the learner saw in Jupyter."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from cflesson.checking.asking import Outcome, Reply
+from cflesson.checking.asking import Reply
+from cflesson.classroom.running.messages import Report
 from cflesson.classroom.running.script import Script
 from cflesson.classroom.running.statements import Statement
 
@@ -21,24 +22,29 @@ class Fault:
     line: str = ""
 
     @classmethod
-    def of(cls, reply: Reply, outcome: Outcome, statement: Statement) -> Self | None:
-        line = outcome.line or f"line {statement.line}: {statement.opening}"
-        if reply.state == "timeout":
+    def of(cls, report: Report, statement: Statement) -> Self | None:
+        line = report.line or f"line {statement.line}: {statement.opening}"
+        if report.state == "timeout":
             return cls("timeout", "it ran out of time", line)
-        if outcome.raised:
-            return cls("error", f"{outcome.raised}: {outcome.message}".removesuffix(": "), line)
-        return cls("error", reply.message, line) if reply.state == "error" else None
+        cause = ": ".join(filter(None, [report.raised, report.message]))
+        return cls("error", cause, line) if report.state == "error" else None
 
     def told(self, statement: Statement, name: str) -> str:
         verb = "is not valid Python" if statement.problem else "did not finish"
         return f"Cell {statement.place}, which sets `{name}`, {verb}: {self.cause.rstrip('.')}."
 
 
-def explained(reply: Reply, name: str, script: Script, faults: Mapping[Statement, Fault]) -> Reply:
-    """`reply`, with what the notebook as a whole shows about the answer called `name`."""
+def explained(
+    reply: Reply,
+    name: str,
+    script: Script,
+    faults: Mapping[Statement, Fault],
+    ran: Sequence[Statement] = (),
+) -> Reply:
+    """`reply`, with what the statements that `ran` before it show about the answer `name`."""
     if reply.state in ("missing", "blank"):
         return _unanswered(reply, name, script, faults)
-    notes = [*_undefined(reply, script), *_unsettled(name, script, faults)]
+    notes = [*_undefined(reply, script), *_unsettled(name, script, faults, ran)]
     return replace(reply, notes=tuple(notes[:_MOST_NOTES]))
 
 
@@ -58,18 +64,21 @@ def _undefined(reply: Reply, script: Script) -> Iterator[str]:
     errors = {(outcome.raised, outcome.message) for outcome in reply.outcomes}
     for raised, message in sorted(errors):
         wanted = re.match(r"name '(\w+)' is not defined", message)
-        if raised == "NameError" and wanted and wanted[1] not in script.binders:
+        if raised == "NameError" and wanted and not script.may_bind(wanted[1]):
             yield (
                 f"No cell of the saved notebook defines `{wanted[1]}`. Jupyter remembers a name "
                 "after its cell is deleted or changed; a fresh run does not."
             )
 
 
-def _unsettled(name: str, script: Script, faults: Mapping[Statement, Fault]) -> Iterator[str]:
+def _unsettled(
+    name: str, script: Script, faults: Mapping[Statement, Fault], ran: Sequence[Statement]
+) -> Iterator[str]:
     """Names behind the answer whose statement failed, or that are set in more than one way."""
+    reached = {*ran, *faults}
     for used in sorted(script.needed_by(name), key=lambda used: (used != name, used)):
-        binders = [binder for binder in script.binders.get(used, []) if not binder.blank]
-        cells = sorted({binder.cell for binder in binders if not binder.imports})
+        binders = [b for b in script.binders.get(used, []) if b in reached and not b.blank]
+        cells = sorted({binder.cell for binder in binders if used not in binder.imported})
         if failed := [binder for binder in binders if binder in faults]:
             fault = faults[failed[-1]]
             yield f"{fault.told(failed[-1], used)} See {fault.line or 'that cell'}"

@@ -9,7 +9,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from tempfile import TemporaryDirectory
-from unittest import mock
 
 from cflesson.classroom.running import lockdown
 from cflesson.classroom.running.limits import ENVIRONMENT
@@ -21,7 +20,7 @@ _NOBODY = 65534
 
 @contextmanager
 def unconfined(method: str = START_METHOD, *, as_nobody: bool = False) -> Iterator[socket.socket]:
-    """A fresh process in an empty folder, so that it sees the files that a marker's would.
+    """A fresh process in a folder of its own, so that it sees the files that a marker's would.
 
     With `as_nobody`, which needs root, it has no rights but those that every account has.
     """
@@ -31,7 +30,7 @@ def unconfined(method: str = START_METHOD, *, as_nobody: bool = False) -> Iterat
     ours, theirs = socket.socketpair()
     with ours, TemporaryDirectory(prefix="cflesson-", ignore_cleanup_errors=True) as scratch:
         process = context.Process(target=_serve, args=(theirs, scratch, as_nobody))  # type: ignore[attr-defined]
-        with theirs, mock.patch.dict(os.environ, ENVIRONMENT):
+        with theirs, _worker_environment():
             process.start()
         try:
             yield ours
@@ -41,6 +40,18 @@ def unconfined(method: str = START_METHOD, *, as_nobody: bool = False) -> Iterat
                     os.killpg(process.pid, signal.SIGKILL)
             process.kill()
             process.join()
+
+
+@contextmanager
+def _worker_environment() -> Iterator[None]:
+    before = {name: os.environ[name] for name in ENVIRONMENT if name in os.environ}
+    os.environ.update(ENVIRONMENT)
+    try:
+        yield
+    finally:
+        for name in ENVIRONMENT:
+            del os.environ[name]
+        os.environ.update(before)
 
 
 def end_with_parent() -> None:

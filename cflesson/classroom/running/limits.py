@@ -7,6 +7,7 @@ if sys.platform == "linux":
     import resource
 
 STATEMENT_SECONDS = 10
+MAX_CHECKS = 20  # How many times one answer is judged in one run of a notebook, before its end.
 MOST_SLOWDOWN = 10  # On a busy machine, a time limit stretches up to this many times.
 MEMORY_BYTES = 2 * 2**30
 DISK_BYTES = 64 * 2**20

@@ -18,7 +18,7 @@ class Notebook:
     `lesson` and `edition` are what the file says of itself, if anything. `taught` has the places
     of cells that are a lesson's own, and unchanged. `files` has the other files that were handed in
     with it, by their paths from the top of that work, and `folder` is the notebook's own place
-    there, such as "exercises".
+    there, such as "exercises". `prose` has the text of the Markdown cells, by their places.
     """
 
     name: str
@@ -28,6 +28,7 @@ class Notebook:
     taught: frozenset[int] = frozenset()
     folder: str = ""
     files: Mapping[str, bytes] = field(default_factory=dict)
+    prose: Mapping[int, str] = field(default_factory=dict)
 
 
 def read_notebook(name: str, content: bytes) -> Notebook:
@@ -40,6 +41,11 @@ def read_notebook(name: str, content: bytes) -> Notebook:
         data = json.loads(content.decode(json.detect_encoding(content), errors="replace"))
         code = {n: cell for n, cell in enumerate(data["cells"], 1) if cell["cell_type"] == "code"}
         cells = {place: source(cell) for place, cell in code.items()}
+        prose = {
+            place: source(cell)
+            for place, cell in enumerate(data["cells"], 1)
+            if cell["cell_type"] == "markdown" and "source" in cell
+        }
     except (ValueError, TypeError, LookupError, RecursionError):
         raise CannotError(f"{name} is damaged, or is not a Jupyter notebook.") from None
     if sum(map(len, cells.values())) > MOST_CODE:
@@ -48,6 +54,6 @@ def read_notebook(name: str, content: bytes) -> Notebook:
         case {"cflesson": {"format": int(version)}} if version > FORMAT:
             raise CannotError(f"{name} was made by a newer cflesson. Upgrade to read it.")
         case {"cflesson": {"lesson": str(lesson), "edition": int(edition)}}:
-            return Notebook(name, cells, lesson, edition)
+            return Notebook(name, cells, lesson, edition, prose=prose)
     taught = (n for n, cell in code.items() if str(cell.get("id")).startswith(lesson_key(cell)))
-    return Notebook(name, cells, taught=frozenset(taught))
+    return Notebook(name, cells, taught=frozenset(taught), prose=prose)

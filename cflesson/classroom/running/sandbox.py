@@ -12,6 +12,7 @@ from typing import Self
 import cflesson
 from cflesson.classroom.running.channel import LostError, greet
 from cflesson.classroom.running.limits import ENVIRONMENT, SCRATCH
+from cflesson.classroom.running.messages import Start
 from cflesson.errors import CannotError
 
 _PACKAGE = Path(cflesson.__file__).parent
@@ -61,7 +62,7 @@ class Sandbox:
             )
         try:
             with self.launch() as line:
-                greet(line)
+                greet(line, Start())
         except (LostError, OSError):
             raise NoSandboxError(self.close().strip().rpartition("\n")[2]) from None
 

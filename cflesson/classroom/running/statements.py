@@ -6,14 +6,23 @@ import warnings
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from unittest import mock
+from functools import lru_cache
 
+# The magics that can change a notebook's variables or files. All others are skipped.
+MAGICS = {"autoreload", "capture", "cd", "env", "file", "load_ext", "prun", "pwd", "reload_ext"}
+MAGICS |= {"reset", "reset_selective", "run", "set_env", "time", "writefile", "xdel"}
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # IPython reads the whole cell again for each, and pasted text may have hundreds of lines like them.
 _MOST_MAGICS = 20
 # These magics run their code in the notebook as usual, and only report on it.
 _REPORTING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<![%\w])%time[ \t]+")
+_DISPLAY_MAGIC = re.compile(r"(?m)^%(?:precision|matplotlib)\b.*")
+_SKIPPED_LINE = re.compile(rf"(?m)^(?:%(?!(?:{'|'.join(MAGICS)})\b)\w|![^=\n]).*(?<!\\)$")
+# IPython reads a cell of one such line as a magic, though it has no percent sign.
+_BARE_MAGIC = re.compile(rf"\A(\s*)((?:{'|'.join(MAGICS)}) +[^\s=].*\s*)\Z")
+_ANY_NAME = {"*", "exec", "get_ipython", "globals", "locals", "vars"}
+_EFFECTS = (ast.Call, ast.Await, ast.alias, ast.AugAssign, ast.Delete, ast.ClassDef)
 # In code that cannot be parsed: a definition, an assignment, or a definition without its `def`.
 _BINDING = re.compile(r"(?m)^[ \t]*(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*(?:=|\(.*:[ \t]*$)")
 
@@ -26,7 +35,10 @@ class Statement:
     """Code that starts at `line` of `cell`, with what can be told of it without running it.
 
     `blank` marks a stub, `shows` names the function whose result it only displays, and `declares`
-    is true of a definition or an import. Code that is not Python has a `problem` at `quoted`.
+    is true of a definition or an import. `imported` are the names that an import in it binds, and
+    `checks` the exercises that it names to `cf.check`. It `has_effects` if it may change more than
+    what it `binds`, and `binds_any` if it may set names that its text does not show. Code that is
+    not Python has a `problem` at `quoted`.
     """
 
     cell: int
@@ -38,7 +50,10 @@ class Statement:
     blank: bool = False
     shows: str = ""
     declares: bool = False
-    imports: bool = False
+    imported: frozenset[str] = frozenset()
+    checks: frozenset[str] = frozenset()
+    has_effects: bool = False
+    binds_any: bool = False
     problem: str = ""
     quoted: str = ""
 
@@ -52,31 +67,47 @@ class Statement:
         return f"{self.cell} (at `{self.opening}`)"
 
 
-def statements(cell: int, source: str, answers: Collection[str]) -> list[Statement]:
+@lru_cache(maxsize=256)  # Most cells are the same in everybody's notebook.
+def statements(cell: int, source: str, answers: frozenset[str]) -> tuple[Statement, ...]:
     """The statements of a cell. A syntax error spoils only the definition that it is in."""
     source = re.sub(r"\r\n?", "\n", source)
-    for rewrite in (str, _without_plain_magics, _as_ipython_reads_it):
+    for rewrite in (str, _without_reporting_magics, _as_ipython_reads_it, _without_skipped_lines):
         source = rewrite(source)
         with suppress(*_UNPARSABLE):
-            return _parsed(cell, 1, source)
-    return list(_piece_by_piece(cell, source, answers))
+            return tuple(_parsed(cell, 1, source))
+    return tuple(_piece_by_piece(cell, source, answers))
 
 
-def _without_plain_magics(source: str) -> str:
+def _without_reporting_magics(source: str) -> str:
     """Every set-up cell has a magic, and should not have to wait for IPython to be imported."""
+    if source.lstrip().startswith(("%%writefile", "%%file")):
+        return source
     source = _REPORTING_MAGIC.sub(lambda magic: "\n" * magic[0].count("\n"), source)
-    return re.sub(r"(?m)^(?:%\w|![^=\n]).*(?<!\\)$", "", source)
+    return _DISPLAY_MAGIC.sub("", source)
+
+
+def _without_skipped_lines(source: str) -> str:
+    """For a cell with more magics and shell commands than IPython is given time to read."""
+    return _as_ipython_reads_it(_SKIPPED_LINE.sub("", source))
 
 
 def _as_ipython_reads_it(source: str) -> str:
-    from IPython.core import inputtransformer2 as ipython
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    class Transformer(TransformerManager):
+        def do_token_transforms(self, lines: list[str]) -> list[str]:
+            for _ in range(_MOST_MAGICS):
+                changed, lines = self.do_one_token_transform(lines)
+                if not changed:
+                    return lines
+            raise ValueError("too many magics")
 
     blank_lines = source[: len(source) - len(source.lstrip())].count("\n")
     try:
-        with mock.patch.object(ipython, "TRANSFORM_LOOP_LIMIT", _MOST_MAGICS):
-            return "\n" * blank_lines + str(ipython.TransformerManager().transform_cell(source))
+        python = Transformer().transform_cell(_BARE_MAGIC.sub(r"\1%\2", source))
     except (*_UNPARSABLE, RuntimeError):
         return source
+    return "\n" * blank_lines + str(python)
 
 
 def _piece_by_piece(cell: int, source: str, answers: Collection[str]) -> Iterator[Statement]:
@@ -125,21 +156,52 @@ def _parsed(cell: int, line: int, source: str) -> list[Statement]:
 
 def _described(cell: int, line: int, text: str, node: ast.stmt) -> Statement:
     parts = list(ast.walk(node))
-    imports = isinstance(node, ast.Import | ast.ImportFrom)
     owners = [part.value for part in parts if isinstance(part, ast.Attribute | ast.Subscript)]
     defines = isinstance(node, _DEFINITIONS)
     stored = _names(parts, ast.Store) | {part.arg for part in parts if isinstance(part, ast.arg)}
+    shared = {name for part in parts if isinstance(part, ast.Global) for name in part.names}
+    binds = frozenset(_bound(node))
+    reads = _names(parts, ast.Load) - (stored - shared if defines else frozenset())
+    aliases = (name for part in parts if isinstance(part, ast.alias) for name in _bound(part))
     return Statement(
         cell,
         line,
         text,
-        binds=frozenset(_bound(node)),
-        reads=_names(parts, ast.Load) - (stored if defines else frozenset()),
+        binds=binds,
+        reads=reads,
         touches=frozenset() if defines else _names(owners, ast.Load),
         blank=_is_stub(node),
-        shows=_shown(node.value) if isinstance(node, ast.Expr) else "",
-        declares=imports or defines,
-        imports=imports,
+        shows=_shown(node.value) if isinstance(node, ast.Expr) and not binds else "",
+        declares=defines or isinstance(node, ast.Import | ast.ImportFrom),
+        imported=frozenset() if defines else frozenset(aliases),
+        checks=frozenset() if defines else frozenset(filter(None, map(_checked, parts))),
+        has_effects=_has_effects(node),
+        binds_any=bool(shared or _ANY_NAME & (binds | reads)),
+    )
+
+
+def _checked(node: ast.AST) -> str:
+    """`name`, for `cf.check("name")`."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Name("cf"), "check"), [ast.Constant(str(name))]):
+            return name
+    return ""
+
+
+def _has_effects(node: ast.stmt) -> bool:
+    run_now: list[ast.AST] = [node]
+    match node:
+        case ast.Expr(value) if _checked(value):
+            return False
+        case ast.FunctionDef(decorator_list=[], args=arguments):
+            run_now = [arguments]
+        case ast.FunctionDef():
+            return True
+    return any(
+        isinstance(part, _EFFECTS)
+        or (isinstance(part, ast.Attribute | ast.Subscript) and isinstance(part.ctx, ast.Store))
+        for tree in run_now
+        for part in ast.walk(tree)
     )
 
 

@@ -7,20 +7,25 @@ from cflesson.checking.asking import Request
 from cflesson.classroom.running.launching import unconfined
 from cflesson.classroom.running.notebook import Notebook
 from cflesson.classroom.running.script import Script
-from cflesson.classroom.running.sitting import Sitting
+from cflesson.classroom.running.session import NotebookSession
 
 
 @pytest.fixture
 def sit():
-    """Sit a notebook whose answers are `double`, `halve` and `sums`; gives a way to ask of it."""
+    """Gives a way to call an answer (`double`, `halve` or `sums`) at its last checkpoint."""
     with ExitStack() as stack:
 
-        def sit(*cells, launch=unconfined, seconds=None):
-            notebook = Notebook("work.ipynb", dict(enumerate(cells, 1)))
+        def sit(*cells, launch=unconfined, seconds=None, **handed_in):
+            stack.close()
+            notebook = Notebook("work.ipynb", dict(enumerate(cells, 1)), **handed_in)
             script = Script(notebook, ["double", "halve", "sums"])
-            sitting = stack.enter_context(Sitting(script, launch, seconds))
-            return lambda name, *arguments: sitting.ask(
-                Request(name, tuple(pickle.dumps((argument,)) for argument in arguments))
-            )
+            session = stack.enter_context(NotebookSession(script, launch, seconds))
+
+            def ask(name, *arguments):
+                request = Request(name, tuple(pickle.dumps((one,)) for one in arguments))
+                points = session.checkpoints({name})
+                return [session.explain(session.ask(request), name) for _ in points][-1]
+
+            return ask
 
         yield sit

@@ -130,15 +130,6 @@ def test_a_failed_calculation_is_an_error_not_a_blank(sit):
     assert (reply.state, reply.line) == ("error", "line 1: sums = {'a': 1 / 0}")
 
 
-def test_an_untouched_notebook_starts_no_process(sit):
-    ask = sit("while True: pass", STUB, "double(1).round()", "sums = {'a': ...}", launch=None)
-    assert [ask(name).state for name in ("double", "sums", "halve")] == [
-        "blank",
-        "blank",
-        "missing",
-    ]
-
-
 @pytest.mark.parametrize(
     ("cells", "note"),
     [
@@ -181,5 +172,5 @@ def double(x):
 
 
 def test_pasted_text_is_not_worked_through_as_magics():
-    pasted, answer = statements(1, "Rabbit?\n" * 400 + DOUBLE, ["double"])
+    pasted, answer = statements(1, "Rabbit?\n" * 400 + DOUBLE, frozenset(["double"]))
     assert ("SyntaxError" in pasted.problem, answer.text) == (True, DOUBLE)

@@ -4,8 +4,10 @@ Each module imports what it needs inside its function, so that `cflesson --help`
 """
 
 import codecs
+import errno
 import importlib
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -15,6 +17,15 @@ from cflesson.errors import CannotError
 
 _COMMANDS = ["start", "check", "submit", "recommend", "build", "grade", "gradescope"]
 _STAND_INS = str.maketrans("−×✓✗○…’“”", '-x+x-.\'""')
+
+_REASONS = {
+    errno.ENOENT: "there is no such file or folder",
+    errno.EEXIST: "a file of that name is in the way",
+    errno.EISDIR: "it is a folder, and a file is needed",
+    errno.ENOTDIR: "a part of that path is a file, and a folder is needed",
+    errno.EACCES: "you do not have permission, or another program has it open",
+    errno.ENOSPC: "the disk is full",
+}
 
 
 def application() -> typer.Typer:
@@ -52,6 +63,19 @@ def _in_ascii(error: UnicodeError) -> tuple[str, int]:
     return missing.translate(_STAND_INS).encode("ascii", "replace").decode(), error.end
 
 
+def _sentence(error: OSError) -> str:
+    """The system's complaint in words, without its number."""
+    if not error.strerror:
+        return str(error)
+    # Of a rename's two names, the first is a temporary file's.
+    path = error.filename2 or error.filename
+    if path is None:
+        return f"The command could not finish: {error.strerror.lower()}."
+    name = os.fsdecode(path) if isinstance(path, str | bytes | os.PathLike) else str(path)
+    reason = _REASONS.get(error.errno or 0, error.strerror.lower())
+    return f"{name} cannot be used: {reason}."
+
+
 def main() -> None:
     """Exit with 0 when done, 1 for "not all correct" or "stale", 2 for "could not do it"."""
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -60,5 +84,8 @@ def main() -> None:
     try:
         application()(prog_name="cflesson")
     except (CannotError, OSError) as error:
-        print(f"cflesson: {error}", file=sys.stderr)
+        from cflesson.display import escape_controls
+
+        message = _sentence(error) if isinstance(error, OSError) else str(error)
+        print(f"cflesson: {escape_controls(message)}", file=sys.stderr)
         sys.exit(2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from enum import Enum
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -20,11 +21,23 @@ TimeLimit = Annotated[
 ]
 
 
+class LayoutChoice(Enum):
+    STUDENTS = "students"
+    SECTIONS = "sections"
+
+
+class NamesChoice(Enum):
+    CANVAS = "canvas"
+    CANVAS_GROUPS = "canvas-groups"
+    PLAIN = "plain"
+
+
 def grade(
-    submissions: Annotated[
-        Path, typer.Argument(help="A Canvas or Moodle zip, or a folder with an entry a student.")
-    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write marks and feedback.")],
+    submissions: Annotated[
+        Path | None,
+        typer.Argument(help="A Canvas or Moodle zip, or a folder with an entry a student."),
+    ] = None,
     only: Only = None,
     roster: Annotated[
         Path | None,
@@ -32,6 +45,17 @@ def grade(
     ] = None,
     column: Annotated[
         str | None, typer.Option(metavar="HEADING", help="The roster's column to fill.")
+    ] = None,
+    layout: Annotated[
+        LayoutChoice | None,
+        typer.Option(help="Whether each folder is a student, or a section that holds students."),
+    ] = None,
+    names: Annotated[
+        NamesChoice | None, typer.Option(help="Who named the files, if that is not clear.")
+    ] = None,
+    remove: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STUDENT", help="Take a student, as grades.csv names them, out."),
     ] = None,
     time_limit: TimeLimit = None,
     jobs: Annotated[
@@ -41,7 +65,10 @@ def grade(
         bool, typer.Option("--no-sandbox", help="Run students' code with all your own rights.")
     ] = False,
 ) -> None:
-    """Mark a class: a grade sheet, a page for each student, and a report."""
+    """Mark a class: a grade sheet, a page for each student, and a report.
+
+    A run into a folder that holds marks adds to that class, and keeps everyone else's.
+    """
     from cflesson.classroom.marking.grading import Options, grade_class
     from cflesson.display import render
 
@@ -49,14 +76,15 @@ def grade(
         only=only or [],
         roster=roster,
         column=column,
+        layout=layout.value if layout else None,
+        naming=names.value if names else None,
+        remove=remove or [],
         confined=not no_sandbox,
         jobs=jobs,
         seconds=time_limit,
     )
     graded = grade_class(submissions, out, options, _track)
-    summary = render("marking/summary.txt", graded=graded, out=out).strip()
-    # Students name their own files, and a terminal obeys control characters.
-    print("".join(c if c.isprintable() or c == "\n" else "?" for c in summary))
+    print(render("marking/summary.txt", graded=graded, out=out).strip())
 
 
 @contextmanager

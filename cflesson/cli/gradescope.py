@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cflesson.cli.grade import Only, TimeLimit
+from cflesson.errors import CannotError
 
 
 def gradescope(
@@ -19,9 +20,12 @@ def gradescope(
     from cflesson.classroom.files import write_atomically
     from cflesson.classroom.marking.assignment import chosen
     from cflesson.classroom.marking.gradescope import autograder_zip
+    from cflesson.display import number
 
+    if out.is_dir():
+        raise CannotError(f"{out} is a folder. Give --out the name of the zip to write.")
     exercises = chosen(only or [])
     write_atomically(out, autograder_zip(exercises, time_limit))
-    points = sum(exercise.points for exercise in exercises.values())
+    points = number(sum(exercise.points for exercise in exercises.values()))
     print(f"Wrote {out}. Upload it to a programming assignment worth {points} points.")
     print("It holds the solutions and the seed of the hidden cases: keep it from students.")

@@ -14,6 +14,11 @@ def chosen(names: Iterable[str]) -> dict[str, Exercise]:
     return {name: one for name, one in catalogue.exercises().items() if name in wanted or not words}
 
 
+def total_points(points: Iterable[float]) -> float:
+    """Their sum, without the error of binary fractions: 0.1 and 0.2 make 0.3."""
+    return round(sum(points), 9)
+
+
 def _meant(word: str) -> list[str]:
     if word in catalogue.exercises():
         return [word]

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from cflesson.classroom.files import write_atomically
+from cflesson.classroom.marking.assignment import total_points
 from cflesson.classroom.marking.collecting import Student, Submission
 from cflesson.classroom.marking.gradescope import SETTINGS
 from cflesson.classroom.marking.marker import LessonMarks, Marker
@@ -58,7 +59,7 @@ def _results(result: Result, marked: Sequence[LessonMarks]) -> dict[str, object]
         for verdict in lesson.verdicts
     ]
     return {
-        "score": sum(lesson.points for lesson in marked),
+        "score": total_points(lesson.points for lesson in marked),
         "output": "\n".join([*notices, f"Practice questions solved: {result.practice}."]),
         "output_format": "text",
         "tests": tests,

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 from cflesson.checking.exercise import Exercise
 from cflesson.checking.verdict import HEADINGS, Status
+from cflesson.classroom.marking.collecting import Student
+from cflesson.classroom.marking.gradebook import Gradebook
 from cflesson.classroom.marking.marker import LessonMarks
 from cflesson.classroom.marking.results import Result
 from cflesson.course import catalogue
@@ -26,7 +28,7 @@ class Misconception:
     lesson: Lesson
     section: str
     exercises: set[str] = field(default_factory=set)
-    students: dict[str, str] = field(default_factory=dict)
+    students: dict[Student, str] = field(default_factory=dict)
 
     @property
     def diagnosis(self) -> str:
@@ -40,36 +42,31 @@ def feedback_page(name: str, result: Result, marked: Sequence[LessonMarks]) -> b
 
 
 def class_report(
-    results: Sequence[Result],
-    exercises: Mapping[str, Exercise],
-    pages: Mapping[str, str],
-    names: Mapping[str, str],
-    remarks: Sequence[str],
+    gradebook: Gradebook, pages: Mapping[Student, str], remarks: Sequence[str]
 ) -> bytes:
-    """By each student's label, `pages` has their feedback's address and `names` a roster's name."""
+    """`pages` has the address of each student's feedback."""
+    results = gradebook.results
     totals = [result.total for result in results if result.total is not None]
-    most = sum(exercise.points for exercise in exercises.values())
     return _page(
         "report.html",
-        results=results,
+        gradebook=gradebook,
         pages=pages,
-        names=names,
         remarks=remarks,
         totals=totals,
-        most=most,
         median=statistics.median(totals) if totals else None,
-        histogram=histogram(totals, most),
-        lessons=_by_lesson(results, exercises),
+        histogram=histogram(totals, gradebook.most),
+        lessons=_by_lesson(results, gradebook.exercises),
         misconceptions=misconceptions(results)[:_MOST_MISCONCEPTIONS],
     )
 
 
-def histogram(totals: Sequence[int], most: int) -> dict[str, int]:
-    """How many totals fall in each of some equal ranges, counted down from full marks."""
-    width = math.ceil((most + 1) / _MOST_BARS)
-    ranges = [(max(high - width + 1, 0), high) for high in range(most, -1, -width)]
+def histogram(totals: Sequence[float], most: float) -> dict[str, int]:
+    """How many totals, rounded down, fall in each of some equal ranges counted from full marks."""
+    whole, top = list(map(math.floor, totals)), math.floor(most)
+    width = math.ceil((top + 1) / _MOST_BARS)
+    ranges = [(max(high - width + 1, 0), high) for high in range(top, -1, -width)]
     return {
-        f"{low}–{high}" if low < high else str(low): sum(low <= total <= high for total in totals)
+        f"{low}–{high}" if low < high else str(low): sum(low <= total <= high for total in whole)
         for low, high in reversed(ranges)
     }
 
@@ -84,7 +81,7 @@ def misconceptions(results: Sequence[Result]) -> list[Misconception]:
                 key = (name, *taught[exercise])
                 misconception = found.setdefault(key, Misconception(*key))
                 misconception.exercises.add(exercise)
-                misconception.students[result.student.label] = diagnosis
+                misconception.students[result.student] = diagnosis
     return sorted(found.values(), key=lambda one: (-len(one.students), one.lesson.name))
 
 

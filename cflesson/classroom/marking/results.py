@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from cflesson.checking.verdict import Status, Verdict
+from cflesson.classroom.marking.assignment import total_points
 from cflesson.classroom.marking.collecting import Student, Submission
 from cflesson.classroom.marking.marker import LessonMarks, Marker
 from cflesson.classroom.marking.unpacking import RefusedError, Work, unpack
@@ -20,7 +21,7 @@ class Mark:
     """`mistakes` has what the student was told, under the name of each mistake found."""
 
     status: Status
-    points: int
+    points: float
     mistakes: dict[str, str]
 
 
@@ -41,15 +42,18 @@ class Result:
         return "; ".join(self.flags) or "ok"
 
     @property
-    def total(self) -> int | None:
+    def total(self) -> float | None:
         if self.flags.keys() & {UNREADABLE, REFUSED, FAILED}:
             return None
-        return sum(mark.points for mark in self.marks.values())
+        return total_points(mark.points for mark in self.marks.values())
 
     def flagged(self, name: str, sentence: str) -> "Result":
         earlier = self.flags.get(name, sentence)
-        both = sentence if earlier == sentence else f"{earlier} {sentence}"
+        both = earlier if sentence in earlier else f"{earlier} {sentence}"
         return replace(self, flags=self.flags | {name: both})
+
+    def as_late(self) -> "Result":
+        return self.flagged(LATE, "The platform marked it late. No penalty is applied.")
 
 
 def mark_submission(submission: Submission, marker: Marker) -> tuple[Result, list[LessonMarks]]:
@@ -69,9 +73,7 @@ def mark_submission(submission: Submission, marker: Marker) -> tuple[Result, lis
         raise  # The marker's own trouble, which would be the same for everyone.
     except Exception as error:
         result = Result(submission.student, {FAILED: f"Marking failed: {error!r:.300}"})
-    if submission.late:
-        result = result.flagged(LATE, "The platform marked it late. No penalty is applied.")
-    return result, marked
+    return result.as_late() if submission.late else result, marked
 
 
 def _result(student: Student, work: Work, marked: Sequence[LessonMarks], is_whole: bool) -> Result:

@@ -2,37 +2,27 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-from cflesson.checking.exercise import Exercise
-from cflesson.classroom.marking.results import Result
+from cflesson.classroom.marking.gradebook import Gradebook
+from cflesson.display import number
 
 
-def grade_sheet(
-    results: Sequence[Result],
-    exercises: Mapping[str, Exercise],
-    names: Mapping[str, str] | None,
-) -> bytes:
-    """`names` has what a roster calls the students, by their labels, if there is a roster."""
-    most = sum(exercise.points for exercise in exercises.values())
-    rows = [
-        [
-            as_text(result.student.label),
-            result.status,
-            result.total,
-            most,
-            *(result.marks[name].points if name in result.marks else None for name in exercises),
-            result.practice,
-            as_text(" ".join(result.flags.values())),
-        ]
-        for result in results
-    ]
+def grade_sheet(gradebook: Gradebook) -> bytes:
+    exercises = gradebook.exercises
     header = ["student", "status", "total", "max", *exercises, "practice", "notes"]
-    if names is not None:
-        header += ["name", "id"]
-        for row, result in zip(rows, results, strict=True):
-            row += [as_text(names.get(result.student.label, "")), result.student.id]
-    return to_csv([header, *rows])
+    rows: list[list[object]] = [[*header, "name", "id"] if gradebook.matches else [*header]]
+    for result in gradebook.results:
+        marks = [result.marks[name].points if name in result.marks else None for name in exercises]
+        points = [
+            "" if one is None else number(one) for one in (result.total, gradebook.most, *marks)
+        ]
+        notes = as_text(" ".join(result.flags.values()))
+        rows.append([as_text(result.student.label), result.status, *points, result.practice, notes])
+        if gradebook.matches:
+            names = "; ".join(gradebook.enrolled_names(result.student))
+            rows[-1] += [as_text(names), result.student.id]
+    return to_csv(rows)
 
 
 def as_text(text: str) -> str:

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from cflesson.classroom.files import write_atomically
-from cflesson.classroom.marking.collecting import Submission
+from cflesson.classroom.marking.collecting import Student, Submission
 from cflesson.classroom.marking.marker import Marker
 from cflesson.classroom.marking.pages import feedback_page
 from cflesson.classroom.marking.results import Result, mark_submission
@@ -24,7 +24,7 @@ from cflesson.errors import CannotError
 @contextmanager
 def marking(
     submissions: Sequence[Submission],
-    pages: Mapping[str, Path],
+    pages: Mapping[Student, Path],
     marker: Marker,
     *,
     confined: bool,
@@ -39,8 +39,7 @@ def marking(
     with ProcessPoolExecutor(min(jobs, len(submissions)), context, _begin) as pool:
         try:
             tasks = [
-                pool.submit(_mark, one, pages[one.student.label], marker, confined)
-                for one in submissions
+                pool.submit(_mark, one, pages[one.student], marker, confined) for one in submissions
             ]
             yield (task.result() for task in as_completed(tasks))
         except BrokenProcessPool:

@@ -7,9 +7,10 @@ import pytest
 from cflesson.classroom.build.generating import exercise_notebook
 from cflesson.classroom.marking import results, unpacking
 from cflesson.classroom.marking.assignment import chosen
-from cflesson.classroom.marking.collecting import collect
+from cflesson.classroom.marking.collecting import Student, collect
 from cflesson.classroom.marking.marker import Marker
 from cflesson.classroom.marking.outputs import Outputs
+from cflesson.classroom.marking.record import read_record
 from cflesson.classroom.marking.results import mark_submission
 from cflesson.classroom.marking.unpacking import RefusedError, unpack
 from cflesson.classroom.submission import MANIFEST
@@ -17,11 +18,16 @@ from cflesson.course.catalogue import exercises, lessons
 from cflesson.errors import CannotError
 
 
+def page_names(folder, labels):
+    students = [Student(label, label=label) for label in labels]
+    return list(Outputs(folder).page_names(students, {}).values())
+
+
 @pytest.fixture
 def collected(zipped, tmp_path):
-    def collected(files):
+    def collected(files, **options):
         (tmp_path / "all.zip").write_bytes(zipped(files))
-        return collect(tmp_path / "all.zip")
+        return collect(tmp_path / "all.zip", **options)
 
     return collected
 
@@ -48,13 +54,13 @@ def test_reads_the_platforms_names(collected, member, name, number, late):
 
 
 def test_namesakes_stay_two_students_with_two_pages(collected, tmp_path):
-    found = collected({"li_1_5_a.ipynb": b"", "li_2_6_a.ipynb": b"", "li_2_7_b.ipynb": b""})
+    found = collected({"li_1_5_hw.ipynb": b"", "li_2_6_hw.ipynb": b"", "li_2_7_hw2.ipynb": b""})
     assert [(one.student.label, len(one.members)) for one in found] == [
         ("li (1)", 1),
         ("li (2)", 2),
     ]
-    pages = Outputs(tmp_path, ["Li", "li", "../li", "<>"]).pages.values()
-    assert list(pages) == [f"feedback/{name}.html" for name in ("Li", "li~2", "li~3", "student")]
+    pages = page_names(tmp_path, ["Li", "li", "../li", "<>"])
+    assert pages == [f"feedback/{name}.html" for name in ("Li", "li~2", "li~3", "student")]
 
 
 def test_the_instructors_own_files_are_not_students(collected, notebook):
@@ -89,7 +95,7 @@ def test_an_escaping_name_is_refused_for_that_student_alone(collected, notebook)
 def test_refuses_past_a_limit(collected, zipped, monkeypatch, files, reason):
     monkeypatch.setattr(unpacking, "MOST_BYTES", 2**20)
     with pytest.raises(RefusedError, match=reason):
-        unpack(collected({"a.zip": zipped(files), "b.zip": b""})[0])
+        unpack(collected({"a.zip": zipped(files), "b.zip": b""}, layout="students")[0])
 
 
 def test_a_link_to_a_classmates_work_is_refused(lay_out, notebook, tmp_path):
@@ -127,11 +133,11 @@ def test_a_fault_in_marking_is_never_a_zero(collected, monkeypatch):
     assert (result.status, result.total) == ("failed", None)
 
 
-@pytest.mark.parametrize(("record", "reason"), [('{"format": 2}', "newer"), ("[", "damaged")])
+@pytest.mark.parametrize(("record", "reason"), [('{"format": 3}', "newer"), ("[", "damaged")])
 def test_results_that_cannot_be_read_are_not_overwritten(tmp_path, record, reason):
     (tmp_path / "results.json").write_text(record)
     with pytest.raises(CannotError, match=reason):
-        Outputs(tmp_path, [])
+        read_record(tmp_path / "results.json")
 
 
 def test_chooses_by_lesson_and_by_exercise():
@@ -143,7 +149,7 @@ def test_chooses_by_lesson_and_by_exercise():
 
 def test_long_names_that_are_alike_get_short_pages(tmp_path):
     students = [f"{'homework ' * 9}{n}{' attempt' * (n % 2) * 9}" for n in range(600)]
-    pages = list(Outputs(tmp_path, students).pages.values())
+    pages = page_names(tmp_path, students)
     assert (len(set(pages)), pages[598][-8:]) == (600, "598.html")
     assert max(map(len, pages)) < 80
 

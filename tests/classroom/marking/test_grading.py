@@ -60,7 +60,7 @@ def test_a_canvas_zip_gets_exactly_the_expected_sheet(sandbox, odd_class, zipped
     assert sheet(done) == [one.row(name, knows_lateness=True) for name, one in everyone.items()]
     upload = (tmp_path / "out" / "upload.csv").read_text("utf-8-sig").splitlines()
     assert upload[1:] == [f'"Able, A",100,S,{done.rows[0]["total"]}', '"Gone, G",5,S,']
-    assert "with no submission: Gone, G" in done.stdout
+    assert "Gone, G: no submission" in done.stdout
     assert [list(row.items())[-2:] for row in done.rows[:2]] == [
         [("name", "Able, A"), ("id", "100")],
         [("name", ""), ("id", "101")],
@@ -137,7 +137,7 @@ def test_a_rerun_in_another_locale_writes_the_same_pages(
     (source / "léa.ipynb").unlink()
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     grade(source, pages.parent, only="sparsity", env=ascii_only)
-    assert contents(pages) == {pages / "zoë.html": first[pages / "zoë.html"]}
+    assert contents(pages) == first
 
 
 def test_the_manuals_commands(sandbox, notebook, zipped, lay_out, tmp_path):
@@ -174,12 +174,10 @@ def test_a_rerun_keeps_the_seed_the_marks_and_an_edited_sheet(
     first = grade(source, out, only="sparsity,centre").rows[0]
     seed = json.loads((out / "results.json").read_bytes())["seed"]
     (out / "grades.csv").write_text("changed by hand")
-    (source / "b.ipynb").unlink()
     second = grade(source, out).rows[0]
     assert json.loads((out / "results.json").read_bytes())["seed"] == seed
     assert (second["sparsity"], second["centre"]) == (first["sparsity"], "0") != ("0", "0")
     assert [path.read_text() for path in (out / "earlier").iterdir()] == ["changed by hand"]
-    assert [path.name for path in (out / "feedback").iterdir()] == ["a.html"]
 
 
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])

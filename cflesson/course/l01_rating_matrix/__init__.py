@@ -15,9 +15,9 @@ matrix""",
         "both with a 5, in a shop with a thousand items? Is there any number that would be safe?"
     ),
     puzzle_answer=(
-        "Their mean falls from 5 to (2 × 5 + 998 × 3) / 1000 = 3.004, and so does nearly everyone "
-        "else's, so tough and easy raters can no longer be told apart. The one filling that leaves "
-        "a person's mean alone is that mean itself, which is what a 0 stands for *after* centring. "
-        "Even that invents opinions: the table can no longer say who has rated what."
+        "Their mean falls from 5 to (2 × 5 + 998 × 3) / 1000 = 3.004. Everyone who has rated only "
+        "a few things ends up near 3, so tough and easy raters look alike. The one filling that "
+        "leaves a person's mean alone is that mean itself, which is what a 0 stands for *after* "
+        "centring. Even that invents opinions: the table can no longer say who has rated what."
     ),
 )

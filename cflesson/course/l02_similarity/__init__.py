@@ -15,9 +15,9 @@ matrix""",
         "−2 to 2?"
     ),
     puzzle_answer=(
-        "The top of the cosine is a sum of products of ratings, and a product of positive numbers "
+        "The cosine's numerator is a sum of products of ratings, and a product of positive numbers "
         "is positive: a 1 against a 5 still adds 5. From −2 to 2 the same pair adds −4, so cosine "
         "could go negative. That is centring on the middle of the scale, the same for everyone. "
-        "Pearson's correlation would not change at all, since it takes off each person's own mean."
+        "Pearson's correlation would not change at all, since it subtracts each person's own mean."
     ),
 )

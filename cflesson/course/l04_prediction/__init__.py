@@ -16,7 +16,7 @@ matrix""",
     puzzle_answer=(
         "With positive weights, a weighted average lies between the smallest and the largest of "
         "the things averaged. The item-based formula averages ratings, so it stays on the scale. "
-        "The user-based one averages *deviations* and adds them to someone else's mean: an easy "
-        "rater at 4.5, advised by a tough one who went 2 above their own mean, lands on 6.5."
+        "The user-based one averages *deviations* and adds them to the user's own mean: an easy "
+        "rater at 4.5, advised by a tough one who went 2 above their own mean, gets 6.5."
     ),
 )

@@ -16,8 +16,8 @@ ratings""",
         "to find out?"
     ),
     puzzle_answer=(
-        "They sat different exams. A chose its own questions, and the pairs on which a model has "
-        "plenty of evidence are the easy ones: B might score 0.75 on those. Score both on the 40% "
-        "that A covers, or give A a fallback and score both on everything."
+        "They were tested on different ratings. A chose its own, and the pairs on which a model "
+        "has plenty of evidence tend to be the easy ones: B might score 0.75 on those. Score both "
+        "on the 40% that A covers, or give A a fallback and score both on everything."
     ),
 )

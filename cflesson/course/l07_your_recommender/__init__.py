@@ -21,7 +21,7 @@ matrix""",
     ),
     puzzle_answer=(
         "People buy what they are shown. The held-out purchases are more and more the result of "
-        "earlier recommendations, so the model is being marked on predicting itself, while items "
+        "earlier recommendations, so the model is being scored on predicting itself, while items "
         "that it never shows never get the purchases that would bring them in. Showing some "
         "people other lists, at random, and comparing what they do, is the way to find out."
     ),

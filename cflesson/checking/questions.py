@@ -50,8 +50,8 @@ def as_text(table: pd.DataFrame) -> pd.DataFrame:
 class Question:
     """`why` is the point of the question, shown once it is answered.
 
-    `problem` counts the times that the learner has asked for another one. Only some kinds have more
-    than one.
+    `problem` is the number that a problem is dealt from, and that its answer is saved under. Only
+    some kinds have more than one.
     """
 
     id: str
@@ -83,6 +83,15 @@ class NumberQuestion(Question):
         if self.first and problem == 0:
             return self.first()
         return deal(self.generate, self.id, problem)
+
+    def fresh(self, seen: Sequence[int]) -> int:
+        """The number of a problem after those `seen`, whose result is unlike the last few's."""
+
+        def result(problem: int) -> str:
+            return self.solution(problem)[-1].lstrip("-")
+
+        recent, start = set(map(result, seen[-5:])), max(seen) + 1
+        return next((n for n in range(start, start + 30) if result(n) not in recent), start)
 
     def pose(self, problem: int = 0) -> Posed:
         dealt = self.problem(problem)

@@ -8,24 +8,39 @@ import json
 import os
 import secrets
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from cflesson.classroom.files import write_atomically
 from cflesson.classroom.workspace import PRIVATE
 from cflesson.errors import CannotError
 
-VERSION = 1
+VERSION = 2
 FOLDER_VARIABLE = "CFLESSON_PROGRESS"
 
 
 @dataclass(frozen=True)
 class Saved:
-    """A question's last answer, the problem that it was for, and if any answer was ever right."""
+    """A question's last answer, the problem that it was for, and if any answer was ever right.
+
+    `others` has the last answer to each of the question's other problems, by the problem's number.
+    """
 
     answer: list[str]
     problem: int = 0
     solved: bool = False
+    others: Mapping[int, list[str]] = field(default_factory=dict)
+
+    @property
+    def answers(self) -> dict[int, list[str]]:
+        """The last answer to every problem, by the problem's number."""
+        return {**self.others, self.problem: self.answer}
+
+    def after(self, earlier: "Saved") -> "Saved":
+        """This, with what `earlier` holds of other problems. Once solved, always solved."""
+        others = earlier.answers | self.answers
+        del others[self.problem]
+        return replace(self, solved=self.solved or earlier.solved, others=others)
 
 
 def progress_folder(workspace: Path) -> Path:
@@ -47,10 +62,10 @@ class SavedAnswers:
             return None
 
     def save(self, question: str, saved: Saved) -> None:
-        """Keep `saved`. A question once solved stays solved. OSError if it cannot be written."""
+        """Add `saved` to what is kept for the question. OSError if it cannot be written."""
         path = self._path(question)
         try:
-            saved = replace(saved, solved=self._read(question).solved or saved.solved)
+            saved = saved.after(self._read(question))
         except ValueError:
             path.rename(path.with_suffix(f".damaged-{secrets.token_hex(4)}"))
         except FileNotFoundError:
@@ -97,9 +112,18 @@ def decode(content: bytes) -> dict[str, Saved]:
 
 def _saved(entry: object) -> Saved:
     match entry:
-        case {"answer": list(answer), "problem": int(problem), "solved": bool(solved)}:
-            return Saved([str(part) for part in answer], problem, solved)
+        case {"answer": answer, "problem": int(problem), "solved": bool(solved)}:
+            others = entry.get("others", {})  # Version 1 kept one problem's answer only.
+            if isinstance(others, dict):
+                by_number = {int(number): _texts(each) for number, each in others.items()}
+                return Saved(_texts(answer), problem, solved, by_number)
     raise ValueError("not a saved answer")
+
+
+def _texts(answer: object) -> list[str]:
+    if not isinstance(answer, list):
+        raise ValueError("not a saved answer")
+    return [str(part) for part in answer]
 
 
 def _encode(answers: Mapping[str, Saved]) -> bytes:

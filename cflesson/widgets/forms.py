@@ -5,10 +5,10 @@ from functools import partial
 
 import ipywidgets
 
-from cflesson.checking.by_hand import read_number
 from cflesson.checking.questions import Answer, ChoiceQuestion, Feedback, NumberQuestion, Question
 from cflesson.checking.questions_goal import Gauge, GoalQuestion
 from cflesson.checking.questions_labels import OrderQuestion, PickQuestion, cell
+from cflesson.checking.typed_numbers import read_number
 from cflesson.display import number, palette, render
 from cflesson.widgets import charts
 from cflesson.widgets.controls import slider, value_of
@@ -22,11 +22,13 @@ class Form:
     """Holds an answer. It calls `changed` when the learner alters that.
 
     `listed` is what a still picture lists in the form's place, and `picture` what it draws.
+    `note` says how to fill it in.
     """
 
     widget: ipywidgets.Widget
     listed: Sequence[str] = ()
     picture: Drawing | None = None
+    note = ""
     holds_table = False
     marks_at_once = False
 
@@ -66,6 +68,7 @@ def form_for(question: Question, problem: int) -> Form:
 class NumberForm(Form):
     """A box for each step, marked as soon as the learner presses Enter or leaves it."""
 
+    note = "Keep three decimals as you work, and give two. You may also type a fraction, as in 5/6."
     marks_at_once = True
 
     def __init__(self, labels: Sequence[str]) -> None:

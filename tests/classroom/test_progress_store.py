@@ -22,7 +22,7 @@ def test_the_last_answer_is_kept_and_solved_stays_solved(store, tmp_path):
     store.save("a", WRONG)
     store.save("b", WRONG)
     again = SavedAnswers(tmp_path)
-    assert again.all() == {"a": Saved(["−1"], 3, solved=True), "b": WRONG}
+    assert again.all() == {"a": Saved(["−1"], 3, True, {2: ["3,59"]}), "b": WRONG}
     assert again.solved() == {"a"}
     assert decode(again.export()) == again.all()
 
@@ -30,6 +30,16 @@ def test_the_last_answer_is_kept_and_solved_stays_solved(store, tmp_path):
 def test_the_first_format_still_opens():
     stored = b'{"version": 1, "answers": {"a": {"answer": ["3,59"], "problem": 2, "solved": true}}}'
     assert decode(stored) == {"a": RIGHT}
+
+
+def test_an_answer_in_the_first_format_outlasts_one_to_another_problem(store):
+    store.folder.mkdir(parents=True)
+    (store.folder / "a.json").write_text(
+        '{"version": 1, "answers": {"a": {"answer": ["3,59"], "problem": 2, "solved": true}}}'
+    )
+    store.save("a", WRONG)
+    store.save("a", Saved(["4"], 3))
+    assert store.get("a").answers == {2: ["3,59"], 3: ["4"]}
 
 
 def test_the_environment_can_name_another_folder(tmp_path, monkeypatch):
@@ -82,8 +92,9 @@ def test_a_folder_that_refuses_writes_loses_nothing(store, monkeypatch):
         b"[" * 100_000,
         b'{"version": 1, "answers": {"a": 5}}',
         b'{"version": 1, "answers": {}}',
+        b'{"version":2,"answers":{"a":{"answer":[],"problem":0,"solved":true,"others":{"1":5}}}}',
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_damaged_file_is_set_aside(store, damage):
     store.save("b", RIGHT)
@@ -96,4 +107,4 @@ def test_a_damaged_file_is_set_aside(store, damage):
 
 def test_a_newer_format_is_refused():
     with pytest.raises(CannotError, match="newer cflesson"):
-        decode(b'{"version": 2, "something": "else"}')
+        decode(b'{"version": 3, "something": "else"}')

@@ -116,6 +116,42 @@ def test_another_one_is_fresh_and_comes_back(answer, press, reads, store):
     assert store.solved() == {"work_out_prediction"}
 
 
+def test_there_is_a_way_back_to_carla_with_both_answers_kept(answer, press, reads):
+    practice = cf.practise("carla_step_by_step")
+    carlas = practice.question.solution()
+    answer(practice, carlas)
+    press(practice.buttons["Another one"])
+    answer(practice, ["0.12"])
+    for each in practice, cf.practise("carla_step_by_step"):
+        assert reads(each.prompt).startswith("Problem 2 of 2.")
+        assert each.buttons["Next →"].disabled
+        press(each.buttons["← Previous"])
+        assert "Carla" in reads(each.prompt)
+        assert each.form.read() == carlas
+        assert reads(each.feedback).startswith("✓ Correct")
+        press(each.buttons["Next →"])
+        assert each.form.read()[0] == "0.12"
+
+
+def test_an_answer_to_a_problem_that_is_now_passed_over_stays_with_it(store, press, reads):
+    question = catalogue.question("work_out_pearson")
+    assert question.fresh([0]) != 1
+    store.save(question.id, Saved(list(question.solution(1)), 1))
+    practice = cf.practise(question.id)
+    assert reads(practice.feedback).startswith("✓ Correct")
+    press(practice.buttons["← Previous"])
+    press(practice.buttons["Another one"])
+    press(practice.buttons["← Previous"])
+    assert practice.form.read() == question.solution(1)
+
+
+def test_an_erased_answer_stays_erased(answer):
+    practice = cf.practise("mean_with_blanks")
+    answer(practice, ["2"])
+    answer(practice, [""])
+    assert cf.practise("mean_with_blanks").form.read() == [""]
+
+
 def test_changing_an_answer_takes_away_its_feedback(answer, press, reads):
     practice = cf.practise("rank_neighbours")
     answer(practice, practice.question.solution())
@@ -157,7 +193,7 @@ def test_an_answer_that_cannot_be_saved_is_still_marked(store, answer, reads):
 
 def test_a_newer_releases_answer_is_left_alone(store, answer, reads):
     store.folder.mkdir()
-    newer = json.dumps({"version": 2})
+    newer = json.dumps({"version": 3})
     (store.folder / "most_alike.json").write_text(newer)
     practice = cf.practise("most_alike")
     assert "newer cflesson" in reads(practice.feedback)

@@ -85,10 +85,10 @@ def test_lesson_07_reads_the_learners_file_and_leaves_it_alone(name, whose, expe
 
 
 @each_lesson
-def test_it_asks_each_of_its_questions(lesson):
+def test_it_asks_each_of_its_questions_in_order(lesson):
     code = "\n".join(cell.source for cell in cells(lesson, "code"))
     asked = re.findall(r'cf\.practise\("(\w+)"\)', code)
-    assert sorted(asked) == sorted(question.id for question in lesson.questions)
+    assert asked == [question.id for question in lesson.questions]
     assert len(asked) >= 3
 
 

@@ -1,25 +1,30 @@
 """Questions worked with a pencil, step by step, and diagnosed with the mistakes known for code."""
 
 import math
-import re
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import combinations
+from itertools import combinations, product
 
 import pandas as pd
 
-from cflesson.checking.comparing import is_number
 from cflesson.checking.exercise import CodingExercise, Exercise, Function, Mistake, Random, seeded
 from cflesson.checking.paper import mistaken
 from cflesson.checking.plain import Other
+from cflesson.checking.typed_numbers import agrees, read_number
 from cflesson.checking.verdict import StepMark
 from cflesson.display import number
 
-# Two decimals, rounded or cut short, are less than a hundredth out.
-TOLERANCE = 0.01 - 1e-9
 Numbers = Mapping[str, float]
+_ROUNDED_EARLY = (
+    "You may have dropped decimals too early. Keep three or more as you work, and round at the end."
+)
+
+
+def pencil_mistake(name: str, diagnosis: str) -> Mistake:
+    """A mistake that is worded for one step of a problem, and is no edit of any code."""
+    return Mistake(name, diagnosis, {})
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,12 @@ class Step:
 
     `work(function, earlier)` finds it with `exercise`'s function, right or mistaken, and the
     earlier steps' numbers by label. `arithmetic` is what a teacher would write before the equals
-    sign. `mistakes` names those of `exercise` that can be made here, and `also` gives the
-    numbers that others lead to. `slack` allows for rounding inside the step, as of a square root.
+    sign. `slack` allows for rounding inside the step, as of a square root.
+
+    `mistakes` names those of `exercise` that can be made here, and `also` gives the numbers that
+    others lead to. A problem is dealt only if all of these and the answer lie `gap` apart, so
+    changing them changes the problems that learners already have. `rarer` mistakes, each with its
+    number, are diagnosed too but play no part in dealing.
     """
 
     label: str
@@ -39,6 +48,8 @@ class Step:
     mistakes: Sequence[str] = ()
     also: Mapping[Mistake, float] = field(default_factory=dict)
     slack: float = 0
+    gap: float = 0.03
+    rarer: Sequence[tuple[Mistake, float]] = ()
 
     def value(self, earlier: Numbers, *mistakes: Mistake) -> float:
         function = mistaken(self.exercise, *mistakes) if mistakes else self.exercise.solution
@@ -46,12 +57,12 @@ class Step:
             return float(self.work(function, earlier))
 
     def slips(self, earlier: Numbers) -> dict[Mistake, float]:
-        """Where each known mistake leads."""
+        """Where each of `mistakes` and `also` leads."""
         known = map(self.exercise.mistake, self.mistakes)
         return {mistake: self.value(earlier, mistake) for mistake in known} | dict(self.also)
 
     def near(self, given: float, target: float) -> bool:
-        return abs(given - target) < TOLERANCE + self.slack
+        return agrees(given, float(target), self.slack)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +91,7 @@ class Problem:
     def is_fair(self) -> bool:
         """Does each known mistake lead somewhere of its own, well clear of the answer?"""
         return all(map(math.isfinite, self.answers.values())) and all(
-            abs(one - other) > 3 * (TOLERANCE + step.slack)
+            round(abs(one - other), 9) >= step.gap
             for step in self.steps
             for one, other in combinations(
                 [self.answers[step.label], *step.slips(self.answers).values()], 2
@@ -89,51 +100,76 @@ class Problem:
 
     def mark(self, given: Mapping[str, object]) -> list[StepMark]:
         """Mark each step, following the learner's own earlier numbers where they gave any."""
-        theirs, marks = dict(self.answers), []
+        theirs: dict[str, float] = {}
+        accepted: dict[str, float] = {}
+        marks = []
         for step in self.steps:
             entry = given.get(step.label)
             value = read_number(entry)
             if entry in (None, "", Other("ellipsis")):
                 marks.append(StepMark(step.label, "not_attempted", "Still to do."))
             elif value is None:
-                marks.append(StepMark(step.label, "incorrect", "Give a number, such as 1.25."))
+                message = "Give one number, such as 1.25, or one fraction, such as 5/4."
+                marks.append(StepMark(step.label, "incorrect", message))
+            elif any(step.near(value, step.value(each)) for each in self._carried(accepted)):
+                marks.append(StepMark(step.label, "correct"))
+                theirs[step.label] = accepted[step.label] = value
             else:
-                sound = all(mark.status != "incorrect" for mark in marks)
-                marks.append(self._mark(step, value, theirs, sound_so_far=sound))
+                marks.append(self._diagnose(step, value, self.answers | theirs))
                 theirs[step.label] = value
         return marks
 
-    def _mark(self, step: Step, value: float, theirs: Numbers, *, sound_so_far: bool) -> StepMark:
+    def _carried(self, accepted: Numbers) -> Iterator[Numbers]:
+        """Each way to carry the earlier steps forward: every one exact, or as it was written."""
+        ways = [
+            dict.fromkeys([exact, accepted.get(label, exact)])
+            for label, exact in self.answers.items()
+        ]
+        return (dict(zip(self.answers, values, strict=True)) for values in product(*ways))
+
+    def _diagnose(self, step: Step, value: float, theirs: Numbers) -> StepMark:
+        """The mark for a wrong `value`, with every known cause that leads to it."""
         right = self.answers[step.label]
-        if step.near(value, right):
-            return StepMark(step.label, "correct")
         if step.near(value, step.value(theirs)):
-            if sound_so_far:
-                return StepMark(step.label, "correct")
             message = "This follows from your earlier numbers, so mend those first."
             return StepMark(step.label, "incorrect", message)
-        slips = [*step.slips(self.answers).items(), *step.slips(theirs).items()]
-        causes = list(dict.fromkeys(mistake for mistake, slip in slips if step.near(value, slip)))
-        message = " Or: ".join(cause.diagnosis for cause in causes) or _distance(value, right)
-        return StepMark(step.label, "incorrect", message, tuple(cause.name for cause in causes))
+        slips = [*step.slips(self.answers).items(), *step.slips(theirs).items(), *step.rarer]
+        causes = {each.name: each.diagnosis for each, slip in slips if step.near(value, slip)}
+        if not causes:
+            return StepMark(step.label, "incorrect", _distance(value, right))
+        rounding = [_ROUNDED_EARLY] if _is_close(value, right) else []
+        message = any_of([*causes.values(), *rounding])
+        return StepMark(step.label, "incorrect", message, tuple(causes))
+
+
+def any_of(diagnoses: Iterable[str]) -> str:
+    """One diagnosis as it is, or several as alternatives of which only one need be true."""
+    listed = list(diagnoses)
+    if len(listed) == 1:
+        return listed[0]
+    numbered = " ".join(f"({place}) {text}" for place, text in enumerate(listed, 1))
+    return f"More than one mistake gives this result. See which one is yours. {numbered}"
+
+
+def _is_close(value: float, right: float) -> bool:
+    return abs(value - right) < 0.02
 
 
 def _distance(value: float, right: float) -> str:
-    if abs(value + right) < TOLERANCE:
-        return "The size is right and the sign is wrong. Is a subtraction the wrong way round?"
-    if abs(value - 100 * right) < 1:
-        return "That is a percentage. Give a fraction, from 0 to 1."
-    if abs(value - right) <= 0.05:
-        return "Close. Keep three decimals or more as you work, and give two at the end."
+    """How a wrong `value` differs from the `right` one, where the cause is not known."""
+    if value == round(right, 1) and value != round(value):
+        return "That is right to one decimal. Give two decimals."
+    if _is_close(value, right):
+        return f"That is close, but the second decimal is not right. {_ROUNDED_EARLY}"
+    if agrees(-value, right):
+        return "The size is right and the sign is wrong. Check each subtraction and minus sign."
+    for factor in (10, 100, 1000):
+        if abs(right) >= 0.05 and agrees(value / factor, right):
+            advice = "Check the decimal point."
+            if factor == 100 and abs(right) <= 1:
+                advice += " If you meant a percentage, divide it by 100."
+            return f"That is about {factor} times the answer. {advice}"
     return f"That is too {'high' if value > right else 'low'}. Go through the arithmetic again."
-
-
-def read_number(entry: object) -> float | None:
-    """A number as people type it, with a decimal comma or a printed minus sign; else None."""
-    if isinstance(entry, str):
-        text = entry.strip().replace(",", ".").replace("−", "-").replace("–", "-")
-        entry = float(text) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", text) else None
-    return float(entry) if is_number(entry) and math.isfinite(entry) else None
 
 
 @lru_cache(maxsize=256)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from cflesson.checking.by_hand import read_number
 from cflesson.checking.questions import Answer, Feedback, FixedQuestion
+from cflesson.checking.typed_numbers import read_number
 from cflesson.display import number
 
 

@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
+from cflesson.checking.by_hand import any_of
 from cflesson.checking.exercise import CodingExercise, Function, Mistake
 from cflesson.checking.paper import mistaken
 from cflesson.checking.questions import Answer, Feedback, FixedQuestion
@@ -20,13 +21,14 @@ from cflesson.checking.questions import Answer, Feedback, FixedQuestion
 class LabelQuestion(FixedQuestion):
     """`work(function)` finds the labels with `exercise`'s function, right or mistaken.
 
-    `reasons` says what puts each label in or out, or where it stands. A label that has no reason
-    of its own has `otherwise`.
+    `mistakes` says, under the name of each of `exercise`'s that can be made here, what to tell
+    someone who gives its labels. `reasons` says what puts each label in or out, or where it stands.
+    A label that has no reason of its own has `otherwise`.
     """
 
     exercise: CodingExercise
     work: Callable[[Function], Iterable[str]]
-    mistakes: Sequence[str]
+    mistakes: Mapping[str, str]
     reasons: Mapping[str, str]
     otherwise: str = ""
 
@@ -43,9 +45,8 @@ class LabelQuestion(FixedQuestion):
         given, right = self._tidy(answer), self.solution()
         if given == right:
             return Feedback("correct", self.why)
-        if causes := [mistake for mistake, slip in self.slips.items() if slip == given]:
-            message = " Or: ".join(cause.diagnosis for cause in causes)
-            return Feedback("incorrect", message, tuple(cause.name for cause in causes))
+        if causes := tuple(mistake.name for mistake, slip in self.slips.items() if slip == given):
+            return Feedback("incorrect", any_of(self.mistakes[name] for name in causes), causes)
         return self._nudge(given, right)
 
     def _labels(self, function: Function) -> list[str]:

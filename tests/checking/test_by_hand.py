@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
 
-from cflesson.checking.by_hand import Problem, Step, read_number
+from cflesson.checking.by_hand import Problem, Step
+from cflesson.checking.typed_numbers import read_number
 from cflesson.course.catalogue import edition, exercises
 
 
@@ -44,9 +45,70 @@ def test_a_step_that_follows_from_a_wrong_one_is_not_blamed():
     assert "follows from your earlier numbers" in marks[2].message
 
 
-@pytest.mark.parametrize("entry", ["1,234.5", "three", "nan", "", True, float("inf"), [3.59]])
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "1,234.5",
+        "three",
+        "1/0",
+        "1/2/3",
+        "3 4",
+        "83%",
+        "--1",
+        "nan",
+        "",
+        True,
+        float("inf"),
+        [3.59],
+    ],
+)
 def test_what_is_not_one_number_is_not_read(entry):
     assert read_number(entry) is None
+
+
+@pytest.mark.parametrize(
+    ("entry", "value"),
+    [
+        ("5/6", 5 / 6),
+        (" 15 / 4 ", 3.75),
+        ("−1/2", -0.5),
+        ("1/-2", -0.5),
+        ("-3 3/4", -3.75),
+        ("1,5/2", 0.75),
+        ("- .5", -0.5),
+    ],
+)
+def test_a_fraction_is_read(entry, value):
+    assert read_number(entry) == value
+
+
+@pytest.mark.parametrize("entry", ["1/3", "'1/3'", "__import__('fractions').Fraction(1, 3)"])
+def test_a_fraction_is_read_in_a_dict(check, entry):
+    answer = f"{{'sparsity': {entry}, 'mean of Ines': '11/3', 'centred rating': 4/3}}"
+    assert check("centring_by_hand", f"centring_by_hand = {answer}").status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("right", "given", "ending"),
+    [
+        (-0.5, -0.49, "round at the end."),
+        (1 / 3, 0.34, "round at the end."),
+        (3.589, 3.6, "Give two decimals."),
+        (3.75, 375, "100 times the answer. Check the decimal point."),
+        (5 / 6, 83, "If you meant a percentage, divide it by 100."),
+        (0.42, -0.42, "minus sign."),
+        (0, 0.4, "too high. Go through the arithmetic again."),
+    ],
+)
+def test_a_number_with_no_known_cause_is_told_how_it_differs(right, given, ending):
+    [mark] = one_step("weighted_average", [right], [1]).mark({"x": given})
+    assert (mark.status, mark.message[-len(ending) :]) == ("incorrect", ending)
+
+
+@pytest.mark.parametrize(("mean", "status"), [(3.66, "correct"), (3.67, "incorrect")])
+def test_only_the_learners_own_rounding_is_carried_forward(mean, status):
+    problem = exercises()["centring_by_hand"].problem(1)
+    assert problem.mark({"mean of Ines": mean, "centred rating": 1.34})[2].status == status
 
 
 @pytest.mark.parametrize("answer", ["3.59", "{'prediction': 3.59}"])

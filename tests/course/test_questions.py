@@ -1,5 +1,6 @@
 """The lessons' widget questions, with no widget."""
 
+import re
 from itertools import combinations, permutations, product
 
 import pytest
@@ -41,7 +42,7 @@ def test_fresh_problems_differ_and_name_each_mistake(question):
             question.mark([f" {n.replace('.', ',')} " for n in right], number).status == "correct"
         )
         for place, step in enumerate(problem.steps):
-            for mistake, slip in step.slips(problem.answers).items():
+            for mistake, slip in [*step.slips(problem.answers).items(), *step.rarer]:
                 if not step.near(slip, problem.answers[step.label]):
                     given = [*right[:place], f"{slip:.3f}"]
                     assert mistake.name in question.mark(given, number).mistakes
@@ -87,7 +88,9 @@ def test_each_option_has_its_own_reason(question):
     [
         ("3,59", ()),
         ("3.58", ()),
-        ("3.67", ("negatives dropped", "ranked by absolute value")),
+        ("3.67", ("negatives dropped", "ranked by absolute value", "one neighbour only")),
+        ("3.62", ("k for the denominator", "k ignored")),
+        ("3.42", ("co-rated means as offsets",)),
         ("-0.41", ("mean not added back",)),
         ("4.05", ("abs above too",)),
     ],
@@ -96,6 +99,43 @@ def test_carla(last, mistakes):
     steps = ["1", "-0.86", "-1", "4", "4.33", "2.5", last]
     feedback = catalogue.question("carla_step_by_step").mark(steps)
     assert (feedback.status == "correct", feedback.mistakes) == (not mistakes, mistakes)
+
+
+def test_carla_is_told_when_several_mistakes_give_one_number():
+    steps = ["1", "-0.87", "-1", "4", "13/3", "5/2", "3.62"]
+    message = catalogue.question("carla_step_by_step").mark(steps).steps[-1].message
+    assert message.startswith("More than one mistake")
+    assert "all three people" in message
+
+
+@pytest.mark.parametrize(("place", "mean"), [(3, "3.5"), (4, "4.5"), (5, "2.33")])
+def test_carla_with_a_mean_over_the_shared_items(place, mean):
+    steps = [""] * place + [mean]
+    assert catalogue.question("carla_step_by_step").mark(steps).mistakes == (
+        "co-rated means as offsets",
+    )
+
+
+def test_carla_with_other_similarities_follows_their_neighbours():
+    centred_cosines = ["0.29", "-0.71", "-0.58", "4", "4.33", "2.5", "3.67"]
+    last = catalogue.question("carla_step_by_step").mark(centred_cosines).steps[-1]
+    assert "follows from your earlier numbers" in last.message
+
+
+@every(NumberQuestion)
+def test_a_fresh_problem_has_another_result_than_the_last_five(question):
+    seen = [0]
+    for _ in range(7):
+        seen.append(question.fresh(seen))
+    results = [abs(float(question.solution(number)[-1])) for number in seen]
+    assert all(len(set(results[start : start + 6])) == 6 for start in range(3))
+
+
+@every(LabelQuestion)
+def test_a_click_is_not_answered_with_advice_on_code(question):
+    for mistake, slip in question.slips.items():
+        assert question.mark(slip).message == question.mistakes[mistake.name]
+        assert not re.search(r"`|\breturn", question.mark(slip).message)
 
 
 @pytest.mark.parametrize("number", range(1, 6))

@@ -2,10 +2,20 @@
 
 import pandas as pd
 
-from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
 from cflesson.course import arithmetic, tables
 from cflesson.course.l02_similarity import e1_jaccard, e2_cosine, pairs
+
+ONE_PERSON = pencil_mistake(
+    "divided by one person’s items",
+    "That is the shared films over those that one of the two rated. Divide by the films that "
+    "either of them rated.",
+)
+SHARED_COUNT = pencil_mistake(
+    "count for fraction",
+    "That is the number of shared films. Divide it by the number that either of them rated.",
+)
 
 
 def generate(random: Random) -> Problem:
@@ -19,6 +29,10 @@ def generate(random: Random) -> Problem:
             lambda jaccard, _: jaccard(a, b),
             f"{shared.sum()} / {(a.notna() | b.notna()).sum()}",
             ["shared items counted twice", "divided by all items", "distance for similarity"],
+            rarer=[
+                (SHARED_COUNT, shared.sum()),
+                *((ONE_PERSON, shared.sum() / row.count()) for row in (a, b)),
+            ],
         ),
         Step(
             "cosine",
@@ -26,7 +40,8 @@ def generate(random: Random) -> Problem:
             lambda cosine, _: cosine(a, b),
             arithmetic.cosine(a[shared], b[shared], a.dropna(), b.dropna()),
             ["lengths over shared items", "no square root", "no lengths", "lengths added"],
-            slack=0.002,
+            slack=0.0005,
+            gap=0.036,
         ),
     ]
     text = (

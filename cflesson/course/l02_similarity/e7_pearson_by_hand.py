@@ -2,11 +2,21 @@
 
 import pandas as pd
 
-from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
 from cflesson.course import arithmetic, tables
 from cflesson.course.l01_rating_matrix import e2_user_means
 from cflesson.course.l02_similarity import e4_pearson, pairs
+
+OVERALL = pencil_mistake(
+    "overall means",
+    "That is the mean of everything this person rated. Pearson’s correlation uses the mean over "
+    "only the films that both rated.",
+)
+TOTAL = pencil_mistake(
+    "sum for mean", "That is the total of the shared ratings. Divide it by how many there are."
+)
+TOP_LINE = pencil_mistake("no lengths", "That is only the top line. Divide it by the two lengths.")
 
 
 def shared_mean(name: str, table: pd.DataFrame) -> Step:
@@ -16,7 +26,8 @@ def shared_mean(name: str, table: pd.DataFrame) -> Step:
         e2_user_means.exercise,
         lambda user_means, _: user_means(shared)[name],
         arithmetic.mean(shared.T[name]),
-        also={e4_pearson.exercise.mistake("overall means"): table.T[name].mean()},
+        also={OVERALL: table.T[name].mean()},
+        rarer=[(TOTAL, shared.T[name].sum())],
     )
 
 
@@ -33,7 +44,9 @@ def generate(random: Random) -> Problem:
         lambda pearson, _: pearson(a, b),
         arithmetic.cosine(x, y, x, y),
         ["not centred", "overall means", "centred cosine instead", "no square root"],
-        slack=0.006,
+        slack=0.0005,
+        gap=0.048,
+        rarer=[(TOP_LINE, x @ y)],
     )
     text = (
         f"Find the means of {names[0]} and {names[1]} over the films that both rated, and then "

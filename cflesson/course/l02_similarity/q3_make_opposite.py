@@ -17,7 +17,7 @@ def read(bo: Sequence[float]) -> list[Gauge]:
     if math.isnan(pearson):
         advice = "Bo gives everything the same rating, so nothing is left once he is centred."
     else:
-        advice = "Bo has to be above his own mean where Ada is below hers, and the other way round."
+        advice = "The higher Ada rates a film, the lower Bo has to rate it."
     return [
         Gauge("Pearson", pearson, (-1, -0.85), advice),
         Gauge(

@@ -2,11 +2,20 @@
 
 import pandas as pd
 
-from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
 from cflesson.course import tables
 from cflesson.course.l03_neighbourhood import e4_shrink
 from cflesson.display import number
+
+N_FOR_SPARE = pencil_mistake(
+    "n for n − 1",
+    "That is what n gives in place of n − 1. The formula has n − 1 both above the line and below "
+    "it.",
+)
+NOT_SHRUNK = pencil_mistake(
+    "not shrunk", "That is the similarity before shrinking. Multiply it by (n − 1) / (n − 1 + λ)."
+)
 
 
 def generate(random: Random) -> Problem:
@@ -15,24 +24,31 @@ def generate(random: Random) -> Problem:
     counts = pd.Series([random.randint(3, 5), random.randint(15, 41)], people)
     shrinkage = int(random.choice([3, 4, 5, 6]))
 
-    def step(name: str, mistakes: list[str]) -> Step:
-        spare = counts[name] - 1
+    def step(name: str, *, few_shared: bool) -> Step:
+        n, spare = counts[name], counts[name] - 1
         return Step(
             f"shrunk similarity of {name}",
             e4_shrink.exercise,
             lambda shrink, _: shrink(similarities, counts, shrinkage)[name],
             f"{number(similarities[name])} × {spare} / ({spare} + {shrinkage})",
-            mistakes,
+            ["factor alone", "factor upside down"],
+            # With many shared ratings, n and n − 1 give nearly the same result.
+            also={N_FOR_SPARE: similarities[name] * n / (n + shrinkage)} if few_shared else {},
+            slack=0.0005,
+            rarer=[
+                (NOT_SHRUNK, similarities[name]),
+                *(
+                    (N_FOR_SPARE, similarities[name] * top / (bottom + shrinkage))
+                    for top, bottom in [(n, n), (n, spare), (spare, n)]
+                ),
+            ],
         )
 
     text = (
         f"{people[0]} looks the better neighbour, but on very little evidence. Shrink both "
         f"similarities with λ = {shrinkage}, and see who comes out ahead."
     )
-    steps = [
-        step(people[0], ["n for n − 1", "factor alone", "factor upside down"]),
-        step(people[1], ["factor alone", "factor upside down"]),
-    ]
+    steps = [step(people[0], few_shared=True), step(people[1], few_shared=False)]
     return Problem(
         text, pd.DataFrame({"similarity": similarities, "shared ratings": counts}), steps
     )

@@ -30,7 +30,19 @@ question = PickQuestion(
     picks="rows",
     exercise=e1_candidates.exercise,
     work=lambda candidates: candidates(TABLE, "Ada", "Dune"),
-    mistakes=["oneself included", "non-raters included", "incomplete rows dropped"],
+    mistakes={
+        "oneself included": (
+            "You picked Ada. She would be her own perfect neighbour, and give the answer away."
+        ),
+        "non-raters included": (
+            "You picked Bo and Elif. They have not rated Dune, so they have nothing to say about "
+            "it."
+        ),
+        "incomplete rows dropped": (
+            "Those two belong, but one more person does. A blank for another film does not matter: "
+            "look only at the column for Dune."
+        ),
+    },
     reasons={
         "Ada": "She would be her own perfect neighbour, and give the answer away.",
         "Bo": "He agrees with Ada on everything, but has not rated Dune.",

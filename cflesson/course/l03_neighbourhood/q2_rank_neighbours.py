@@ -17,7 +17,17 @@ question = OrderQuestion(
     table=SIMILARITIES.to_frame("similarity to Ada").T,
     exercise=e2_top_k.exercise,
     work=lambda top_k: top_k(SIMILARITIES, len(SIMILARITIES)).index,
-    mistakes=["ascending", "ranked by absolute value", "not sorted"],
+    mistakes={
+        "ascending": ("That is the reverse order. The most similar person joins first."),
+        "ranked by absolute value": (
+            "That is the order by size, with the signs ignored, so an opposite comes before a "
+            "friend. Rank by the signed similarity."
+        ),
+        "not sorted": (
+            "They are still in the order of the table. Use the arrows to put the most similar "
+            "person at the top."
+        ),
+    },
     reasons={
         "Gus": "−0.9 is the lowest, although it is the largest in size.",
         "Hana": "0.4 is the second highest.",

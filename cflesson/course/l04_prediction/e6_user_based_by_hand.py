@@ -3,11 +3,41 @@
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.by_hand import HandExercise, Numbers, Problem, Step
+from cflesson.checking.by_hand import HandExercise, Numbers, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
 from cflesson.course import arithmetic, tables
 from cflesson.course.l04_prediction import advice, e2_user_based
 from cflesson.display import number
+
+RAW_RATINGS = pencil_mistake(
+    "neighbours not centred",
+    "That is the sum of similarity × rating. Take each neighbour’s own mean off their rating "
+    "first.",
+)
+NO_WEIGHTS = pencil_mistake(
+    "weights ignored",
+    "That is the sum of the deviations. Multiply each by its neighbour’s similarity first.",
+)
+BACKWARDS = pencil_mistake(
+    "subtracted backwards",
+    "The size is right and the sign is wrong. A deviation is the rating minus the mean.",
+)
+WHOLE_FRACTION = pencil_mistake(
+    "fraction for top line", "That is the whole fraction. Give its top line, before dividing."
+)
+COUNT = pencil_mistake(
+    "k for the denominator",
+    "That is the number of neighbours. The bottom line adds the sizes of their similarities.",
+)
+ABS_OF_SUM = pencil_mistake(
+    "abs of the sum",
+    "That is the absolute value of the sum, in which the similarities have partly cancelled. Take "
+    "the absolute value of each one, and then add.",
+)
+SUBTRACTED = pencil_mistake(
+    "fraction subtracted",
+    "That is your mean minus the fraction. Add the fraction, with its own sign.",
+)
 
 
 def generate(random: Random) -> Problem:
@@ -28,10 +58,15 @@ def generate(random: Random) -> Problem:
             also={
                 dropped: weights.clip(0) @ deviations,
                 advice.ABS_ABOVE: np.abs(weights) @ deviations,
-                formula.mistake("neighbours not centred"): weights @ ratings,
+                RAW_RATINGS: weights @ ratings,
                 formula.mistake("user's mean taken from neighbours"): weights
                 @ np.subtract(ratings, mean),
             },
+            rarer=[
+                (NO_WEIGHTS, deviations.sum()),
+                (BACKWARDS, -top),
+                (WHOLE_FRACTION, top / bottom),
+            ],
         ),
         Step(
             "bottom line",
@@ -41,8 +76,9 @@ def generate(random: Random) -> Problem:
             also={
                 dropped: weights.clip(0).sum(),
                 advice.NO_ABS: weights.sum(),
-                advice.K_BELOW: len(weights),
+                COUNT: len(weights),
             },
+            rarer=[(ABS_OF_SUM, -weights.sum())] if weights.sum() < 0 else [],
         ),
         Step(
             "prediction",
@@ -50,6 +86,7 @@ def generate(random: Random) -> Problem:
             lambda user_based, lines: user_based(mean, *_as_one(lines)),
             f"{number(mean)} + {arithmetic.term(top)} / {number(bottom)}",
             ["mean not added back", "mean above the line", "no denominator"],
+            rarer=[(SUBTRACTED, mean - top / bottom)],
         ),
     ]
     table = pd.DataFrame(

@@ -3,11 +3,26 @@
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
 from cflesson.course import arithmetic, tables
-from cflesson.course.l04_prediction import advice, e3_item_based
+from cflesson.course.l04_prediction import e3_item_based
 from cflesson.display import number
+
+NEGATIVE = pencil_mistake(
+    "negative weights on raw ratings",
+    "That includes the film with a negative similarity. A negative weight on a raw rating would "
+    "take stars away, so leave that film out of both lines.",
+)
+EVERY_FILM = pencil_mistake(
+    "every film counted below",
+    "That includes all five films. Leave out the one that you have not rated, and the one with a "
+    "negative similarity.",
+)
+COUNT = pencil_mistake(
+    "k for the denominator",
+    "That is the number of films that can be used. The bottom line adds their similarities.",
+)
 
 
 def generate(random: Random) -> Problem:
@@ -17,14 +32,15 @@ def generate(random: Random) -> Problem:
     ratings[random.choice(similarities.index[similarities > 0])] = np.nan
     used = similarities[(similarities > 0) & ratings.notna()]
     top, formula = (used * ratings).sum(), e3_item_based.exercise
-    negative = formula.mistake("negative weights on raw ratings")
+    rated = similarities[ratings.notna()]
     steps = [
         Step(
             "top line",
             formula,
             lambda *_: top,
             arithmetic.products(used, ratings[used.index]),
-            also={negative: (similarities * ratings).sum()},
+            also={NEGATIVE: (similarities * ratings).sum()},
+            rarer=[(NEGATIVE, (similarities.abs() * ratings).sum())],
         ),
         Step(
             "bottom line",
@@ -32,10 +48,15 @@ def generate(random: Random) -> Problem:
             lambda *_: used.sum(),
             arithmetic.total(used),
             also={
-                negative: similarities[ratings.notna()].abs().sum(),
+                NEGATIVE: rated.abs().sum(),
                 formula.mistake("unrated items counted below"): similarities.clip(0).sum(),
-                advice.K_BELOW: len(used),
+                COUNT: len(used),
             },
+            rarer=[
+                (NEGATIVE, rated.sum()),
+                (EVERY_FILM, similarities.sum()),
+                (EVERY_FILM, similarities.abs().sum()),
+            ],
         ),
         Step(
             "prediction",

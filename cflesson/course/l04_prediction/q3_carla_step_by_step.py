@@ -1,13 +1,14 @@
 """The whole method, from the fitting room's matrix to Carla's prediction."""
 
+from collections.abc import Collection
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from cflesson import recsys
-from cflesson.checking.by_hand import Numbers, Problem, Step
-from cflesson.checking.exercise import Function, Mistake, Random
+from cflesson.checking.by_hand import Numbers, Problem, Step, pencil_mistake
+from cflesson.checking.exercise import Function, Random
 from cflesson.checking.questions import NumberQuestion
 from cflesson.course import arithmetic, tables
 from cflesson.course.l01_rating_matrix.e2_user_means import exercise as means
@@ -18,6 +19,32 @@ from cflesson.display import number
 from cflesson.recsys.arrays import Floats
 
 K = 2
+SHARED_ONLY = pencil_mistake(
+    "co-rated means as offsets",
+    "That uses a mean over only the items that two people share, as in the correlation. The means "
+    "in this formula run over everything that the person rated.",
+)
+EVERYONE = pencil_mistake(
+    "k ignored",
+    "That is the prediction from all three people. Use only the k = 2 with the highest "
+    "similarities.",
+)
+ONLY_NEAREST = pencil_mistake(
+    "one neighbour only",
+    "That is the prediction from the nearest neighbour alone. Use the k = 2 nearest.",
+)
+FARTHEST = pencil_mistake(
+    "ascending", "That is the prediction from the two lowest similarities. Use the two highest."
+)
+NO_WEIGHTS = pencil_mistake(
+    "weights ignored",
+    "That adds the plain average of the deviations. Weight each one by its neighbour’s similarity.",
+)
+PLAIN_AVERAGE = pencil_mistake(
+    "plain average",
+    "That is the plain average of the two neighbours’ ratings. The formula starts from the user’s "
+    "mean, and adds weighted deviations.",
+)
 
 
 @cache
@@ -60,7 +87,7 @@ def _problem(table: pd.DataFrame, user: str, item: str) -> Problem:
     similarities = pd.Series([recsys.pearson(table.T[user], table.T[v]) for v in others], others)
     steps = [
         *(_similarity(table, user, other) for other in others),
-        *(_mean(table, name) for name in [user, *ranking.solution(similarities, K).index]),
+        *(_mean(table, user, name) for name in [user, *ranking.solution(similarities, K).index]),
         _prediction(table, user, item, similarities),
     ]
     text = (
@@ -80,38 +107,52 @@ def _similarity(table: pd.DataFrame, user: str, other: str) -> Step:
         lambda pearson, _: pearson(table.loc[user], table.loc[other]),
         f"({arithmetic.products(x, y)}) / (√{number(x @ x)} × √{number(y @ y)})",
         ["not centred", "overall means", "centred cosine instead", "no square root"],
-        slack=0.003,
+        slack=0.0005,
+        gap=0.039,
     )
 
 
-def _mean(table: pd.DataFrame, name: str) -> Step:
+def _mean(table: pd.DataFrame, user: str, name: str) -> Step:
+    partners = table.index.drop(user) if name == user else [user]
     return Step(
         f"mean of {name}",
         means,
         lambda user_means, _: user_means(table)[name],
         arithmetic.mean(table.T[name].dropna()),
         ["blanks as zeros"] if table.loc[name].hasnans else [],
+        rarer=[(SHARED_ONLY, _shared_mean(table, name, other)) for other in partners],
     )
 
 
-def _prediction(table: pd.DataFrame, user: str, item: str, similarities: pd.Series) -> Step:
-    true_means = table.mean(axis="columns")
+def _shared_mean(table: pd.DataFrame, name: str, other: str) -> float:
+    return float(table.T[name][table.T[other].notna()].mean())
 
-    def predict(user_based: Function, earlier: Numbers, chosen: pd.Index) -> float:
+
+def _prediction(table: pd.DataFrame, user: str, item: str, similarities: pd.Series) -> Step:
+    true_means, ratings = table.mean(axis="columns"), table[item]
+
+    def predict(user_based: Function, earlier: Numbers, chosen: Collection[str]) -> float:
         own, *theirs = (earlier.get(f"mean of {v}", true_means[v]) for v in [user, *chosen])
         weights = [earlier.get(f"similarity to {v}", similarities[v]) for v in chosen]
-        return float(user_based(own, weights, table[item][chosen].tolist(), theirs))
+        return float(user_based(own, weights, [ratings[v] for v in chosen], theirs))
 
-    def misranked(mistake: Mistake) -> float:
-        return predict(formula.solution, {}, ranking.function_with(mistake)(similarities, K).index)
+    def from_nearest(user_based: Function, earlier: Numbers) -> float:
+        """A learner chooses the neighbours by their own similarities, right or wrong."""
+        theirs = {v: earlier[f"similarity to {v}"] for v in similarities.index}
+        return predict(user_based, earlier, sorted(theirs, key=lambda v: -theirs[v])[:K])
 
-    nearest = ranking.solution(similarities, K)
-    deviations = (table[item] - true_means)[nearest.index]
+    def from_these(chosen: pd.Index) -> float:
+        return predict(formula.solution, {}, chosen)
+
+    ranked = similarities.sort_values(ascending=False).index
+    nearest = similarities[ranked[:K]]
+    deviations = (ratings - true_means)[nearest.index]
+    shared_means = {f"mean of {v}": _shared_mean(table, v, user) for v in nearest.index}
     by_size = ranking.mistake("ranked by absolute value")
     return Step(
         "prediction",
         formula,
-        lambda user_based, earlier: predict(user_based, earlier, nearest.index),
+        from_nearest,
         f"{number(true_means[user])} + ({arithmetic.products(nearest, deviations)}) / "
         f"({arithmetic.total(nearest.abs())})",
         [
@@ -125,7 +166,15 @@ def _prediction(table: pd.DataFrame, user: str, item: str, similarities: pd.Seri
             "mean above the line",
             "negatives dropped",
         ],
-        also={by_size: misranked(by_size)},
+        also={by_size: from_these(similarities.abs().nlargest(K).index)},
+        rarer=[
+            (EVERYONE, from_these(ranked)),
+            (ONLY_NEAREST, from_these(ranked[:1])),
+            (FARTHEST, from_these(ranked[-K:])),
+            (SHARED_ONLY, predict(formula.solution, shared_means, nearest.index)),
+            (NO_WEIGHTS, true_means[user] + deviations.mean()),
+            (PLAIN_AVERAGE, ratings[nearest.index].mean()),
+        ],
     )
 
 

@@ -3,11 +3,28 @@
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
 from cflesson.course import tables
 from cflesson.course.l05_cold_start import e2_damped_means
 from cflesson.display import number
+
+ZEROS = pencil_mistake(
+    "blanks as zeros",
+    "That is the total over all the cells, blanks included. Divide by the number of ratings.",
+)
+USER_MEANS = pencil_mistake(
+    "mean of user means",
+    "That is the mean of the people’s means. Divide the total of all the ratings by their number.",
+)
+PLAIN = pencil_mistake(
+    "not damped",
+    "That is the film’s plain mean. Add β imaginary ratings at the global mean, to its sum and to "
+    "its count.",
+)
+ADDED_ONCE = pencil_mistake(
+    "global mean added once", "That adds the global mean once above the line. Add it β times."
+)
 
 
 def generate(random: Random) -> Problem:
@@ -20,16 +37,17 @@ def generate(random: Random) -> Problem:
 
     def damped(film: str, mistakes: list[str]) -> Step:
         top = f"{number(table[film].sum())} + {damping} × {number(total / count)}"
-        share = damping / (table[film].count() + damping)  # of the learner's own global mean
+        stars, raters = table[film].sum(), table[film].count()
         return Step(
             f"damped mean of {film}",
             formula,
-            lambda damped_means, earlier: (
-                damped_means(table, damping)[film]
-                + share * (earlier["global mean"] - total / count)
-            ),
-            f"({top}) / ({table[film].count()} + {damping})",
-            ["damped towards 0", "damping above only", "not damped", *mistakes],
+            lambda damped_means, earlier: damped_means(
+                _with_mean(table, earlier["global mean"]), damping
+            )[film],
+            f"({top}) / ({raters} + {damping})",
+            ["damped towards 0", "damping above only", *mistakes],
+            also={PLAIN: stars / raters},
+            rarer=[(ADDED_ONCE, (stars + total / count) / (raters + damping))],
         )
 
     mean = Step(
@@ -38,9 +56,11 @@ def generate(random: Random) -> Problem:
         lambda *_: total / count,
         f"{number(total)} / {count}",
         also={formula.mistake("mean of means"): table.mean().mean()},
+        rarer=[(ZEROS, total / table.size), (USER_MEANS, table.mean(axis="columns").mean())],
     )
+    best = "the best film" if table[films[1]].mean() < 5 else "one of the two best films"
     text = (
-        f"By plain means, {films[0]} is the best film here. Find the mean of all the ratings, and "
+        f"By plain means, {films[0]} is {best} here. Find the mean of all the ratings, and "
         f"then the damped means of {films[0]} and {films[1]}, with β = {damping}."
     )
     return Problem(
@@ -48,6 +68,12 @@ def generate(random: Random) -> Problem:
         table,
         [mean, damped(films[0], ["blanks counted"]), damped(films[1], ["mean for sum"])],
     )
+
+
+def _with_mean(table: pd.DataFrame, mean: float) -> pd.DataFrame:
+    """`table` and one more film, whose single rating makes `mean` the global mean."""
+    rating = mean * (table.count().sum() + 1) - table.sum().sum()
+    return table.assign(another=pd.Series({table.index[0]: rating}))
 
 
 exercise = HandExercise(

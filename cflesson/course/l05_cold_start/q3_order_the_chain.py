@@ -32,7 +32,15 @@ question = OrderQuestion(
     ),
     exercise=e4_with_fallback.exercise,
     work=chain,
-    mistakes=["chain in the wrong order", "known bias wasted"],
+    mistakes={
+        "chain in the wrong order": (
+            "In this order the biases are used even when the neighbours have an answer. Only the "
+            "neighbours know about taste."
+        ),
+        "known bias wasted": (
+            "The global mean can always be worked out, so nothing after it would ever be tried."
+        ),
+    },
     reasons={
         ONE: "it needs only the user or the item to have ratings.",
         MEAN: "it can always be worked out, so nothing after it would ever be tried.",

@@ -2,11 +2,17 @@
 
 import pandas as pd
 
-from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
 from cflesson.course import arithmetic
 from cflesson.course.l06_evaluation import e2_rmse, e3_coverage
 from cflesson.course.l06_evaluation.scores import predictions
+
+SQUARES = pencil_mistake(
+    "sum of squares",
+    "That is the sum of the squared errors. Divide it by how many there are, and take the square "
+    "root.",
+)
 
 
 def generate(random: Random) -> Problem:
@@ -34,7 +40,8 @@ def generate(random: Random) -> Problem:
                 "blanks scored as 0",
                 "blanks scored as perfect",
             ],
-            slack=0.002,
+            gap=0.036,
+            rarer=[(SQUARES, (errors**2).sum())],
         ),
     ]
     text = (

@@ -40,7 +40,12 @@ question = OrderQuestion(
     ),
     exercise=e6_ndcg.exercise,
     work=best_first,
-    mistakes=["perfect list from the hits"],
+    mistakes={
+        "perfect list from the hits": (
+            "That is the order of their first hits. A second hit gains too: add up all the gains "
+            "in each list, since all four are divided by the same perfect score."
+        ),
+    },
     reasons={name: reason(films) for name, films in LISTS.items()},
     why=(
         "One hit at the very top (D) beats two at the bottom (A), because people look at the top "

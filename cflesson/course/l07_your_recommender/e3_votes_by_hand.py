@@ -3,10 +3,23 @@
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
 from cflesson.course import arithmetic, tables
 from cflesson.course.l07_your_recommender import e1_votes
+
+STARS = pencil_mistake(
+    "stars for votes",
+    "That is the total of the stars in the likes. Add the similarities of the people who gave "
+    "them.",
+)
+MEAN_VOTE = pencil_mistake(
+    "mean for sum", "That is the average of the votes. Add them, and do not divide."
+)
+EVERYONE = pencil_mistake(
+    "non-raters vote",
+    "That is the total of all four similarities. Only those who liked the film vote for it.",
+)
 
 
 def generate(random: Random) -> Problem:
@@ -16,12 +29,18 @@ def generate(random: Random) -> Problem:
     table = pd.DataFrame(random.permutation(rows), people, films)
 
     def step(film: str, mistakes: list[str]) -> Step:
+        fans = table[film] >= 4
         return Step(
             f"votes for {film}",
             e1_votes.exercise,
             lambda votes, _: votes(table, similarities, 4)[film],
-            arithmetic.total(similarities[table[film] >= 4]),
+            arithmetic.total(similarities[fans]),
             ["votes times stars", "average for sum", "votes not weighted", *mistakes],
+            rarer=[
+                (STARS, table[film][fans].sum()),
+                (MEAN_VOTE, similarities[fans].mean()),
+                *([(EVERYONE, similarities.sum())] if table[film].hasnans else []),
+            ],
         )
 
     text = (

@@ -24,7 +24,19 @@ question = PickQuestion(
     picks="cells",
     exercise=e5_co_rated.exercise,
     work=lambda co_rated: [cell(name, film) for film in co_rated(TABLE, *PAIR) for name in PAIR],
-    mistakes=["either for both", "same rating required", "blanks counted as rated"],
+    mistakes={
+        "either for both": (
+            "You picked the films that either of them rated. A comparison needs a rating from both."
+        ),
+        "same rating required": (
+            "Those two belong, and they are the ones on which Ada and Femi agree. A film is shared "
+            "whatever ratings they gave it."
+        ),
+        "blanks counted as rated": (
+            "You picked both whole rows, with their blanks. A comparison can use a film only if "
+            "both of them rated it."
+        ),
+    },
     reasons={
         cell("Ada", "Coco"): "Femi rated Coco too.",
         cell("Femi", "Coco"): "They disagree about it, and that is evidence as well.",

@@ -26,7 +26,12 @@ question = OrderQuestion(
     table=TABLE,
     exercise=e2_user_means.exercise,
     work=lambda user_means: user_means(TABLE).sort_values(kind="stable").index,
-    mistakes=["blanks as zeros"],
+    mistakes={
+        "blanks as zeros": (
+            "That is the order of their totals, which is also the order of their means if blanks "
+            "count as 0. Divide each total by that person’s number of ratings."
+        ),
+    },
     reasons={
         str(name): f"{name}’s mean is {arithmetic.mean(row.dropna())} = {number(row.mean(), 2)}."
         for name, row in TABLE.iterrows()

@@ -33,12 +33,25 @@ question = PickQuestion(
     picks="rows",
     exercise=e1_votes.exercise,
     work=lambda votes: votes(UNSEEN, SIMILARITIES, 4).astype(float).nlargest(2).index,
-    mistakes=["average for sum", "votes not weighted", "every rating a vote"],
+    mistakes={
+        "average for sum": (
+            "Brave and Elf have the best ratings on average, but an average lets one fan give a "
+            "film a perfect score. Add up the similarities of each film’s fans."
+        ),
+        "votes not weighted": (
+            "Coco belongs. Elf has the most fans, but each vote is worth only the voter’s "
+            "similarity, whatever the stars. Add those up for each film."
+        ),
+        "every rating a vote": (
+            "Coco belongs. All four neighbours rated Dune, but none gave it 4 or more. Only likes "
+            "are votes."
+        ),
+    },
     reasons={
         "Alien": "It has the most votes, but Ada has already seen it.",
         "Brave": "Its one rating is a 5, but one vote comes to only 0.3.",
         "Coco": "Bo and Dev like it: 0.9 + 0.5 = 1.4.",
-        "Dune": "Everyone has seen it, and nobody likes it.",
+        "Dune": "All four neighbours have seen it, and none of them likes it.",
         "Elf": "It has three fans, but they are the least like Ada: 0.5 + 0.3 + 0.2 = 1.",
         "Fargo": "Bo and Gus like it: 0.9 + 0.2 = 1.1.",
     },

@@ -65,6 +65,11 @@ class Sheet(Control):
     def setting(self) -> pd.DataFrame:
         return as_text(self.value)
 
+    def clear(self) -> None:
+        """Blank every cell of a sheet of `stars`."""
+        for cell in self.inputs:
+            cell.value = BLANK
+
 
 def value_of(widget: ipywidgets.Widget) -> Any:
     """Its value, without the noise that a browser adds: 0.25 may arrive as 0.2499999999999998."""

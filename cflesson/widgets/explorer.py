@@ -4,6 +4,7 @@ import base64
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import ipywidgets
 
@@ -28,7 +29,8 @@ class Scene:
 class Explorer(Frame):
     """`draw` is called with each control's value, under the control's name.
 
-    `beside` puts the controls to the left of the picture, and not above it.
+    `beside` puts the controls to the left of the picture, and not above it. `actions` are
+    buttons, by their text, that move several controls at once.
     """
 
     def __init__(
@@ -38,6 +40,7 @@ class Explorer(Frame):
         controls: Mapping[str, Control],
         *,
         beside: bool = False,
+        actions: Mapping[str, Callable[[], None]] | None = None,
     ) -> None:
         self.draw, self.controls = draw, controls
         self.inputs = [each for control in controls.values() for each in control.inputs]
@@ -47,7 +50,11 @@ class Explorer(Frame):
         self._redraw()
         for each in self.inputs:
             each.observe(lambda _: self._redraw(), "value")
-        panel = box("cf-controls", [control.widget for control in controls.values()])
+        self.buttons = {
+            text: button(text, partial(self._act, action))
+            for text, action in (actions or {}).items()
+        }
+        panel = box("cf-controls", [*(c.widget for c in controls.values()), *self.buttons.values()])
         reset = button("Reset", self.reset, _dom_classes=["cf-reset"])
         body = box("cf-beside" if beside else "cf-stack", [panel, self.view])
         super().__init__("Explore", title, [body, reset])
@@ -79,6 +86,10 @@ class Explorer(Frame):
         )
         sums = [f"{label}: {text}" for label, text in self.scene.sums.items()]
         return View(html, "\n".join([self.title, *sums, self.scene.remark]))
+
+    def _act(self, action: Callable[[], None]) -> None:
+        with self.held():
+            action()
 
     def _redraw(self) -> None:
         if not self._held:

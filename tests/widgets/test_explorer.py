@@ -29,6 +29,7 @@ def assert_sensible(explorer, opening):
     picture = explorer.scene.picture
     assert outline(explorer) == opening
     assert not re.search(r"\b(nan|inf|None)\b", explorer.view.value.replace('fill="none"', ""))
+    assert not re.search(r"[+−]0(?![.\d])|\b0 (worse|better|above|below|too)", explorer.view.value)
     points = [point for mark in picture.lines + picture.dotted for point in mark.points]
     points += [(text.x, text.y) for text in picture.texts]
     points += [(box.x + box.width, box.y + box.height) for box in picture.boxes]

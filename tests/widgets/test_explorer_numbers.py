@@ -4,6 +4,7 @@ import math
 import re
 from itertools import product
 
+import numpy as np
 import pytest
 
 import cflesson as cf
@@ -45,6 +46,15 @@ def test_matrix_emptied_or_all_alike():
     fill(matrix.inputs, *[3] * 16)
     move(matrix, zeros=True)
     assert "Nobody is a tougher rater" in matrix.scene.remark
+
+
+def test_matrix_names_everyone_who_ties():
+    matrix = cf.explorers.matrix()
+    fill(matrix.inputs, *[3] * 8, *[5] * 8)
+    assert matrix.scene.remark == (
+        "Alice and Brenda tie as the toughest, and Dana and Carla tie as the easiest. A 3 is equal "
+        "to the lowest mean, and 2 below the highest."
+    )
 
 
 @pytest.mark.parametrize(
@@ -90,6 +100,23 @@ def test_scatter_arithmetic_comes_to_the_result_shown(stops):
     assert worked > 100
 
 
+def test_scatter_subtracts_only_what_the_measure_does(reads):
+    scatter = cf.explorers.scatter()
+    assert move(scatter, measure="cosine")["Subtracted"].startswith("nothing, so x =")
+    assert move(scatter, measure="jaccard")["Subtracted"].startswith("nothing, as Jaccard")
+    assert "Σxy" not in reads(scatter.view)
+    sums = move(scatter, source="MovieLens", first="user 1", second="user 2", measure="pearson")
+    assert "no shared ratings" in sums["Subtracted"]
+    assert "no dots" in scatter.scene.remark
+
+
+def test_neighbours_says_who_lost_a_tie(reads):
+    picker = cf.explorers.neighbours()
+    move(picker, k=1, item=picker.controls["item"].widget.options[0])
+    assert reads(picker.view).count("tied, but k is reached") == 1
+    assert picker.scene.remark.endswith("she gave it 4.")
+
+
 def test_scatter_comes_back_from_movielens():
     scatter = cf.explorers.scatter()
     opening = scatter.view.value
@@ -106,7 +133,7 @@ def test_neighbours_gives_everyone_a_reason(reads):
     assert move(picker, overlap=3)["Neighbours"] == "Farah (0.98), Gwen (0.5)"
     move(picker, k=8, positive=True)
     assert "k is 8, but only 2" in picker.scene.remark
-    assert "opposite taste" in reads(picker.view)
+    assert "similarity is not positive" in reads(picker.view)
     assert move(picker, overlap=4)["Neighbours"] == "none"
 
 
@@ -124,6 +151,7 @@ def test_shrinkage(movielens):
     others = cf.UserKNN(shrinkage=25).fit(movielens).similarities(4)["similarity"]
     line = move(cf.explorers.shrinkage(), shrinkage=25, user=4)["Nearest now"]
     assert line.startswith(f"user {others.idxmax()},")
+    assert "that tie)" in cf.explorers.shrinkage().scene.sums["Nearest now"]
     assert line.endswith(number(others.max()))
 
 
@@ -138,6 +166,8 @@ def test_waterfall(reads):
     assert "clipped to 5" in waterfall.scene.remark
     fill(waterfall.inputs, 1, 3, 3, 1, 4, 4, 0)
     assert "you stay at yours" in waterfall.scene.remark
+    fill(waterfall.inputs, 1, 4, 3, 1, 2, 3, 0)
+    assert waterfall.scene.remark.startswith("Alex and Ben pull equally hard")
     fill(waterfall.inputs[::3], 0, 0, 0)
     assert "nothing to average" in waterfall.scene.remark
 
@@ -151,9 +181,31 @@ def test_waterfall_catches_a_mistake_once_it_matters(reads):
     assert "Your function 5.117" in reads(waterfall.view)
 
 
+@pytest.mark.parametrize("mistake", exercise.mistakes, ids=lambda mistake: mistake.name)
+def test_waterfall_never_blames_another_mistake(mistake):
+    waterfall = cf.explorers.waterfall(exercise.function_with(mistake))
+    for similarity in (0.5, -0.5, -1):
+        waterfall.inputs[6].value = similarity
+        remark = waterfall.scene.remark
+        assert remark == f"✗ {mistake.diagnosis}" or remark.startswith(("✓", "✗ Your function"))
+
+
+def test_waterfall_asks_for_a_negative_similarity_until_there_is_one():
+    waterfall = cf.explorers.waterfall(exercise.solution)
+    assert "make a similarity negative" in waterfall.scene.remark
+    waterfall.inputs[6].value = -0.5
+    assert waterfall.scene.remark.endswith("even with a negative similarity.")
+
+
 @pytest.mark.parametrize(
     ("mine", "remark"),
     [
+        (lambda _, s, r, __: np.average(r, weights=s), "weighted average of the ratings"),
+        (lambda _, s, r, __: np.dot(s, r) / np.abs(s).sum(), "weighted average of the ratings"),
+        (lambda _, s, r, m: np.average(np.subtract(r, m), weights=s), "Add the user's mean"),
+        (lambda *given: round(exercise.solution(*given), 3), "rounds the result"),
+        (lambda *given: exercise.solution(*given) + 1e-4, "4.0183, and the formula gives 4.0182"),
+        (lambda *given: np.float32(exercise.solution(*given)), "✓"),
         (lambda *_: 1 / 0, "raised ZeroDivisionError"),
         (lambda mean: mean, "raised TypeError"),
         (lambda *_: print("noise"), "returned None"),
@@ -219,6 +271,7 @@ def test_choose_k_never_sees_the_test_ratings(movielens):
 
 def test_leak():
     leak = cf.explorers.leak()
+    assert "only the first 200 users" in leak.scene.remark
     assert all(line.endswith("gain of 0") for line in move(leak, percent=0).values())
     reported, real = (float(line.split()[-1]) for line in move(leak, percent=100).values())
     assert (round(reported, 2), round(real, 2)) == (0.15, 0.01)
@@ -233,9 +286,11 @@ def test_a_curve_that_the_lesson_asks_about_stops_at_the_slider(name):
     assert all(curve.points[-1] in dots for curve in curves)
 
 
-def test_two_romances_bring_what_the_lesson_says(reads):
+def test_two_romances_bring_what_the_lesson_says(reads, press):
     rater = cf.explorers.rate_films()
-    fill(rater.inputs, *[BLANK] * 4, 5, 5, *[BLANK] * 6)
+    press(rater.buttons["Clear the ratings"])
+    assert rater.scene.remark.startswith("You have rated nothing yet")
+    fill(rater.inputs[4:], 5, 5)
     for film in ["Sleepless in Seattle", "Ghost", "Speed", "Schindler's List"]:
         assert film in reads(rater.view)
 

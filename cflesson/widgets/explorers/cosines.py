@@ -37,10 +37,12 @@ class Comparison:
         return np.flatnonzero(~np.isnan(self.a + self.b))
 
     def origin(self, ratings: Floats) -> float:
-        """What the measure subtracts from `ratings`, which is `a` or `b`."""
+        """What the measure subtracts from `ratings`, which is `a` or `b`; NaN if undefined."""
         subtracts = recsys.MEASURES[self.measure].subtracts
+        if subtracts == "nothing":
+            return 0.0
         over = ratings[self.shared] if subtracts == "shared mean" else ratings[~np.isnan(ratings)]
-        return 0.0 if subtracts == "nothing" or not len(over) else float(over.mean())
+        return float(over.mean()) if len(over) else math.nan
 
     @property
     def arithmetic(self) -> str:
@@ -58,4 +60,5 @@ class Comparison:
     def _result(self) -> str:
         if not math.isnan(value := self.value):
             return number(value)
-        return f"undefined ({'too little shared' if len(self.shared) < 2 else 'a length is 0'})"
+        too_few = recsys.MEASURES[self.measure].lengths == "shared" and len(self.shared) < 2
+        return f"undefined ({'fewer than two shared ratings' if too_few else 'a length is 0'})"

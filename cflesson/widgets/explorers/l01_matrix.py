@@ -11,6 +11,7 @@ from cflesson.widgets import charts
 from cflesson.widgets.controls import Sheet, stars, switch
 from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.wording import listed, signed
 
 LEFT, CELL, TOP, ROW = 54, 64, 44, 30
 
@@ -55,7 +56,7 @@ def _look(value: float, centred: bool) -> tuple[str, str, float]:
     if value == 0:
         return "0", palette.GREY, 0.25
     depth = min(0.15 + 0.3 * abs(value), 0.6) if centred else 0.12 * value
-    return number(value, 2, signed=centred), charts.tone(value), depth
+    return signed(value, 2) if centred else number(value), charts.tone(value), depth
 
 
 def _mean(row: pd.Series, mean: float) -> str:
@@ -72,14 +73,23 @@ def _remark(ratings: pd.DataFrame, means: pd.Series, zeros: bool) -> str:
     if zeros and (fall := (true - means).dropna()).max() > 0:
         name = str(fall.idxmax())
         return (
-            f"Each blank now counts as a loathing that nobody expressed. {name}’s mean falls from "
+            f"Each blank now counts as a dislike that nobody expressed. {name}’s mean falls from "
             f"{number(true[name], 2)} to {number(means[name], 2)}."
         )
+    if zeros and len(silent := means.index.difference(true.index, sort=False)):
+        return f"With no ratings at all, {silent[0]} now seems to dislike everything."
     if true.min() == true.max():
         return "Nobody is a tougher rater than anybody else, so centring changes no comparison."
-    tough, easy = str(true.idxmin()), str(true.idxmax())
+    tough, easy = (true.index[true == end].tolist() for end in (true.min(), true.max()))
     return (
-        f"{tough} is the toughest rater and {easy} the easiest. Against their own means, a 3 is "
-        f"{number(3 - true[tough], 2, signed=True)} from {tough} and "
-        f"{number(3 - true[easy], 2, signed=True)} from {easy}."
+        f"{listed(tough)} {'is the toughest rater' if len(tough) == 1 else 'tie as the toughest'}, "
+        f"and {listed(easy)} {'is' if len(easy) == 1 else 'tie as'} the easiest. A 3 is "
+        f"{_against(true.min())} the lowest mean, and {_against(true.max())} the highest."
     )
+
+
+def _against(mean: float) -> str:
+    """Where a rating of 3 stands against `mean`."""
+    if mean == 3:
+        return "equal to"
+    return f"{number(abs(3 - mean), 2)} {'above' if mean < 3 else 'below'}"

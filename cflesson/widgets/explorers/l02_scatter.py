@@ -1,5 +1,6 @@
 """Two people's ratings against each other, as each measure of similarity sees them."""
 
+import math
 from collections import Counter
 from functools import cache
 
@@ -30,6 +31,7 @@ REMARKS = {
     "pearson": "The cross is at the middle of the dots, and only the dots count. Pearson asks "
     "how nearly they lie on a sloping line.",
 }
+NO_DOTS = "These two have rated nothing in common, so there are no dots, and nothing to compare."
 
 
 def scatter() -> Explorer:
@@ -72,20 +74,30 @@ def _draw(source: str, first: str, second: str, measure: str) -> Scene:
     PLOT.axes(picture, (f"rating by {first}", range(6)), (f"rating by {second}", range(6)))
     _dots(picture, chosen)
     _bars(picture, chosen)
-    x, y = (number(chosen.origin(ratings), 2) for ratings in (a, b))
     alone = (np.count_nonzero(~np.isnan(ratings)) - len(chosen.shared) for ratings in (a, b))
     sums = {
         "Rated": f"{len(chosen.shared)} by both, {next(alone)} by {first} alone, "
         f"{next(alone)} by {second} alone",
-        "Subtracted": f"x = rating by {first} − {x}, y = rating by {second} − {y}",
+        "Subtracted": _subtracted(chosen, first, second),
         measure: chosen.arithmetic,
     }
-    return Scene(picture, sums, REMARKS[measure])
+    return Scene(picture, sums, REMARKS[measure] if len(chosen.shared) else NO_DOTS)
+
+
+def _subtracted(chosen: Comparison, first: str, second: str) -> str:
+    if chosen.measure == "jaccard":
+        return "nothing, as Jaccard does not use the ratings’ values"
+    if recsys.MEASURES[chosen.measure].subtracts == "nothing":
+        return f"nothing, so x = rating by {first}, y = rating by {second}"
+    x, y = chosen.origin(chosen.a), chosen.origin(chosen.b)
+    if math.isnan(x):
+        return "nothing, as there are no shared ratings to take the means of"
+    return f"x = rating by {first} − {number(x, 2)}, y = rating by {second} − {number(y, 2)}"
 
 
 def _dots(picture: Drawing, chosen: Comparison) -> None:
     x, y = chosen.origin(chosen.a), chosen.origin(chosen.b)
-    has_origin = chosen.measure != "jaccard"
+    has_origin = chosen.measure != "jaccard" and not math.isnan(x)
     if has_origin:
         for across, up in [(0, 0), (0, 5.5), (5.5, 0), (5.5, 5.5)]:
             top, bottom = sorted([PLOT.y(y), PLOT.y(up)])
@@ -100,8 +112,9 @@ def _dots(picture: Drawing, chosen: Comparison) -> None:
         radius = max(2.5, round((6 if most == 1 else 10) * (count / most) ** 0.5, 1))
         colour = charts.tone(product) if product else palette.GREY
         picture.dots(PLOT.at([a], [b]), colour, radius=radius)
-    charts.key(picture, 350, 244, "adds to Σxy: they agree", palette.BLUE)
-    charts.key(picture, 520, 244, "takes away: they differ", palette.ORANGE)
+    if has_origin:
+        charts.key(picture, 350, 244, "adds to Σxy: they agree", palette.BLUE)
+        charts.key(picture, 520, 244, "takes away: they differ", palette.ORANGE)
     picture.caption(350, 266, "A dot is an item that both rated. Larger dots are several.")
 
 

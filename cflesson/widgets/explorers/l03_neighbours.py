@@ -48,7 +48,10 @@ def neighbours() -> Explorer:
         chosen = [name for working in why.workings for name in working.labels]
         reasons = [_why_out(person, item, overlap, positive) for person in people]
         picture = _picture(people, item, chosen, reasons)
-        return Scene(picture, _sums(why), _remark(k, len(chosen), reasons.count("")))
+        remark = _remark(k, len(chosen), reasons.count(""))
+        if not math.isnan(rating := people[0].ratings[item]):
+            remark += f" {USER} has in fact rated this one: she gave it {number(rating)}."
+        return Scene(picture, _sums(why), remark)
 
     controls = {
         "k": slider("k, the most neighbours", 2, 1, 8),
@@ -84,7 +87,7 @@ def _why_out(person: Person, item: str, overlap: int, positive: bool) -> str:
         return f"only {person.shared} shared"
     if math.isnan(person.similarity):
         return "rates everything alike"
-    return "opposite taste" if positive and person.similarity <= 0 else ""
+    return "similarity is not positive" if positive and person.similarity <= 0 else ""
 
 
 def _picture(people: list[Person], item: str, chosen: list[object], reasons: list[str]) -> Drawing:
@@ -93,6 +96,7 @@ def _picture(people: list[Person], item: str, chosen: list[object], reasons: lis
         charts.heading(picture, LEFT + CELL * (place + 0.5), TOP - 24, garment)
     picture.caption(318, TOP - 24, "Shared", "middle")
     picture.caption(BARS.start + 4, TOP - 24, f"Pearson with {USER}")
+    seated = [person.similarity for person in people if person.name in chosen]
     for down, (person, reason) in enumerate(zip(people, reasons, strict=True)):
         y, is_in = TOP + ROW * down, person.name in chosen
         picture.text(0, y, person.name, bold=is_in or person.name == USER)
@@ -102,8 +106,12 @@ def _picture(people: list[Person], item: str, chosen: list[object], reasons: lis
         if is_in:
             picture.box(524, y - 13, 196, 26, palette.GREEN, 0.22)
             picture.text(532, y, f"✓ neighbour {chosen.index(person.name) + 1}", bold=True)
+        elif reason:
+            picture.text(532, y, f"✗ {reason}", faint=True)
         else:
-            picture.text(532, y, f"✗ {reason}" if reason else "○ not in the top k", faint=True)
+            is_tied = any(math.isclose(person.similarity, each) for each in seated)
+            text = "○ tied, but k is reached" if is_tied else "○ not in the top k"
+            picture.text(532, y, text, faint=True)
     return picture
 
 
@@ -130,10 +138,10 @@ def _sums(why: recsys.Explanation) -> dict[str, str]:
 
 def _remark(k: int, chosen: int, eligible: int) -> str:
     if not eligible:
-        return "Nobody is a candidate, so there are no neighbours. Lesson 05 has a fallback."
+        return "Nobody may advise, so there are no neighbours. Lesson 05 has a fallback."
     if chosen < k:
         return f"k is {k}, but only {eligible} may advise. k is a maximum."
     return (
-        f"Of the 8 others, {eligible} are candidates, and k takes the nearest {chosen}. "
+        f"Of the 8 others, {eligible} may advise, and k takes the nearest {chosen}. "
         "However alike someone is, they have no say unless they rated the garment."
     )

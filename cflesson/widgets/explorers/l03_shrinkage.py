@@ -13,6 +13,7 @@ from cflesson.widgets.charts import Plot, Scale
 from cflesson.widgets.controls import menu, slider
 from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.wording import tie
 
 USERS, NEAREST = [2, 4, 8, 10], 10
 PLOT = Plot(Scale(1.5, 200, 40, 450, log=True), Scale(-1.05, 1.05, 262, 32))
@@ -20,7 +21,7 @@ COLUMNS = {"user": 520, "shared": 580, "Pearson": 648, "shrunk": 714}
 
 
 def shrinkage() -> Explorer:
-    """Raise λ, and watch the flukes drop out of a real user's neighbourhood."""
+    """Raise λ, and watch the lucky scores drop out of a real user's neighbourhood."""
     controls = {
         "shrinkage": slider("Shrinkage λ", 0, 0, 100),
         "user": menu("MovieLens user", USERS, USERS[0]),
@@ -43,16 +44,18 @@ def _draw(shrinkage: int, user: int) -> Scene:
     _cloud(picture, shared, shrunk, nearest, user)
     _list(picture, np.column_stack([others.index, shared, raw, shrunk])[nearest])
 
-    def worked(place: int) -> str:
-        spare = shared[place] - 1
+    def worked(scores: Floats) -> str:
+        """The shrinking of whoever has the highest of `scores`."""
+        place = highest(scores[None], 1).item()
+        spare, level = shared[place] - 1, np.isclose(scores, scores[place], rtol=1e-9)
         return (
-            f"user {others.index[place]}, {number(raw[place])} × {spare} / "
+            f"user {others.index[place]}{tie(level.sum())}, {number(raw[place])} × {spare} / "
             f"({spare} + {shrinkage}) = {number(shrunk[place])}"
         )
 
     sums = {
-        "Nearest with no shrinkage": worked(highest(raw[None], 1).item()),
-        "Nearest now": worked(nearest[0]),
+        "Nearest with no shrinkage": worked(raw),
+        "Nearest now": worked(shrunk),
     }
     remark = (
         f"The nearest {NEAREST} share a median of {number(np.median(shared[nearest]))} ratings "

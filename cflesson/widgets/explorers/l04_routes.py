@@ -14,6 +14,7 @@ from cflesson.widgets.charts import Scale
 from cflesson.widgets.controls import menu, slider
 from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.wording import signed
 
 USER, FILM, FILMS, MOST = 8, "Matrix, The (1999)", 12, 10
 OVERLAP = 20  # With no floor, every neighbour would be a perfect match on two or three ratings.
@@ -73,11 +74,16 @@ def _draw(k: int, film: str) -> Scene:
     }
     remark = (
         f"User {USER} really gave it {number(hidden.rating)}, which was hidden from both routes. "
-        f"The user-based one is out by {number(abs(by_users - hidden.rating), 2)} and the "
-        f"item-based one by {number(abs(by_items - hidden.rating), 2)}. Every similarity here "
-        f"rests on {OVERLAP} shared ratings or more."
+        f"The user-based one is {_miss(by_users, hidden.rating)}, and the item-based one is "
+        f"{_miss(by_items, hidden.rating)}. Every similarity here rests on {OVERLAP} shared "
+        "ratings or more."
     )
     return Scene(picture, sums, remark)
+
+
+def _miss(prediction: float, rating: float) -> str:
+    error = round(prediction, 2) - rating
+    return f"{number(abs(error), 2)} too {'high' if error > 0 else 'low'}" if error else "right"
 
 
 def _fraction(working: Working, k: int) -> str:
@@ -99,7 +105,7 @@ def _list(picture: Drawing, left: int, width: int, title: str, working: Working,
     for x, (heading, values) in zip(places, columns.items(), strict=True):
         picture.caption(x, TOP - ROW, heading, "end")
         for row, value in enumerate(values[:k]):
-            text = number(value, 2, signed=heading == "deviation")
+            text = signed(value, 2) if heading == "deviation" else number(value, 2)
             picture.text(x, TOP + ROW * row, text, "end", size=12)
 
 

@@ -17,6 +17,7 @@ from cflesson.widgets.controls import Control, Sheet, slider
 from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.explorers.own_function import try_out
+from cflesson.widgets.wording import listed, signed
 
 NEIGHBOURS = pd.DataFrame(
     [[0.9, 5.0, 4.0], [0.8, 4.0, 3.2], [0.5, 3.0, 3.8]],
@@ -107,7 +108,7 @@ def _pull(picture: Drawing, x: Scale, working: Working, place: int, start: float
     picture.text(0, y, working.labels[place])
     picture.text(80, y, f"{number(working.similarities[place])} × {deviation}{weight}")
     picture.box(x(start), y - 10, x(start + pull) - x(start), 20, charts.tone(pull))
-    picture.text(max(x(start), x(start + pull)) + 8, y, number(pull, signed=True))
+    picture.text(max(x(start), x(start + pull)) + 8, y, signed(pull))
 
 
 def _sums(working: Working, prediction: float) -> dict[str, str]:
@@ -123,15 +124,23 @@ def _sums(working: Working, prediction: float) -> dict[str, str]:
 def _remark(working: Working, prediction: float) -> str:
     if math.isnan(prediction):
         return "Every similarity is 0, so there is nothing to average. Lesson 05 has a fallback."
-    if not LOW <= round(prediction, 9) <= HIGH:
+    if not LOW <= round(prediction, 3) <= HIGH:
         return f"That is off the scale, so it is clipped to {min(max(prediction, LOW), HIGH)}."
     if not working.pulls.round(9).any():
-        return "Nobody with any weight strays from their own mean, so you stay at yours."
+        return "Everyone with any weight gave exactly their own mean, so you stay at yours."
     flipped = np.flatnonzero((working.similarities < 0) & (working.pulls.round(9) != 0))
-    place = flipped[0] if len(flipped) else np.abs(working.pulls).round(9).argmax()
+    sizes = np.abs(working.pulls).round(9)
+    hardest = np.flatnonzero(sizes == sizes.max())
+    place = flipped[0] if len(flipped) else hardest[0]
     name, deviation = working.labels[place], working.deviations[place]
+    if len(flipped):
+        standing = f"{name} has the opposite taste to yours"
+    elif len(hardest) > 1:
+        standing = f"{listed([working.labels[each] for each in hardest])} pull equally hard"
+    else:
+        standing = f"{name} pulls hardest"
     return (
-        f"{name} {'has the opposite taste to yours' if len(flipped) else 'pulls hardest'}. "
+        f"{standing}. "
         f"A rating {number(abs(deviation))} {'above' if deviation > 0 else 'below'} {name}’s own "
         f"mean moves you {'up' if working.pulls[place] > 0 else 'down'} by "
         f"{number(abs(working.pulls[place]))}."

@@ -14,6 +14,7 @@ from cflesson.widgets.charts import Scale
 from cflesson.widgets.controls import slider
 from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.wording import tie
 
 BEST, TOP, ROW = 10, 38, 24
 STARS = Scale(3.5, 5, 400, 660)
@@ -53,7 +54,8 @@ def _draw(damping: int) -> Scene:
         return f"({number(total)} + {damping} × {number(prior)}) / ({count} + {damping}) = {result}"
 
     sums = {
-        "The film on top": worked(films.totals[best[0]], int(films.counts[best[0]])),
+        "The film on top": worked(films.totals[best[0]], int(films.counts[best[0]]))
+        + tie(np.isclose(damped, damped[best[0]], rtol=1e-9).sum()),
         "A film with one rating of 5": worked(5, 1),
     }
     remark = (

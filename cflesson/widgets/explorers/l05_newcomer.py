@@ -102,12 +102,11 @@ def _remark(arrival: Arrival, known: int) -> str:
             "methods give the baseline."
         )
     neighbours, baseline = (arrival.errors[name][known] for name in COLOURS)
-    if number(neighbours, 2) == number(baseline, 2):
-        standing = "level with the baseline"
-    else:
-        word = "worse" if neighbours > baseline else "better"
-        standing = f"{number(abs(neighbours - baseline), 2)} {word} than the baseline"
+    gap = round(neighbours, 3) - round(baseline, 3)  # Of the numbers as they are shown.
+    standing = (
+        f"{number(abs(gap))} {'worse' if gap > 0 else 'better'} than" if gap else "level with"
+    )
     return (
-        f"On {known} ratings, the neighbours are {standing}. With nothing known about this "
-        f"person, the error was {number(arrival.errors['Baseline'][0], 2)}."
+        f"On {known} ratings, the neighbours are {standing} the baseline. With nothing known "
+        f"about this person, the error was {number(arrival.errors['Baseline'][0], 2)}."
     )

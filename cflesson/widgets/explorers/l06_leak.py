@@ -16,6 +16,10 @@ from cflesson.widgets.explorer import Explorer, Scene
 USERS, STEP = 200, 20  # The first users only, since each step is a fresh fit.
 PERCENTS = range(0, 101, STEP)
 PLOT = Plot(Scale(0, 100, 40, 700), Scale(0.8, 1.05, 290, 104))
+SAMPLE = (
+    f"To be quick, this uses only the first {USERS} users, so its errors are higher than those on "
+    "all of MovieLens."
+)
 COLOURS = {"Reported": palette.ORANGE, "In real use": palette.BLUE}
 
 
@@ -71,10 +75,9 @@ def _draw(percent: int) -> Scene:
     remark = (
         f"The report promises a gain of {gains[0]}, and users get {gains[1]}."
         if percent
-        else "With no leak, the test ratings are a fair sample of what the model will meet. The "
-        "two errors differ only by chance."
+        else "With no leak, the two errors differ only by chance."
     )
-    return Scene(picture, sums, remark)
+    return Scene(picture, sums, f"{remark} {SAMPLE}")
 
 
 def _split(picture: Drawing, trial: Trial, percent: int) -> None:

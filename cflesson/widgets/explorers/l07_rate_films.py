@@ -36,9 +36,12 @@ def rate_films(model: recsys.Model | None = None) -> Explorer:
     """
     model = model or _recommender()
     popular = set(model.recommend_for({}, SHOWN)["item"])
-    controls = {"sheet": Sheet(pd.Series(FILMS).to_frame("Stars"), stars, 62)}
+    sheet = Sheet(pd.Series(FILMS).to_frame("Stars"), stars, 62)
     draw = partial(_draw, model, popular)
-    return Explorer("Rate some films, get a list", draw, controls, beside=True)
+    actions = {"Clear the ratings": sheet.clear}
+    return Explorer(
+        "Rate some films, get a list", draw, {"sheet": sheet}, beside=True, actions=actions
+    )
 
 
 @cache
@@ -49,21 +52,24 @@ def _recommender() -> recsys.Recommender:
 def _draw(model: recsys.Model, popular: set[str], sheet: pd.DataFrame) -> Scene:
     given = sheet["Stars"].dropna()
     found = model.recommend_for(given, SHOWN)
+    top = number(found["score"].iloc[0], 2)
+    formula = "Σ similarity × (liking − fame) = " * isinstance(model, recsys.Recommender)
     sums = {
         "You rated": f"{len(given)} of {len(sheet)}",
-        "Top score": f"Σ similarity × (liking − fame) = {number(found['score'].iloc[0], 2)}",
+        "Top score": formula + top if found["score"].any() else "none, as there are no votes",
     }
-    if found["score"].any():
-        remark = (
-            f"{SHOWN - found['item'].isin(popular).sum()} of these {SHOWN} differ from what a "
-            "stranger would be shown. The list goes by the sum of the votes, and not by the "
-            "stars predicted for you."
-        )
-    else:
-        remark = (
-            "Nobody resembles you yet, so you get the most popular films. Rate one that you like."
-        )
-    return Scene(_picture(found), sums, remark)
+    return Scene(_picture(found), sums, _remark(given, found, popular))
+
+
+def _remark(given: pd.Series, found: pd.DataFrame, popular: set[str]) -> str:
+    if not found["score"].any():
+        reason = "You have rated nothing yet" if given.empty else "These ratings bring no votes"
+        return f"{reason}, so you get the most popular films. Give 4 or 5 to one that you like."
+    shown = found["item"].isin(popular).sum()
+    return (
+        f"A stranger would be shown {shown or 'none'} of these {SHOWN}. The list goes by the sum "
+        "of the votes, and not by the stars predicted for you."
+    )
 
 
 def _picture(found: pd.DataFrame) -> Drawing:

@@ -75,11 +75,29 @@ def _someone(random: Random, own: Floats, low: float, high: float) -> Floats:
     for _ in range(60):
         row = random.randint(1, 6, 5).astype(float)
         row[random.randint(4)] = np.nan
-        if low < (right := recsys.pearson(own, row)) < high:
+        if low < (right := _correlation(own, row)) < high:
             rivals = [recsys.pearson_overall(own, row), recsys.centred_cosine(own, row)]
             if np.diff(np.sort([right, *rivals])).min() > 0.04:
                 return row
     return np.full(5, np.nan)
+
+
+def _correlation(own: Floats, row: Floats) -> float:
+    """Pearson's correlation, in a fixed order of operations, for dealing problems.
+
+    Many correlations lie exactly on the end of a range, where the last bit decides. So a change in
+    the library's arithmetic would change the problems to which saved answers belong.
+    """
+    shared = ~np.isnan(own + row)
+    x, y = ((each - np.nanmean(each))[shared] for each in (own, row))
+    if np.ptp(x) == 0 or np.ptp(y) == 0:
+        return np.nan
+
+    def centred(a: Floats, b: Floats) -> float:
+        ones = np.ones(len(a))
+        return float(a @ b - (a @ ones) * (b @ ones) / len(a))
+
+    return float(centred(x, y) / np.sqrt(centred(x, x)) / np.sqrt(centred(y, y)))
 
 
 def _problem(table: pd.DataFrame, user: str, item: str) -> Problem:

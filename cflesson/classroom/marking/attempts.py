@@ -73,7 +73,7 @@ class AttemptSearch:
             reused = {session: dict(session.reused) for session in self.places}
             found |= {name: [one] for name, one in self._try_hidden_cases().items()}
             return {
-                name: [_noting_reuse(one, reused[one.session].get(name)) for one in attempts]
+                name: [_noting_reuse(one, reused[one.session]) for one in attempts]
                 for name, attempts in found.items()
             }
         finally:
@@ -178,10 +178,12 @@ class AttemptSearch:
                     break
 
 
-def _noting_reuse(attempt: Attempt, statement: Statement | None) -> Attempt:
-    """Point out the `statement` that took the answer's name, unless the verdict has done so."""
-    at_check = attempt.point is not None and attempt.point.kind == "check"
-    if statement is None or (at_check and not attempt.is_correct):
+def _noting_reuse(attempt: Attempt, reused: Mapping[tuple[str, bool], Statement]) -> Attempt:
+    """Point out the statement that took the answer's name, unless the verdict has done so."""
+    point = attempt.point
+    if point is None or (point.kind == "check" and not attempt.is_correct):
+        return attempt
+    if (statement := reused.get((point.name, point.lenient))) is None:
         return attempt
     note = (
         f"Cell {statement.place} uses the name `{attempt.verdict.id}` again. Your function was "

@@ -15,7 +15,6 @@ from typing import Literal
 from cflesson.checking.asking import Reply, Request
 from cflesson.classroom.running.channel import Launch, LostError, exchange, greet
 from cflesson.classroom.running.explaining import Fault, explained
-from cflesson.classroom.running.files import fitting
 from cflesson.classroom.running.limits import MAX_CHECKS, MOST_SLOWDOWN, STATEMENT_SECONDS
 from cflesson.classroom.running.messages import Call, Report, Resume, Run, Start
 from cflesson.classroom.running.script import Script
@@ -51,14 +50,15 @@ class NotebookSession(ExitStack):
     """`checkpoints` moves through the notebook, and `ask` reaches an answer as it stands there.
 
     `seconds` replaces each answer's and statement's own time limit. `reused` has the statements
-    that took an answer's name for something else. Closing it ends the worker; it can be used again.
+    that took an answer's name for something else, by that name and whether the run was lenient.
+    Closing the session ends its worker; it can be used again.
     """
 
     def __init__(self, script: Script, launch: Launch, seconds: float | None = None) -> None:
         super().__init__()
         self.script, self.launch, self.seconds = script, launch, seconds
-        self.reused: dict[str, Statement] = {}
-        self._start = Start(script.notebook.folder, fitting(script.notebook.files))
+        self.reused: dict[tuple[str, bool], Statement] = {}
+        self._start = Start(script.notebook.folder, script.notebook.files)
         self._banned = {
             s: Fault("error", s.problem, s.quoted) for s in script.statements if s.problem
         }
@@ -105,11 +105,7 @@ class NotebookSession(ExitStack):
 
     def explain(self, reply: Reply, name: str) -> Reply:
         """`reply`, with what the run so far shows about the answer called `name`."""
-        reply = explained(reply, name, self.script, self._faults, self._ran)
-        if too_big := sorted(self.script.notebook.files.keys() - self._start.files.keys()):
-            note = f"There was no room for every file that was handed in, such as `{too_big[0]}`."
-            return replace(reply, notes=(*reply.notes, note))
-        return reply
+        return explained(reply, name, self.script, self._faults, self._ran)
 
     def _changed_checkpoints(self, wanted: Collection[str], lenient: bool) -> Iterator[Checkpoint]:
         seen: set[Checkpoint] = set()
@@ -127,7 +123,8 @@ class NotebookSession(ExitStack):
 
     def _may_differ(self, point: Checkpoint) -> bool:
         """Might the answer have changed since this worker passed `point`?"""
-        if point not in self._passed or (point.kind == "check" and point.name in self.reused):
+        is_restored = (point.name, point.lenient) in self.reused  # Everywhere but at a check.
+        if point not in self._passed or (point.kind == "check" and is_restored):
             return True
         # The statement that holds a check goes on after it.
         since = self._ran[self._passed[point] - (point.kind == "check") :]
@@ -205,7 +202,7 @@ class NotebookSession(ExitStack):
         self._ran.append(statement)
         run = Run(statement, answers, seconds, self.script.outputs.get(statement, 0))
         report = yield from self._until_finished(run, lenient)
-        self.reused |= dict.fromkeys(answers.intersection(report.names), statement)
+        self.reused |= {(name, lenient): statement for name in answers.intersection(report.names)}
         self._faults.pop(statement, None)
         if fault := Fault.of(report, statement):
             self._faults[statement] = fault

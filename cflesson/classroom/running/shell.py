@@ -9,18 +9,10 @@ from tempfile import mkdtemp
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
-from IPython.core.profiledir import ProfileDir
 from IPython.utils.text import SList
 from traitlets.config import Config
 
 from cflesson.classroom.running.statements import MAGICS
-
-
-class _Profile(ProfileDir):
-    """A profile that is only a folder. IPython's own sets permissions, as no sandboxed code may."""
-
-    def check_dirs(self) -> None:
-        pass
 
 
 def start_shell() -> InteractiveShell:
@@ -47,11 +39,9 @@ def start_shell() -> InteractiveShell:
 
     module = sys.modules["__main__"]
     before = dict(vars(module))
-    folder = mkdtemp(prefix=".ipython-")
     shell = Shell.instance(
         config=Config(HistoryManager={"enabled": False}),
-        ipython_dir=folder,
-        profile_dir=_Profile(location=folder),
+        ipython_dir=mkdtemp(prefix=".ipython-"),
         user_module=module,
     )
     vars(module).update(before, exit=sys.exit, quit=sys.exit)

@@ -11,6 +11,7 @@ import linecache
 import os
 import pickle
 import random
+import shutil
 import socket
 import sys
 import threading
@@ -80,6 +81,8 @@ def _prepare_process(scratch: str) -> None:
         sys.modules[package] = None  # type: ignore[assignment]  # Importing it now fails.
     as_in_jupyter = {"display": lambda *_, **__: None, "exit": sys.exit}
     vars(builtins).update(as_in_jupyter, quit=sys.exit, input=refuse_input)
+    # The sandbox lets nobody set permissions, which is no reason for `shutil.copy` to fail.
+    vars(shutil).update(copymode=lambda *_, **__: None, copystat=lambda *_, **__: None)
     # As in IPython, the working directory comes after the standard library and before packages.
     packages = (n for n, entry in enumerate(sys.path) if entry.endswith("-packages"))
     sys.path.insert(next(packages, 0), "")

@@ -25,7 +25,7 @@ class StillWidgetsManager(AsyncLargeFileManager):
     """
 
     async def get(self, path: str, *arguments: Any, **options: Any) -> Any:
-        model = await super().get(path, *arguments, **options)
+        model = await super().get(path, *arguments, **options)  # type: ignore[no-untyped-call]
         if model["type"] == "notebook" and model["content"]:
             sessions = await self.parent.session_manager.list_sessions()  # type: ignore[union-attr]
             if all(session["path"] != model["path"] for session in sessions):

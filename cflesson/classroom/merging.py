@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 
 from cflesson.classroom import stored
 from cflesson.classroom.stored import Cell
@@ -14,7 +14,7 @@ from cflesson.display import render
 
 _VALID_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _LEAST_SHARED = 0.6  # The share of a paragraph's words that another needs, to be a form of it.
-_MOST_LINES = 200  # Looking for a note among a cell's lines takes the cube of their number.
+_MOST_LINES, _MOST_CHARACTERS = 100, 10_000  # How much of a cell is searched for a note.
 
 
 @dataclass(frozen=True)
@@ -102,14 +102,25 @@ class _Merge:
                 fits = (k for k, known in self.handed_out if known == own and k not in places)
                 if fit := next(fits, None):
                     places[fit] = place
-        lost = {k: self._text(k) for k in self.base.fingerprints if k not in places}
-        prose = {
-            place: stored.source(cell)
-            for place, cell in enumerate(self.theirs)
-            if cell["cell_type"] == "markdown" and place not in places.values()
+        lost = {
+            key: self._text(key) or self.latest.texts.get(key, "")
+            for key in self.base.fingerprints
+            if key not in places and not _is_for_answer(key)
         }
-        paragraphs = {k: t for k, t in lost.items() if self._kind(k, t) == "markdown"}
-        return places | _most_alike(paragraphs, prose)
+        # One line of code has too few words to be told from the learner's own.
+        for kind, least_lines in ("markdown", 1), ("code", 3):
+            texts = {
+                key: text
+                for key, text in lost.items()
+                if self._kind(key) == kind and len(text.splitlines()) >= least_lines
+            }
+            edited = {
+                place: stored.source(cell)
+                for place, cell in enumerate(self.theirs)
+                if cell["cell_type"] == kind and place not in places.values()
+            }
+            places |= _most_alike(texts, edited)
+        return places
 
     def _earlier_keys(self) -> dict[str, str]:
         """For each mended cell of a lesson, its key before: such a key is made from the text."""
@@ -160,7 +171,10 @@ class _Merge:
             text = merge_text(before, stored.source(cell), stored.source(course), by_word=prose)
             if text is not None:
                 return [cell | {"id": course["id"], "source": text.splitlines(keepends=True)}]
-        return [course, _remark("your_copy.md"), cell | {"id": None}]
+        # Run All must not repeat a lesson's old code. An answer may rely on an exercise's.
+        if is_disabled := cell["cell_type"] == "code" and stored.is_lesson_key(old):
+            cell = {"cell_type": "raw", "metadata": {}, "source": cell["source"]}
+        return [course, _remark("your_copy.md", is_disabled=is_disabled), cell | {"id": None}]
 
     def _new_stub(self, key: str) -> tuple[list[Cell], str]:
         """A changed stub is shown as text. As code it would replace the answer when it was run."""
@@ -220,9 +234,11 @@ class _Merge:
     def _their_text(self, key: str) -> str:
         return stored.source(self.theirs[self.places[key]]) if key in self.places else ""
 
-    def _kind(self, key: str, text: str) -> str:
+    def _kind(self, key: str) -> str:
         """The type of a cell of `base`, which its fingerprint covers."""
-        as_prose = stored.digest([{"cell_type": "markdown", "source": text}])
+        if key in self.new:
+            return str(self.new[key]["cell_type"])
+        as_prose = stored.digest([{"cell_type": "markdown", "source": self._text(key)}])
         return "markdown" if as_prose == self.base.fingerprints[key] else "code"
 
 
@@ -254,16 +270,17 @@ def _preceding(key: str, keys: list[str], shared: list[str]) -> str | None:
 
 
 def _without_note(cell: Cell, fingerprint: str | None) -> str:
-    """The text that has `fingerprint`, if `cell` is that text with one run of lines added.
+    """The text that has `fingerprint`, if `cell` is that text with one note added.
 
     A record of format 1 has no texts, so this is the only way to tell a note from its paragraph.
+    The note may be a run of lines anywhere, or words at the end.
     """
-    lines = stored.source(cell).split("\n")
-    for start, end in combinations(range(len(lines) + 1), 2) if len(lines) <= _MOST_LINES else ():
-        text = "\n".join(lines[:start] + lines[end:])
-        if stored.digest([cell | {"source": text}]) == fingerprint:
-            return text
-    return ""
+    text = stored.source(cell)[:_MOST_CHARACTERS]
+    lines = text.split("\n")[:_MOST_LINES]
+    cuts = ("\n".join(lines[:i] + lines[j:]) for i, j in combinations(range(len(lines) + 1), 2))
+    starts = (text[: space.start()] for space in re.finditer(r"\s+", text))
+    fits = (t for t in chain(starts, cuts) if stored.digest([cell | {"source": t}]) == fingerprint)
+    return next(fits, "")
 
 
 def _remark(template: str, **values: object) -> Cell:

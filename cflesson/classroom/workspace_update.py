@@ -7,6 +7,7 @@ given. A file is written only if the course has something new for it.
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import cflesson
@@ -47,11 +48,12 @@ def update(workspace: Path, course: Path) -> Changes:
     for original in [] if (workspace / "cflesson" / "course").is_dir() else originals:
         name, new = original.relative_to(course).as_posix(), stored.read(original)
         latest, history = Version.of(new), record.get(name, [])
+        new["metadata"][stored.SEAL] = latest.seal  # A lesson has none until it is handed out.
         for path in _copies(workspace / name, new):
             known_as = path.relative_to(workspace).as_posix()
             try:
                 if not (path.exists() or path.is_symlink()):
-                    write_atomically(path, original.read_bytes())
+                    write_atomically(path, stored.to_bytes(new))
                     changes.added.append(name)
                 elif news := _refresh(path, history, new):
                     changes.refreshed[known_as] = news
@@ -86,7 +88,7 @@ def _refresh(path: Path, history: Sequence[Version], new: Notebook) -> list[str]
         return []
     if not history and theirs["metadata"].get(stored.SEAL) != latest.seal:
         raise CannotError("It differs from the course's. Move it away to get a fresh copy.")
-    base = _base(theirs, set(typed), [*history, latest])
+    base = _base(theirs, history, latest)
     merged = merge(theirs["cells"], base, history, new["cells"])
     if any(typed == list(version.fingerprints.values()) for version in [*history, latest]):
         write_atomically(path, stored.to_bytes(new))
@@ -105,14 +107,25 @@ def _refresh(path: Path, history: Sequence[Version], new: Notebook) -> list[str]
     return merged.news
 
 
-def _base(theirs: Notebook, typed: set[str], versions: Sequence[Version]) -> Version:
+def _base(theirs: Notebook, history: Sequence[Version], latest: Version) -> Version:
     """The version that a notebook was last brought up to.
 
     Its seal says which, and travels with its cells through any save. Where there is no seal that
-    is known, it is the oldest version among those that the cells differ least from.
+    is known, it is the oldest of those that have most of its ids and texts in the same order.
     """
-    sealed = [one for one in versions if one.seal == theirs["metadata"].get(stored.SEAL)]
-    return min(sealed or versions, key=lambda one: len(typed ^ set(one.fingerprints.values())))
+    sealed = [one for one in [*history, latest] if one.seal == theirs["metadata"].get(stored.SEAL)]
+    ids = [str(cell.get("id")) for cell in theirs["cells"]]
+    typed = [stored.digest([cell]) for cell in theirs["cells"]]
+
+    def fit(version: Version) -> tuple[int, int]:
+        cells = version.fingerprints
+        return _in_common(ids, list(cells)), _in_common(typed, list(cells.values()))
+
+    return max(sealed or history, key=fit)
+
+
+def _in_common(first: list[str], second: list[str]) -> int:
+    return sum(block.size for block in SequenceMatcher(None, first, second).get_matching_blocks())
 
 
 def _label(notebook: Notebook, key: str) -> object:

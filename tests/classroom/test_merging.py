@@ -89,6 +89,8 @@ class Term:
                     cells.insert(place + 1, cell("markdown", word, id=word))
             if first := next((line for line in text.split("\n") if line in firsts), None):
                 self.follows[word] = first.split()[0]
+        if self.random.random() < 0.2:
+            notebook["metadata"].pop(stored.SEAL, None)  # As in a lesson from release 0.1.0.
         if self.drops_ids:
             notebook["nbformat_minor"] = 4
             for one in cells:

@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from cflesson.classroom import work_files
 from cflesson.classroom.build.generating import exercise_notebook, solution_notebook
-from cflesson.classroom.marking.checkup import check_workspace
+from cflesson.classroom.marking.checkup import check_paths, check_workspace
 from cflesson.classroom.marking.collecting import collect
 from cflesson.classroom.marking.marker import Marker
 from cflesson.classroom.marking.results import mark_submission
@@ -114,6 +114,17 @@ def test_a_notebook_from_elsewhere_is_handed_in_without_its_outputs(mine, everyw
     cell = new_code_cell(MEANS, outputs=[new_output("stream", text="my private ratings")])
     lay_out(mine, {"notebooks/mine.ipynb": new_notebook(cells=[cell])})
     assert b"private" not in everywhere({"user_means"})[1]["notebooks/mine.ipynb"]
+
+
+def test_just_the_files_that_answers_need_are_handed_in(mine, everywhere):
+    lay_out(mine, WITH_FILES)
+    receipt, packed = everywhere({"user_means"})
+    needed = ["data/axis.txt", "exercises/helpers.py", "exercises/inner.py"]
+    assert packed.keys() == {MANIFEST, ANSWERS, BLANK, "exercises/mine.ipynb", *needed}
+    included, _, left_out = str(receipt).partition("Left out")
+    assert [name for name in needed if name not in included] == []
+    assert "exercises/my_ratings.csv" in left_out
+    assert solved(check_paths([mine / "exercises/mine.ipynb"]).statuses) == {"user_means"}
 
 
 @pytest.mark.parametrize(

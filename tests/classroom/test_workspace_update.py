@@ -52,7 +52,7 @@ def test_a_notebook_that_was_only_opened_and_saved_is_refreshed(course, mine):
     write(mine, a="old prompt", b="...\n", c="end", added_by_shift_enter="")
     write(course, edition=2, prompt="new prompt", answer="...")
     assert list(update(mine, course).refreshed) == [NAME]
-    assert (mine / NAME).read_bytes() == (course / NAME).read_bytes()
+    assert nbformat.read(mine / NAME, 4).cells == nbformat.read(course / NAME, 4).cells
 
 
 def test_an_upgrade_mends_and_adds_around_the_learners_work(course, mine):
@@ -197,11 +197,13 @@ def test_a_link_and_a_files_mode_are_kept(course, mine, tmp_path):
     assert "link to a missing file" in update(mine, course).left[NAME]
 
 
+@pytest.mark.parametrize("note", ["\n\nAsk about this.", " Why?"])
+@pytest.mark.parametrize("key", ["p", "replaced-by-an-editor"])
 @pytest.mark.parametrize("old_record", [False, True])
-def test_a_note_in_a_prompt_and_the_prompts_mend_both_arrive(tmp_path, old_record):
-    def save(folder, text):
+def test_a_note_in_a_prompt_and_the_prompts_mend_both_arrive(tmp_path, old_record, key, note):
+    def save(folder, text, key="p"):
         (folder / "exercises").mkdir(parents=True, exist_ok=True)
-        nbformat.write(new_notebook(cells=[new_markdown_cell(text, id="p")]), folder / NAME)
+        nbformat.write(new_notebook(cells=[new_markdown_cell(text, id=key)]), folder / NAME)
 
     course, mine = tmp_path / "course", tmp_path / "mine"
     save(course, "## 1. Sums\n\nReturn the mean.")
@@ -209,10 +211,10 @@ def test_a_note_in_a_prompt_and_the_prompts_mend_both_arrive(tmp_path, old_recor
     if old_record:
         cells = {NAME: read_record(mine)[NAME][0].fingerprints}
         (mine / ".cflesson/workspace.json").write_text(json.dumps({"format": 1, "cells": cells}))
-    save(mine, "## 1. Sums\n\nReturn the mean.\n\nAsk about this.")
+    save(mine, f"## 1. Sums\n\nReturn the mean.{note}", key)
     save(course, "## 2. Sums\n\nReturn the sum.")
     assert update(mine, course).refreshed == {NAME: ["Changed: 2. Sums"]}
-    assert sources(mine) == ["## 2. Sums\n\nReturn the sum.\n\nAsk about this."]
+    assert sources(mine) == [f"## 2. Sums\n\nReturn the sum.{note}"]
 
 
 def test_where_both_changed_the_same_line_both_cells_are_kept(course, mine):
@@ -222,3 +224,15 @@ def test_where_both_changed_the_same_line_both_cells_are_kept(course, mine):
     new, remark, *rest = sources(mine)
     assert (new, rest) == ("new prompt", ["my prompt", "...", "end"])
     assert "your edited copy" in remark
+
+
+def test_an_edited_copy_of_a_lessons_mended_code_no_longer_runs(course, mine):
+    shutil.rmtree(mine)
+    write(course, **{"0000000a-1": "overwrite(sample)"})
+    update(mine, course)
+    write(mine, **{"0000000a-1": "overwrite('my file')"})
+    write(course, **{"0000000b-1": "read(sample)"})
+    update(mine, course)
+    cells = nbformat.read(mine / NAME, 4).cells
+    assert [cell.source for cell in cells if cell.cell_type == "code"] == ["read(sample)"]
+    assert cells[-1].source == "overwrite('my file')"

@@ -37,7 +37,7 @@ class Checkup:
         return {verdict.id: verdict.status for verdict in self.verdicts}
 
     @property
-    def records(self) -> list[dict[str, str | int]]:
+    def records(self) -> list[dict[str, str | float]]:
         """What `--json` prints."""
         return [
             {

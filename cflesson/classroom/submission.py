@@ -29,7 +29,7 @@ from cflesson.classroom.work_files import (
 )
 from cflesson.classroom.workspace_update import material
 from cflesson.course.catalogue import edition
-from cflesson.display import escape_controls, render
+from cflesson.display import render
 from cflesson.errors import CannotError
 
 FORMAT = 2
@@ -85,8 +85,9 @@ def submit(folder: Path, file: Path) -> Receipt:
 def _read(folder: Path) -> SavedWork:
     work = read_workspace(folder)
     if work.problems:
-        problems = escape_controls(" ".join(work.problems))
-        raise CannotError(f"{problems} Mend it, or move it out of exercises/, and submit again.")
+        raise CannotError(
+            f"{' '.join(work.problems)} Mend it, or move it out of exercises/, and submit again."
+        )
     if not work.notebooks:
         raise CannotError(f"There are no notebooks in {folder / 'exercises'} to hand in.")
     if len(work.notebooks) > MAX_NOTEBOOKS:

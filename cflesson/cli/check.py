@@ -33,5 +33,5 @@ def check(
     elif checkup.lessons:
         print(checkup)
     if checkup.problems:
-        raise CannotError(escape_controls(" ".join(checkup.problems)))
+        raise CannotError(" ".join(checkup.problems))
     raise typer.Exit(0 if all(verdict.status == "correct" for verdict in checkup.verdicts) else 1)

@@ -17,7 +17,7 @@ from cflesson.classroom.marking.results import mark_submission
 from cflesson.classroom.marking.unpacking import unpack
 from cflesson.classroom.submission import ANSWERS, MANIFEST, submit
 from cflesson.classroom.workspace_update import material
-from cflesson.course.catalogue import edition, lessons
+from cflesson.course.catalogue import edition, exercises, lessons
 
 LESSON = lessons()[0]
 BLANK = f"exercises/{LESSON.name}.ipynb"
@@ -162,3 +162,13 @@ def test_an_earlier_submission_is_never_packed(mine):
     lay_out(mine, {"a.ipynb": ["AXIS = len(open('old.zip', 'rb').read(1))", MEANS[:-2] + "AXIS)"]})
     submit(mine, mine / "old.zip")
     assert submit(mine, mine / "new.zip").files == []
+
+
+def test_answers_in_a_save_as_copy_and_in_its_original_all_count(mine, tmp_path):
+    for name, exercise in {BLANK: "sparsity", "exercises/Copy1.ipynb": "user_means"}.items():
+        notebook = exercise_notebook(LESSON, edition())
+        (answer,) = (cell for cell in notebook.cells if cell.id == f"{exercise}-answer")
+        answer.source = exercises()[exercise].source
+        lay_out(mine, {name: notebook})
+    submit(mine, tmp_path / "class/ada.zip")
+    assert graded(tmp_path / "class") == [("two files", {"sparsity", "user_means"})]

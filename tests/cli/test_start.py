@@ -40,3 +40,15 @@ def test_a_stray_argument_makes_no_folder(tmp_path, rest):
     result = subprocess.run([*START, "my", *rest], cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, "Did not expect" in result.stderr) == (2, True)
     assert not list(tmp_path.iterdir())
+
+
+def test_it_says_what_it_left_and_prints_names_as_text(tmp_path):
+    subprocess.run([*START, tmp_path, "--no-launch"], check=True)
+    lesson = min((tmp_path / "exercises").iterdir())
+    notebook = json.loads(lesson.read_bytes())
+    notebook["metadata"]["cflesson"]["edition"] = "\x1b[2J"
+    notebook["cells"][0]["source"] = "My notes"
+    lesson.write_text(json.dumps(notebook))
+    result = subprocess.run([*START, tmp_path, "--no-launch"], capture_output=True, text=True)
+    said = f"Left as it is: exercises/{lesson.name}. Your work in it is on edition \\x1b[2J,"
+    assert said in result.stdout

@@ -1,15 +1,18 @@
 """`cflesson recommend`."""
 
 import re
+import shlex
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from cflesson.errors import CannotError
 
+if TYPE_CHECKING:
+    from cflesson.recsys.reading.errors import Option
+
 _Text = str | None
-_QUOTED = r"""(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
 
 
 def _option(meaning: str) -> Any:
@@ -31,9 +34,10 @@ def recommend(
         list[str] | None, _option("A column or row to leave out. Repeatable.")
     ] = None,
     keep: Annotated[
-        list[str] | None, _option("A column or row that only looks like an average. Repeatable.")
+        list[str] | None, _option("A column, row or value that does count as ratings. Repeatable.")
     ] = None,
     blank: Annotated[list[str] | None, _option('Another way of writing "not rated".')] = None,
+    repeats: Annotated[_Text, _option("last, first, mean, sum or separate, for repeats.")] = None,
     lookalikes: Annotated[_Text, _option("merge or keep labels such as Al and al.")] = None,
     sheet: Annotated[_Text, _option("The sheet of a workbook.")] = None,
     sep: Annotated[_Text, _option("What separates the cells.")] = None,
@@ -47,15 +51,19 @@ def recommend(
     Most files need only --user. If one is unclear, the message names the option that settles it.
     """
     given = {name: _as_typed(value) for name, value in locals().items() if value is not None}
+    from cflesson.display import escape_controls
     from cflesson.recsys.reading import recommend_from
+    from cflesson.recsys.reading.errors import ReadError
 
     for name, value in given.items():
         if name.endswith("_column") and value.isdecimal():
             given[name] = int(value)
     try:
         print(recommend_from(given.pop("file"), **given))
-    except ValueError as error:
-        raise CannotError(_as_flags(str(error))) from error
+    except ReadError as error:
+        raise CannotError(error.message(_as_flag)) from error
+    except (ValueError, OSError) as error:
+        raise CannotError(escape_controls(str(error))) from error
 
 
 def _as_typed(value: Any) -> Any:
@@ -68,15 +76,17 @@ def _as_typed(value: Any) -> Any:
     return list(map(_as_typed, value)) if isinstance(value, list) else value
 
 
-def _as_flags(message: str) -> str:
-    """The library's advice, such as `blank=['x']`, as it would be typed here: `--blank 'x'`."""
-    names = "|".join(recommend.__annotations__)
-    advice = rf"""(?<= )({names})=(?:\[((?:{_QUOTED}(?:, )?)+)\]|("\S*?"|\d+))?"""
-    return re.sub(advice, _as_flag, message)
+def _as_flag(option: "Option") -> str:
+    """`option` as it is typed here: `blank=["x", "y"]` is `--blank x --blank y`."""
+    flag = f"--{option.name.replace('_', '-')}"
+    if option.value is None:
+        return flag
+    values = option.value if isinstance(option.value, list) else [option.value]
+    return " ".join(
+        f"{flag} {_quoted(value) if isinstance(value, str) else value}" for value in values
+    )
 
 
-def _as_flag(found: re.Match[str]) -> str:
-    flag = f"--{found[1].replace('_', '-')}"
-    values = re.findall(rf"{_QUOTED}|\d+", found[2] or found[3] or "")
-    typed = " ".join(f"{flag} {value}" for value in values) or flag
-    return f"{typed} (the option is repeated for each)" if len(values) > 1 else typed
+def _quoted(value: str) -> str:
+    """Double quotes work in every shell, also on Windows, unless the value has signs like `$`."""
+    return shlex.quote(value) if re.search(r'["$`!\\]', value) else f'"{value}"'

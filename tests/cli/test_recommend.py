@@ -47,7 +47,7 @@ def test_columns_go_by_name_or_number(run):
     [
         (RATINGS, [], r"with --user\. Its 2 users include 7, 8"),
         (RATINGS, ["--user", "9"], "no user '9'"),
-        (f"{RATINGS}9,Up,x", ["--user", "7"], r"Line 7.* --blank 'x'\.$"),
+        (f"{RATINGS}9,Up,x", ["--user", "7"], r'Line 7.* --blank "x"\.$'),
         ("user,item,wie\n7,Up,1", [], r'with --rating-column\..* --layout "wide"'),
         (",Al,Bo\nUp,1,2", ["--user", "Al"], "'Al' is read as an item. Try --layout .transposed"),
         ("Up,Al,1\nUp,Bo,2", ["--user", "Al"], "Try --user-column 2 and --item-column 1"),
@@ -68,9 +68,7 @@ def test_every_option_that_a_message_can_name_is_a_flag():
 
 @pytest.mark.parametrize("arguments", [[], ["--ignore", "By [1],Who's pick"]])
 def test_several_names_to_ignore_repeat_the_option(run, arguments):
-    with pytest.raises(
-        CannotError, match=r"""--ignore 'By \[1\]' --ignore "Who's pick" .*repeat"""
-    ):
+    with pytest.raises(CannotError, match=r"""--ignore "By \[1\]" --ignore "Who's pick"\."""):
         run("Book,By [1],Who's pick,Al,Bo\nEmma,Austen,Al,4,5", *arguments)
 
 
@@ -79,3 +77,11 @@ def test_accents_are_understood_in_any_locale(run, accent):
     text = "Name,Elf,Up,Durée\nZoé,5,,90\nAl,4,2,80"
     shown = run(text, "--user", f"Zo{accent}", "--ignore", f"Dur{accent}e")
     assert "Read 3 ratings" in shown and "Recommended for Zoé" in shown
+
+
+def test_terminal_escapes_are_printed_as_text(run):
+    text = RATINGS.replace("[red]", "\x1b[2J").replace("8,", "\x1b[8m,")
+    shown = run(text, "--user", "7")
+    assert r"\x1b[2JHeat" in shown and "\x1b" not in shown
+    with pytest.raises(CannotError, match=r"include 7, \\x1b\[8m\.$"):
+        run(text)

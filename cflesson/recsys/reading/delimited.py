@@ -12,17 +12,30 @@ import numpy as np
 import pandas as pd
 
 from cflesson.recsys.arrays import Ints
+from cflesson.recsys.reading.errors import Option, ReadError, advice
 from cflesson.recsys.reading.grid import HEAD, Grid, check_cells
 from cflesson.recsys.reading.options import Options
 
 MOST_CELLS = 150_000_000
+_ENCODINGS = ["UTF-8", "UTF-16", "Windows-1252"]
 _SEPARATORS = "\t;,|: "  # A line that has two of these is cut at the earlier.
 _UNIT_SEPARATOR = "\x1f"
 _QUOTES = "Put a cell that holds the separator in quotes, and close every quote."
 
 
 def read_delimited(content: bytes, options: Options) -> Grid:
-    text = _decode(content, options.get("encoding"))
+    encodings = [options["encoding"]] if "encoding" in options else _ENCODINGS
+    readings = charset_normalizer.from_bytes(content, cp_isolation=encodings)
+    # The shortest is UTF-8 where that is valid. `best()` can turn its "−" into three letters.
+    decoded = min(readings, key=lambda reading: len(str(reading)), default=None)
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise ReadError(
+            f"It is not text in {' or '.join(encodings)}. ",
+            *advice(
+                'Save it as "CSV UTF-8", or name its encoding, as in {}.',
+                Option("encoding", "cp1251"),
+            ),
+        )
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     separator = options.get("sep") or _sniff(text)
     if len(separator) > 1:
@@ -51,17 +64,6 @@ def read_delimited(content: bytes, options: Options) -> Grid:
     return Grid.of(table.to_numpy(), lines, separator)
 
 
-def _decode(content: bytes, encoding: str | None) -> str:
-    choices = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    match = charset_normalizer.from_bytes(content, cp_isolation=choices).best()
-    if match is None or "\0" in (text := str(match)):
-        raise ValueError(
-            f"It is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as "
-            '"CSV UTF-8", or name its encoding, as in encoding="cp1251".'
-        )
-    return text
-
-
 def _first_lines(text: str) -> list[str]:
     return [line[0] for line in islice(re.finditer(r".*\S.*", text), HEAD)]
 
@@ -70,10 +72,11 @@ def _sniff(text: str) -> str:
     """Each line has a vote, so that a title or a short row does not decide."""
     sniffer, votes = csv.Sniffer(), Counter[str]()
     sniffer.preferred = list(_SEPARATORS)
-    for line in _first_lines(text):
+    for line in (lines := _first_lines(text)):
         with suppress(csv.Error):
             votes[sniffer.sniff(line[:300], _SEPARATORS).delimiter] += 1
-    return max(_SEPARATORS, key=votes.__getitem__).replace(":", "::")
+    best = max(_SEPARATORS, key=lambda mark: (votes[mark], sum(mark in line for line in lines)))
+    return best.replace(":", "::")
 
 
 def _starting_lines(text: str, separator: str) -> Ints:

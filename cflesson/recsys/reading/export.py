@@ -10,8 +10,9 @@ import pandas as pd
 
 from cflesson.display import render
 from cflesson.recsys import datasets
+from cflesson.recsys.reading.errors import Option, ReadError, advice, naming
 from cflesson.recsys.reading.grid import Grid
-from cflesson.recsys.reading.options import Options, PathLike, naming
+from cflesson.recsys.reading.options import Options, PathLike
 from cflesson.recsys.reading.personal import Personal, find_personal, read_personal
 from cflesson.recsys.reading.reader import open_grid
 from cflesson.recsys.reading.titles import Catalogue, Match, split_year
@@ -69,10 +70,13 @@ def match_export(
     with naming(path):
         _, grid = open_grid(path, options)
         if (layout := find_personal(grid, options)) is None:
-            raise ValueError(
-                "It is not a Letterboxd or IMDb export, nor a list with just the columns Title, "
-                "Year and Rating. Leave other columns out with ignore=. For the ratings of many "
-                "people, use cf.read_ratings."
+            raise ReadError(
+                *advice(
+                    "It is not a Letterboxd or IMDb export, nor a list with just the columns "
+                    "Title, Year and Rating. Leave other columns out with {}. For the ratings of "
+                    "many people, use cf.read_ratings.",
+                    Option("ignore"),
+                )
             )
         return export_in(grid, layout, out_of, options)
 
@@ -81,9 +85,11 @@ def export_in(grid: Grid, layout: Personal, out_of: float | None, options: Optio
     films = read_personal(grid, layout, options)
     top = out_of or (10 if layout.site == "IMDb" else HIGHEST)
     if len(odd := films.loc[~films["rating"].between(0, top), "rating"]):
-        raise ValueError(
+        fitting = Option("out_of", 10 if odd.max() <= 10 else 100)
+        raise ReadError(
             f"The rating on line {odd.index[0]} is {odd.iloc[0]:g}, which is not from 0 to "
-            f"{top:g}. Mend it, or give the top of your scale, as in out_of=10."
+            f"{top:g}. ",
+            *advice("Mend it, or give the top of your scale, as in {}.", fitting),
         )
     films["rating"] = (films["rating"] * HIGHEST / top).clip(lower=LOWEST)
     found = pd.DataFrame(map(_look_up, films.to_dict("records")), films.index)

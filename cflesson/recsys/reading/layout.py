@@ -4,13 +4,18 @@ import re
 from dataclasses import dataclass
 
 from cflesson.recsys.reading import names
+from cflesson.recsys.reading.errors import Option, ReadError, advice
 from cflesson.recsys.reading.grid import Grid
-from cflesson.recsys.reading.options import Options
-from cflesson.recsys.reading.values import is_blank, is_number
+from cflesson.recsys.reading.options import IF_LONG, Options
+from cflesson.recsys.reading.row_labels import leading_texts, unnamed_labels, whole_name
+from cflesson.recsys.reading.values import is_blank, is_number, is_time, is_word
 
 _NEEDED = ("user", "item", "rating")
-NAME_THE_COLUMNS = "user_column=, item_column= and rating_column="
-_IF_PERSONAL = " If it lists your own films, leave out all but Title, Year and Rating with ignore=."
+_WIDE = Option("layout", "wide")
+_IF_PERSONAL = advice(
+    " If it lists your own films, leave out all but Title, Year and Rating with {}.",
+    Option("ignore"),
+)
 
 
 @dataclass(frozen=True)
@@ -28,10 +33,14 @@ class Long:
 
 @dataclass(frozen=True)
 class Wide:
-    """A matrix. `labels` is the column that names each row, and `down` says what a row is."""
+    """A matrix. `down` says what a row is, and `header` is the row above the first.
+
+    `labels` are the columns that together name a row. With none, rows go by their line numbers.
+    """
 
     header: int
-    labels: int
+    names: list[str]
+    labels: list[int]
     down: str
     sure: bool = True
 
@@ -56,16 +65,22 @@ def _start(grid: Grid, options: Options) -> int:
     """The first row of the table. Titles and notes above it fill only a cell or two."""
     if line := options.get("header"):
         if line not in grid.lines[: len(grid.head)]:
-            raise ValueError(f"header={line} is not one of the first lines with anything on it.")
+            raise ReadError(
+                Option("header", line), " is not one of the first lines that hold text."
+            )
         return int(grid.lines.searchsorted(line))
+    bare_matrix = line == 0 and options.get("layout") in ("wide", "transposed")
     for place, row in enumerate(grid.head):
+        if bare_matrix and any(map(is_number, row)):  # Its first row may have only one rating.
+            return place
         if sum(map(bool, row[1:])) >= 2 and not row[0].startswith("# "):
             return place
     if not grid.head:
         raise ValueError("It is empty.")
-    raise ValueError(
+    raise ReadError(
         f"No line has three cells, for a user, an item and a rating; line {grid.lines[0]} is read "
-        f'as {grid.head[0][:2]}. If the cells are separated by something else, say so: sep=";".'
+        f"as {grid.head[0][:2]}. ",
+        *advice("If something else separates the cells, name it, as in {}.", Option("sep", ";")),
     )
 
 
@@ -96,7 +111,9 @@ def _numbered(grid: Grid, options: Options) -> dict[str, int]:
     numbers = {role: n for role, n in _chosen(options).items() if isinstance(n, int)}
     for role, number in numbers.items():
         if number not in grid.columns:
-            raise ValueError(f"{role}_column={number} holds nothing. Columns count from 1.")
+            raise ReadError(
+                Option(f"{role}_column", number), " holds nothing. Columns count from 1."
+            )
     return {role: grid.columns.tolist().index(number) for role, number in numbers.items()}
 
 
@@ -104,13 +121,20 @@ def _long(grid: Grid, row: int, options: Options) -> Long:
     header, roles = grid.head[row], _numbered(grid, options)
     for role in (role for role in _NEEDED if role not in roles):
         claims = [place for place in _claims(role, header, options) if place not in roles.values()]
+        if role == "rating" and not claims and "rating_column" not in options:
+            amounts = (n for n, name in enumerate(header) if names.key(name) in names.AMOUNTS)
+            claims = [place for place in amounts if place not in roles.values()]
         if len(claims) != 1:
             shown = ", ".join(repr(name[:30]) for name in header[:12] if name)
-            raise ValueError(
+            raise ReadError(
                 f"{'More than one' if claims else 'None'} of the columns on line "
-                f"{grid.lines[row]} ({shown}) looks like the {role}. Give its name or number with "
-                f'{role}_column=. If each column is an item, pass layout="wide".'
-                + (_IF_PERSONAL if role == "user" and not claims else "")
+                f"{grid.lines[row]} ({shown}) looks like the {role}. ",
+                *advice(
+                    "Give its name or number with {}. If each column is an item, pass {}.",
+                    Option(f"{role}_column"),
+                    _WIDE,
+                ),
+                *(_IF_PERSONAL if role == "user" and not claims else ()),
             )
         roles[role] = claims[0]
     return Long(row, header, roles)
@@ -148,19 +172,29 @@ def _headless(grid: Grid, row: int, options: Options, *, told: bool) -> Long:
     """With no header, the order is MovieLens's: user, item, rating, and perhaps a time."""
     roles = {"user": 0, "item": 1, "rating": 2} | _numbered(grid, options)
     rows, width = grid.head[row:], len(grid.columns)
-    timed = width == 4 and 3 not in roles.values() and all(_is_time(cells[3]) for cells in rows)
+    timed = (
+        width == 4
+        and 3 not in roles.values()
+        and all(is_time(r[3]) or is_blank(r[3]) for r in rows)
+    )
     if not told and ((width > 3 and not timed) or _may_be_otherwise(rows, timed=timed)):
-        raise ValueError(
+        raise ReadError(
             f"Line {grid.lines[row]} does not look like a header, and without one it is not clear "
-            f"which column is which. Add one, or give their numbers with {NAME_THE_COLUMNS}. If "
-            'that line names the items of a matrix, pass layout="wide".'
+            "which column is which.",
+            *IF_LONG,
+            *advice(
+                " For a matrix, pass {} and either {}, if that line names the items, or {}.",
+                _WIDE,
+                Option("header", int(grid.lines[row])),
+                Option("header", 0),
+            ),
         )
-    header = [f"column {number}" for number in grid.columns]
-    return Long(row - 1, header, roles | ({"timestamp": 3} if timed else {}), sure=told)
+    roles |= {"timestamp": 3} if timed else {}
+    return Long(row - 1, _numbered_names(grid), roles, sure=told)
 
 
-def _is_time(text: str) -> bool:
-    return is_blank(text) or bool(re.match(r"\d{9}|\d+[-/.]\d+[-/.]\d", text))
+def _numbered_names(grid: Grid) -> list[str]:
+    return [f"column {number}" for number in grid.columns]
 
 
 def _may_be_otherwise(rows: list[list[str]], *, timed: bool) -> bool:
@@ -180,23 +214,66 @@ def _first_word(corner: str) -> str:
 
 
 def _wide(grid: Grid, row: int, options: Options) -> Wide:
-    header = [_first_word(name) for name in grid.head[row]]
     told = {"wide": "user", "transposed": "item"}.get(options.get("layout", ""))
+    if _has_header(grid, row, options):
+        header = grid.head[row]
+    else:
+        header, row = _numbered_names(grid), row - 1
+    body = grid.head[row + 1 :]
+    if told and told in _chosen(options):
+        return Wide(row, header, _chosen_labels(grid, header, told, options), told)
+    titles = [_first_word(name) for name in header]
     # pandas may write the name of the columns in the corner, and that of the rows below it.
-    for below in grid.head[row + 1 : row + 2]:
-        if not any(below[1:]) and _names_a_side(below[0], grid, row + 1):
-            header[0] = below[0]
+    if body and not any(body[0][1:]) and _names_a_side(body[0][0], grid, row + 1):
+        titles[0] = body[0][0]
+    texts = leading_texts(header, body, options)
     for down in [told] if told else ["user", "item"]:
         # A film may be called "Her Name" or "The Reader", but its column holds numbers.
-        for place in names.columns_for(down, header):
-            numeric = all(is_number(r[place]) or is_blank(r[place]) for r in grid.head[row + 1 :])
-            if place == 0 or not numeric or names.key(header[place]).endswith(("user", "id")):
-                return Wide(row, place, down)
-    firsts = [cells[0] for cells in grid.head[row + 1 :] if cells[0]]
-    if header[0] and not told and firsts and all(map(is_number, firsts)):
-        raise ValueError(
-            f'The numbers under {header[0]!r} could be users or ratings. Pass layout="wide" if '
-            "they are the users of a matrix. If each line is one rating, say which column is "
-            f"which with {NAME_THE_COLUMNS}."
+        for place in names.columns_for(down, titles):
+            numeric = all(is_number(r[place]) or is_blank(r[place]) for r in body)
+            if place == 0 or not numeric or names.key(titles[place]).endswith(("user", "id")):
+                return Wide(row, header, whole_name(place, header, texts), down)
+    place = unnamed_labels(header, body, texts, options)
+    return Wide(row, header, whole_name(place, header, texts), told or "user", sure=bool(told))
+
+
+def _has_header(grid: Grid, row: int, options: Options) -> bool:
+    """Does this first row of a matrix name the columns? A row of words alone always does."""
+    filled = [cell for cell in grid.head[row][1:] if not is_blank(cell)]
+    if options.get("header") == 0:
+        return bool(filled) and all(is_word(cell, options) for cell in filled)
+    if "header" not in options and _looks_like_ratings(grid, row, filled):
+        raise ReadError(
+            f"Line {grid.lines[row]} looks like ratings, not like names. ",
+            *advice(
+                "If the matrix has no header, pass {}. If that line is its header, pass {}.",
+                Option("header", 0),
+                Option("header", int(grid.lines[row])),
+            ),
         )
-    return Wide(row, 0, told or "user", sure=bool(told))
+    return True
+
+
+def _looks_like_ratings(grid: Grid, row: int, cells: list[str]) -> bool:
+    """Items may be numbered, but with whole numbers, and small ones come in order."""
+    corner = grid.head[row][0]
+    if (
+        not corner
+        or _names_a_side(_first_word(corner), grid, row)
+        or not all(map(is_number, cells))
+    ):
+        return False
+    if not all(re.fullmatch(r"\d+(\.0)?", cell) for cell in cells):
+        return True
+    numbers = list(map(float, cells))
+    return max(numbers, default=0) <= 10 and numbers != sorted(set(numbers))
+
+
+def _chosen_labels(grid: Grid, header: list[str], down: str, options: Options) -> list[int]:
+    if (column := _chosen(options)[down]) == 0:
+        return []
+    if isinstance(column, int):
+        return [_numbered(grid, options)[down]]
+    if len(claims := _claims(down, header, options)) != 1:
+        raise ReadError(Option(f"{down}_column", column), " is not the name of exactly one column.")
+    return claims

@@ -6,14 +6,18 @@ import numpy as np
 import pandas as pd
 
 from cflesson.recsys.reading import names, values
+from cflesson.recsys.reading.errors import Option, ReadError, advice
 from cflesson.recsys.reading.grid import Grid
 from cflesson.recsys.reading.layout import Long
-from cflesson.recsys.reading.options import Options, refuse, to_ignore
+from cflesson.recsys.reading.options import Options, listed, refuse, to_ignore
 
 
 def read_long(grid: Grid, layout: Long, options: Options) -> pd.DataFrame:
     """The rows that have a rating, indexed by line."""
-    refuse(options, ["keep"], "a table with a row for each rating")
+    if not all(map(values.is_number, listed(options, "keep"))):
+        refuse(options, ["keep"], "a table with a row for each rating")
+    if options.get("repeats") == "separate":
+        raise ReadError(Option("repeats", "separate"), " applies only to the names in a matrix.")
     if len(set(layout.roles.values())) < len(layout.roles):
         raise ValueError("The user, the item and the rating must be three different columns.")
     if "header" not in options:
@@ -30,7 +34,7 @@ def read_long(grid: Grid, layout: Long, options: Options) -> pd.DataFrame:
             table[name] = pd.Index(ratings[rated], copy=False)
         elif name == "timestamp":
             at = partial(where, lines, layout.names[place])
-            table[name] = values.times(body.cells[rated, place], at, options)
+            table[name] = values.times(body.cells[rated, place], layout.names[place], at, options)
         else:
             table[name] = values.ids(body.cells[rated, place])
     return pd.DataFrame(table, index=lines, copy=False)
@@ -51,11 +55,15 @@ def refuse_overflow(body: Grid, header: list[str]) -> None:
 
 
 def _refuse_ratings_above(grid: Grid, layout: Long) -> None:
+    named = layout.names is grid.head[layout.header]
     for line, row in zip(grid.lines, grid.head[: layout.header + 1], strict=False):
         if row is not layout.names and values.is_number(row[layout.roles["rating"]]):
-            raise ValueError(
-                f"Line {line} looks like a rating, but is incomplete or stands above the header. "
-                "Mend it or, to skip all above the header, give the header's line with header=."
+            first = int(grid.lines[layout.header])
+            raise ReadError(
+                f"Line {line} looks like a rating, but is incomplete or stands above the header. ",
+                *advice(
+                    "Mend it or, to skip it, pass {}.", Option("header", first if named else 0)
+                ),
             )
 
 

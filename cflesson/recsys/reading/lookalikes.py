@@ -4,10 +4,15 @@ import unicodedata
 
 import pandas as pd
 
+from cflesson.recsys.reading.errors import Option, ReadError, advice
 from cflesson.recsys.reading.names import key
 from cflesson.recsys.reading.options import Options
 
-_ADVICE = 'Pass lookalikes="merge" if these are the same, or lookalikes="keep" if they are not.'
+_ADVICE = advice(
+    "Pass {} if these are the same, or {} if they are not.",
+    Option("lookalikes", "merge"),
+    Option("lookalikes", "keep"),
+)
 _TYPOGRAPHY = str.maketrans("\u2018’“”–—", "''\"\"--")
 
 
@@ -26,9 +31,10 @@ def _remakes(items: pd.Series, years: pd.Series, options: Options) -> pd.Series:
     if not remade.any() or options.get("lookalikes") == "merge":
         return items
     if "lookalikes" not in options:
-        raise ValueError(
+        raise ReadError(
             f"The item {items[remade].iloc[0]!r} on line {items[remade].index[0]} comes with "
-            f"more than one year. {_ADVICE}"
+            "more than one year. ",
+            *_ADVICE,
         )
     return items.mask(remade, items + " (" + years.astype("str") + ")")
 
@@ -45,9 +51,10 @@ def _spellings(labels: pd.Series, options: Options) -> pd.Series:
     }
     if rarer and "lookalikes" not in options:
         first = labels[labels.isin(rarer)]
-        raise ValueError(
+        raise ReadError(
             f"Line {first.index[0]} has the {labels.name} {first.iloc[0]!r}, and the file also has "
-            f"{rarer[first.iloc[0]]!r}. {_ADVICE}"
+            f"{rarer[first.iloc[0]]!r}. ",
+            *_ADVICE,
         )
     return labels.map(rarer).fillna(labels) if rarer else labels
 

@@ -4,7 +4,8 @@ import pandas as pd
 
 from cflesson.recsys.reading import values
 from cflesson.recsys.reading.delimited import read_delimited
-from cflesson.recsys.reading.options import Options, naming
+from cflesson.recsys.reading.errors import naming
+from cflesson.recsys.reading.options import Options
 
 _FORMS: dict[str, Options] = {
     "movies.csv": {"sep": ","},

@@ -1,17 +1,22 @@
-"""The arguments that settle what a file leaves open, and the error that asks for one."""
+"""The arguments that settle what a file leaves open."""
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Literal, TypedDict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, TypedDict, get_args
 
-from cflesson.recsys.options import one_of
+from cflesson.display import escape_controls
+from cflesson.recsys.reading.errors import Option, ReadError, advice
 from cflesson.recsys.reading.grid import tidy
 
 PathLike = str | os.PathLike[str]
 Layout = Literal["long", "wide", "transposed"]
+Repeats = Literal["first", "last", "mean", "sum", "separate"]
+Listing = Literal["ignore", "keep", "blank"]
+IF_LONG = advice(
+    " If each line is one rating, say which column is which with {}, {} and {}.",
+    *(Option(f"{role}_column") for role in ("user", "item", "rating")),
+)
 
 
 class Options(TypedDict, total=False):
@@ -23,8 +28,9 @@ class Options(TypedDict, total=False):
     rating_column: str | int
     header: int
     ignore: Sequence[str]
-    keep: Sequence[str]
-    blank: Sequence[str]
+    keep: Sequence[str | float]
+    blank: Sequence[str | float]
+    repeats: Repeats
     lookalikes: Literal["merge", "keep"]
     sheet: str
     sep: str
@@ -40,25 +46,53 @@ def check(options: Options) -> None:
             f"There is no option {unknown[0]!r}. "
             f"The options are: {', '.join(Options.__annotations__)}."
         )
-    one_of("layout", options.get("layout", "long"), ("long", "wide", "transposed"))
-    one_of("lookalikes", options.get("lookalikes", "keep"), ("merge", "keep"))
-    one_of("decimal", options.get("decimal", "."), (".", ","))
+    check_choice("layout", options.get("layout", "long"), get_args(Layout))
+    check_choice("repeats", options.get("repeats", "last"), get_args(Repeats))
+    check_choice("lookalikes", options.get("lookalikes", "keep"), ("merge", "keep"))
+    check_choice("decimal", options.get("decimal", "."), (".", ","))
 
 
-def listed(given: Sequence[object] | str) -> list[str]:
+def check_choice(name: str, value: str, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise ReadError(
+            Option(name, str(value)), f" is not one of {', '.join(map(repr, choices))}."
+        )
+
+
+def listed(options: Options, name: Listing) -> list[str]:
     """`ignore="Age"` means the same as `ignore=["Age"]`, and `blank=0` as `blank=["0"]`."""
-    return list(map(str, [given] if isinstance(given, str | int | float) else given))
+    given = options.get(name, ())
+    return list(
+        map(str, given if isinstance(given, Iterable) and not isinstance(given, str) else [given])
+    )
+
+
+def adding(options: Options, name: Listing, more: Iterable[str]) -> Option:
+    """The option with `more` after what it has, so that following advice undoes no earlier one."""
+    return Option(name, list(dict.fromkeys([*listed(options, name), *more])))
+
+
+def folded(label: str) -> str:
+    """`label` as it is compared with a name in an option, which may be copied from a message."""
+    return escape_controls(tidy(label)).casefold()
+
+
+def named_in(options: Options, name: Listing) -> set[str]:
+    return set(map(folded, listed(options, name)))
 
 
 def to_ignore(options: Options, present: Iterable[str], key: Callable[[str], str]) -> set[str]:
     """The `key` of each name to leave out, all of which must be among those `present`."""
-    wanted = {key(tidy(name)): name for name in listed(options.get("ignore", ()))}
+    wanted = {key(tidy(name)): name for name in listed(options, "ignore")}
     known = set(map(key, present)) if wanted else set()
     if missing := [name for spelt, name in wanted.items() if spelt not in known]:
         parts = re.split(r"\s*[,;]\s*", missing[0])
-        raise ValueError(
-            f"There is nothing called {missing[0]!r} to ignore. Spell each name as the file does, "
-            f"and give several one by one, as in ignore={parts if parts[1:] else ['Age', 'Total']}."
+        raise ReadError(
+            f"There is nothing called {missing[0]!r} to ignore. ",
+            *advice(
+                "Spell each name as the file does, and give several one by one, as in {}.",
+                Option("ignore", parts if parts[1:] else ["Age", "Total"]),
+            ),
         )
     return set(wanted)
 
@@ -66,13 +100,4 @@ def to_ignore(options: Options, present: Iterable[str], key: Callable[[str], str
 def refuse(options: Options, idle: Iterable[str], kind: str) -> None:
     """Refuse the options that would do nothing to a file of this `kind`."""
     if given := [name for name in idle if name in options]:
-        raise ValueError(f"It is read as {kind}, to which {given[0]}= does not apply.")
-
-
-@contextmanager
-def naming(path: PathLike) -> Iterator[None]:
-    """Put the file's name before the message, and leave this package's stack out of it."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{Path(path).name}: {error}") from None
+        raise ReadError(f"It is read as {kind}, to which ", Option(given[0]), " does not apply.")

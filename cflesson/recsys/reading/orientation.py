@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from cflesson.recsys.reading.errors import Advice, Option, ReadError, advice
 from cflesson.recsys.reading.grid import HEAD
 from cflesson.recsys.reading.layout import Long, Wide
 from cflesson.recsys.reading.titles import split_year
@@ -11,18 +12,21 @@ def refuse_films_as_users(ratings: pd.DataFrame, layout: Long | Wide) -> None:
     """Labels such as "Heat (1995)" are seldom people's names."""
     if layout.sure or _mostly_dated(ratings["item"]) or not _mostly_dated(ratings["user"]):
         return
-    raise ValueError(
+    raise ReadError(
         f"Line {ratings.index[0]} is read as having the user {ratings['user'].iloc[0]!r}, which "
-        f"looks like an item. If it is one, pass {other_way(layout)}. If not, pass "
-        f'layout="{"wide" if isinstance(layout, Wide) else "long"}".'
+        "looks like an item. If it is one, pass ",
+        *other_way(layout),
+        *advice(
+            ". If not, pass {}.", Option("layout", "wide" if isinstance(layout, Wide) else "long")
+        ),
     )
 
 
-def other_way(layout: Long | Wide) -> str:
+def other_way(layout: Long | Wide) -> Advice:
     """The options that make the users items and the items users."""
     if isinstance(layout, Wide):
-        return 'layout="transposed"'
-    return "user_column=2 and item_column=1"
+        return (Option("layout", "transposed"),)
+    return advice("{} and {}", Option("user_column", 2), Option("item_column", 1))
 
 
 def _mostly_dated(labels: pd.Series) -> bool:

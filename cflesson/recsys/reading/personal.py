@@ -37,7 +37,7 @@ def find_personal(grid: Grid, options: Options) -> Personal | None:
     """None if the grid holds something else, such as many people's ratings."""
     if options.keys() & {"layout", "user_column", "item_column"}:
         return None
-    ignored = {names.key(name) for name in listed(options.get("ignore", ()))}
+    ignored = {names.key(name) for name in listed(options, "ignore")}
     for place, cells in enumerate(grid.head):
         if options.get("header", grid.lines[place]) != grid.lines[place]:
             continue
@@ -63,7 +63,9 @@ def find_personal(grid: Grid, options: Options) -> Personal | None:
 
 def read_personal(grid: Grid, layout: Personal, options: Options) -> pd.DataFrame:
     """The rated rows, oldest first and indexed by line, with a column for each of `_COLUMNS`."""
-    refuse(options, ["rating_column", "keep", "lookalikes", "date_format"], "one person's films")
+    refuse(options, ["rating_column", "repeats", "lookalikes", "date_format"], "one person's films")
+    if not all(map(values.is_number, listed(options, "keep"))):
+        refuse(options, ["keep"], "one person's films")
     header, body = grid.head[layout.header], grid.below(layout.header)
     to_ignore(options, header, names.key)
     refuse_overflow(body, header)

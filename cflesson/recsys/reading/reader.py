@@ -4,16 +4,17 @@ from typing import Unpack
 
 import pandas as pd
 
-from cflesson.recsys.ratings import clean_ratings
 from cflesson.recsys.reading.delimited import read_delimited
+from cflesson.recsys.reading.errors import Option, ReadError, advice, naming
 from cflesson.recsys.reading.grid import Grid
 from cflesson.recsys.reading.layout import Long, Wide, find_layout
 from cflesson.recsys.reading.long import read_long
 from cflesson.recsys.reading.lookalikes import settle_lookalikes
 from cflesson.recsys.reading.movielens import with_titles
-from cflesson.recsys.reading.options import Options, PathLike, check, naming
+from cflesson.recsys.reading.options import Options, PathLike, check
 from cflesson.recsys.reading.orientation import refuse_films_as_users
 from cflesson.recsys.reading.personal import find_personal
+from cflesson.recsys.reading.repeats import settle_repeats
 from cflesson.recsys.reading.source import Source, load
 from cflesson.recsys.reading.wide import read_wide
 
@@ -28,20 +29,26 @@ def read_ratings(path: PathLike, **options: Unpack[Options]) -> pd.DataFrame:
     option that settles it:
 
     - `layout`: "long", "wide" (users down) or "transposed" (items down).
-    - `user_column`, `item_column`, `rating_column`: a name, or a number counting from 1.
+    - `user_column`, `item_column`, `rating_column`: a name, or a number counting from 1. In a
+      matrix, the column that names the rows, or 0 to number them by line.
     - `header`: the line that names the columns, or 0 if there is none.
     - `ignore`: names of columns, or of a matrix's rows, to leave out.
-    - `keep`: names in a matrix that do hold ratings, though they look like an average or a total.
+    - `keep`: names in a matrix that do hold ratings, or values such as 0 that are ratings.
     - `blank`: more ways of writing "not rated", such as `["x", "0"]`.
+    - `repeats`: "last", "first", "mean" or "sum" of several ratings of one item by one user; or
+      "separate", for rows or columns of a matrix that only share a name.
     - `lookalikes`: "merge" or "keep" labels such as `Alice` and `alice`.
     - `sheet`, `sep`, `decimal`, `date_format`, `encoding`: how the file was saved.
     """
     with naming(path):
         source, grid = open_grid(path, options)
         if find_personal(grid, options):
-            raise ValueError(
-                "It has titles and ratings but no users. If they are one person's films, use "
-                "cf.match_export; otherwise name the users' column with user_column=."
+            raise ReadError(
+                *advice(
+                    "It has titles and ratings but no users. If they are one person's films, use "
+                    "cf.match_export; otherwise name the users' column with {}.",
+                    Option("user_column"),
+                )
             )
         return ratings_in(source, grid, find_layout(grid, options), options)
 
@@ -64,5 +71,5 @@ def ratings_in(source: Source, grid: Grid, layout: Long | Wide, options: Options
     if ratings.empty:
         raise ValueError("There are no ratings in it.")
     refuse_films_as_users(ratings, layout)
-    ratings = clean_ratings(settle_lookalikes(ratings, options)).reset_index(drop=True)
+    ratings = settle_repeats(settle_lookalikes(ratings, options), options).reset_index(drop=True)
     return with_titles(ratings, source.titles, source.titles_name) if source.titles else ratings

@@ -9,10 +9,11 @@ import pandas as pd
 
 from cflesson import recsys
 from cflesson.display import render
+from cflesson.recsys.reading.errors import Advice, Option, ReadError, advice, naming
 from cflesson.recsys.reading.export import Export, export_in
 from cflesson.recsys.reading.grid import tidy
 from cflesson.recsys.reading.layout import Long, Wide, find_layout
-from cflesson.recsys.reading.options import Options, PathLike, naming
+from cflesson.recsys.reading.options import Options, PathLike
 from cflesson.recsys.reading.orientation import other_way
 from cflesson.recsys.reading.personal import find_personal
 from cflesson.recsys.reading.reader import open_grid, ratings_in
@@ -66,7 +67,9 @@ def recommend_from(
         if personal := find_personal(grid, options):
             return _for_export(export_in(grid, personal, out_of, options), user, n)
         if out_of is not None:
-            raise ValueError("It holds many people's ratings, to which out_of= does not apply.")
+            raise ReadError(
+                "It holds many people's ratings, to which ", Option("out_of"), " does not apply."
+            )
         layout = find_layout(grid, options)
         ratings = ratings_in(source, grid, layout, options)
         del source, grid  # They can be far larger than the ratings.
@@ -89,12 +92,12 @@ def _find_user(ratings: pd.DataFrame, wanted: Hashable, layout: Long | Wide) -> 
     known: dict[str, Hashable] = {str(user): user for user in ratings["user"].unique().tolist()}
     examples = list(known)[:5]
     if wanted is None:
-        problem = "Say who the recommendations are for, with user=."
+        problem: Advice = advice("Say who the recommendations are for, with {}.", Option("user"))
     elif (spelt := tidy(str(wanted))) in known:
         return known[spelt]
     elif not layout.sure and spelt in map(str, ratings["item"].unique()):
-        problem = f"{spelt!r} is read as an item. Try {other_way(layout)}."
+        problem = (f"{spelt!r} is read as an item. Try ", *other_way(layout), ".")
     else:
-        problem = f"There is no user {wanted!r}."
+        problem = (f"There is no user {wanted!r}.",)
         examples = get_close_matches(spelt, known) or examples
-    raise ValueError(f"{problem} Its {len(known):,} users include {', '.join(examples)}.")
+    raise ReadError(*problem, f" Its {len(known):,} users include {', '.join(examples)}.")

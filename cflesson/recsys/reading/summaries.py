@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from cflesson.recsys.arrays import Floats, Ints
+from cflesson.recsys.arrays import Bools, Floats
 
 _SAMPLE = 50  # Rows enough to be sure, so that a large matrix costs little.
 _ROUNDING = 0.0501  # A mean may be given to one decimal place.
 
 
-def summary_columns(ratings: Floats) -> Ints:
+def summary_columns(ratings: Floats) -> Bools:
     """Which columns sum up all the others, or all on one side, too well for it to be chance."""
     sample = ratings[:_SAMPLE]
     filled = np.nan_to_num(sample)
@@ -17,7 +17,7 @@ def summary_columns(ratings: Floats) -> Ints:
     others = terms.sum(axis=2, keepdims=True) - terms
     evidence = [_evidence(sample, parts) for parts in (others, before, others - before)]
     # The more columns there are, the likelier that one of them fits by chance.
-    return np.flatnonzero(np.max(evidence, axis=0) >= 4 + np.log10(1 + sample.shape[1]))
+    return np.asarray(np.max(evidence, axis=0) >= 4 + np.log10(1 + sample.shape[1]))
 
 
 def _evidence(sample: Floats, parts: Floats) -> Floats:

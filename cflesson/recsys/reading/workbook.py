@@ -10,9 +10,9 @@ from xml.etree.ElementTree import ParseError
 import numpy as np
 from openpyxl import Workbook, load_workbook
 
-from cflesson.recsys.options import one_of
+from cflesson.recsys.reading.errors import Option, ReadError, advice
 from cflesson.recsys.reading.grid import HEAD, Grid, check_cells
-from cflesson.recsys.reading.options import Options
+from cflesson.recsys.reading.options import Options, check_choice
 from cflesson.recsys.reading.source import check_size
 
 MOST_CELLS = 10_000_000
@@ -32,7 +32,8 @@ def read_workbook(content: bytes, options: Options) -> Grid:
 
 def _read(content: bytes, options: Options) -> Grid:
     book = load_workbook(io.BytesIO(content), read_only=True)
-    name = one_of("sheet", options.get("sheet") or _only_table(book), book.sheetnames)
+    name = options.get("sheet") or _only_table(book)
+    check_choice("sheet", name, book.sheetnames)
     rows = dict(_rows(book, name))
     formulas = [(n, c) for n, row in rows.items() for c, text in enumerate(row) if text[:1] == "="]
     if formulas:
@@ -56,9 +57,9 @@ def _only_table(book: Workbook) -> str:
         if any(sum(map(bool, row)) >= 3 for _, row in islice(_rows(book, sheet.title), HEAD))
     ]
     if len(tables) > 1:
-        raise ValueError(
-            f"Several sheets hold a table: {', '.join(tables)}. "
-            f'Choose one, as in sheet="{tables[0]}".'
+        raise ReadError(
+            f"Several sheets hold a table: {', '.join(tables)}. ",
+            *advice("Choose one, as in {}.", Option("sheet", tables[0])),
         )
     return (tables or book.sheetnames)[0]
 

@@ -139,7 +139,7 @@ UNCLEAR = [
     ),
     (
         "wer,was,wie\na,b,1\na,c,2",
-        "only text under 'was'.*user_column=",
+        "'was', and holds text.*user_column=",
         {"user_column": "wer", "item_column": "was", "rating_column": "wie"},
         ("a", "c", 2),
     ),
@@ -193,6 +193,14 @@ def test_a_bad_file_is_refused_with_the_cause(save, text, message):
         read_ratings(save(text))
 
 
+def test_short_utf_8_is_not_taken_for_another_encoding(save):
+    assert triples(read_ratings(save(f"{HEAD}a,b,−2\n"))) == {("a", "b", -2)}
+
+
+def test_a_label_may_end_in_another_separator(save):
+    assert triples(read_ratings(save(f"{HEAD}x,x;,0.0\n"))) == {("x", "x;", 0)}
+
+
 def test_another_encoding_can_be_named(save):
     path = save(f"{HEAD}Иван,Брат,5\n", encoding="cp1251")
     assert triples(read_ratings(path, encoding="cp1251")) == {("Иван", "Брат", 5)}
@@ -229,4 +237,4 @@ def test_whatever_a_csv_writer_writes_is_read_back(save, stars, separator, quoti
     rows = [(*pair, halves / 2) for pair, halves in stars.items()]
     writer = csv.writer(text := io.StringIO(), delimiter=separator, quoting=quoting)
     writer.writerows([("user", "item", "rating"), *rows])
-    assert triples(read_ratings(save(text.getvalue()))) == set(rows)
+    assert triples(read_ratings(save(text.getvalue()), keep=[row[2] for row in rows])) == set(rows)

@@ -43,12 +43,10 @@ def test_a_summary_is_caught_whatever_its_name(save, how, place, kind):
 def test_summaries_do_not_hide_each_other(save):
     table = CLUB.assign(Moyenne=CLUB.mean(axis=1), Somme=CLUB.sum(axis=1))
     table.loc["Tous"] = table.mean()
-    path, found = save(table.round(2).to_csv()), []
-    for name in ("Tous", "Moyenne", "Somme"):
-        with pytest.raises(ValueError, match=f"is called '{name}'"):
-            read_ratings(path, ignore=found)
-        found.append(name)
-    assert len(read_ratings(path, ignore=found)) == CLUB.count().sum()
+    path = save(table.round(2).to_csv())
+    with pytest.raises(ValueError, match=r"ignore=\['Moyenne', 'Somme', 'Tous'\]"):
+        read_ratings(path)
+    assert len(read_ratings(path, ignore=["Moyenne", "Somme", "Tous"])) == CLUB.count().sum()
 
 
 @pytest.mark.parametrize(
@@ -62,18 +60,18 @@ def test_a_coincidence_is_not_a_summary(save, rows):
 def test_small_random_tables_have_no_summaries():
     random = np.random.default_rng(0)
     tables = (random.integers(1, 6, random.integers(2, 8, 2)) for _ in range(500))
-    assert not any(summary_columns(table.astype(float)).size for table in tables)
+    assert not any(summary_columns(table.astype(float)).any() for table in tables)
 
 
 def test_columns_of_text_are_named_together_before_any_one_cell(save):
-    with pytest.raises(ValueError, match=r"ignore=\['Author', 'Picked by'\]"):
+    with pytest.raises(ValueError, match=r"ignore=\['Author', 'Picked by', 'Average'\]"):
         read_ratings(save(BOOKS))
     with pytest.raises(ValueError, match=r"blank=\['DNF'\]"):
-        read_ratings(save(BOOKS), ignore=["Author", "Picked by"])
+        read_ratings(save(BOOKS), ignore=["Author", "Picked by", "Average"])
 
 
 def test_giving_the_layout_lets_no_average_in(save):
-    with pytest.raises(ValueError, match=r"ignore=\['Average'\].*keep=\['Average'\]"):
+    with pytest.raises(ValueError, match=r"ignore=\[.*'Average'\].*keep=\['Average'\]"):
         read_ratings(save(BOOKS), layout="transposed", ignore=["Author", "Picked by"], blank="DNF")
 
 

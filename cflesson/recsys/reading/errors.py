@@ -1,0 +1,54 @@
+"""Errors that name the options which settle them, for Python and the command line to spell."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from cflesson.display import escape_controls
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option that a message names, with the value to give it if that is known."""
+
+    name: str
+    value: str | int | list[str] | None = None
+
+    def __str__(self) -> str:
+        if isinstance(self.value, str):
+            return f"{self.name}={json.dumps(self.value, ensure_ascii=False)}"
+        return f"{self.name}={'' if self.value is None else self.value}"
+
+
+class ReadError(ValueError):
+    """A file cannot be read as it is. Its message is its arguments in a row: texts and options."""
+
+    def __str__(self) -> str:
+        return self.message(str)
+
+    def message(self, spell: Callable[[Option], str]) -> str:
+        """The message, safe to print, with each option written by `spell`."""
+        parts = (spell(part) if isinstance(part, Option) else part for part in self.args)
+        return escape_controls("".join(parts))
+
+
+Advice = tuple[str | Option, ...]
+
+
+def advice(template: str, *options: Option) -> Advice:
+    """`template` with an option in place of each `{}`. Text from a file must not be in it."""
+    first, *rest = template.split("{}")
+    return first, *(part for pair in zip(options, rest, strict=True) for part in pair)
+
+
+@contextmanager
+def naming(path: str | PathLike[str]) -> Iterator[None]:
+    """Put the file's name before the message, and leave this package's stack out of it."""
+    try:
+        yield
+    except ValueError as error:
+        parts = error.args if isinstance(error, ReadError) else [str(error)]
+        raise ReadError(f"{Path(path).name}: ", *parts) from None

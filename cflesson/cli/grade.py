@@ -55,7 +55,7 @@ def grade(
     ] = None,
     remove: Annotated[
         list[str] | None,
-        typer.Option(metavar="STUDENT", help="Take a student, as grades.csv names them, out."),
+        typer.Option(metavar="STUDENT", help="Take out a student, named as in grades.csv."),
     ] = None,
     time_limit: TimeLimit = None,
     jobs: Annotated[

@@ -14,10 +14,7 @@ from zipfile import BadZipFile
 
 from cflesson.classroom.marking import canvas
 from cflesson.classroom.marking.canvas import Naming, Reading
-from cflesson.classroom.marking.listing import Entry, list_folder, list_zip, normal
-from cflesson.classroom.marking.listing import is_litter as is_litter
-from cflesson.classroom.marking.listing import open_zip as open_zip
-from cflesson.classroom.marking.listing import parts as parts
+from cflesson.classroom.marking.listing import Entry, list_folder, list_zip, normal, open_zip, parts
 from cflesson.classroom.marking.names import mostly_named_after_the_work, personal_part
 from cflesson.classroom.marking.roster import Roster
 from cflesson.classroom.submission import MANIFEST

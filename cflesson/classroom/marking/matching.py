@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from cflesson.classroom.marking.collecting import Student
+from cflesson.classroom.marking.listing import normal
 from cflesson.classroom.marking.names import words
 from cflesson.classroom.marking.results import Result
 from cflesson.classroom.marking.roster import Enrolled, Roster
@@ -79,20 +80,22 @@ def _canvas_rows(roster: Roster, student: Student) -> list[Enrolled]:
 
 def _moodle_rows(roster: Roster, student: Student, has_namesake: bool) -> list[Enrolled]:
     """A group's folder has the group's id, which may also be the id of some participant."""
-    row, name = roster.with_id("Moodle", student.id), words(student.name)
-    if row and name == words(row.name) != words(row.group):
+    row, name = roster.with_id("Moodle", student.id), _in_file(student.name)
+    if row and name == _in_file(row.name) != _in_file(row.group):
         return [row]
-    if members := [one for one in roster.students if _in_file(one.group) == _in_file(student.name)]:
+    if members := [one for one in roster.students if one.group and _in_file(one.group) == name]:
         return members if len({one.group for one in members}) == 1 else []
     if not row:
         return []
-    if name[: len(group := words(row.group))] == group:  # Before Moodle 4.1: "Group 1-Ada Lee".
-        name = name[len(group) :]
-    own = set(words(row.name))
-    is_blind = has_namesake or "".join(name) in ("participant", "".join(words(row.aliases[0])[:-1]))
-    return [row] if is_blind or (own and own <= set(name)) else []
+    # Older versions of Moodle give each member a folder, such as "Group 1-Ada Lee".
+    person = words(name.removeprefix(f"{_in_file(row.group)}-"))
+    hidden = words(_in_file(row.aliases[0]))[:-1]
+    is_blind = has_namesake or person in (["participant"], hidden)
+    own = set(words(_in_file(row.name)))
+    return [row] if is_blind or (own and own <= set(person)) else []
 
 
-def _in_file(group: str) -> str:
-    """A group's name, less spaces and the characters that Moodle leaves out of a file's name."""
-    return re.sub(r"""[\s_&<>"`|':\\/]""", "", re.sub(r"&(amp|lt|gt);", "", group))
+def _in_file(name: str) -> str:
+    """`name` as it stands in a file's name, where Moodle leaves some characters out."""
+    kept = re.sub(r"""&(amp|lt|gt);|[&<>"`|':\\/]""", "", normal(name))
+    return " ".join(kept.replace("_", " ").split())

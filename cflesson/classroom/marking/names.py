@@ -12,7 +12,7 @@ _COPY = re.compile(r"(?i) ?\(\d+\)|-copy\d+")
 _WORD_FOR_WORK = re.compile(
     r"(hw|homework|assignment|lesson|exercise|lab|part|week|task|notebook|solution|answer|work"
     r"|submission|download|class|attempt|version|draft|backup|copy|untitled|final|late|old|new"
-    r"|cflesson|cf|my|mine|all|of|v)s?"
+    r"|cflesson|cf|all|of|v)s?"
 )
 
 
@@ -38,7 +38,7 @@ def personal_part(file: str, owner: str = "") -> str:
         number, *title = words(lesson.name)
         text = re.sub(rf"\b({number} )?{' '.join(title)}\b", "lesson", text)
     if ".ipynb" in file.lower():  # One person's notebooks are numbered, but seldom their zips.
-        text = re.sub(rf"\b{_WORD_FOR_WORK.pattern} \d\d?\b", "", text)
+        text = re.sub(rf"\b(?!submission){_WORD_FOR_WORK.pattern} \d\d?\b", "", text)
         if text.zfill(2) in (lesson.name[:2] for lesson in lessons()):
             return ""
     own = words(owner)

@@ -21,7 +21,7 @@ _CANVAS_ALIASES = ("ID", "SIS User ID", "SIS Login ID")
 _NEW_COLUMN = "cflesson"
 _STATUS = {"Status", "Statut", "Estado", "Estatus", "Stato", "Статус", "ステータス", "状态", "狀態"}
 _NO = {"No", "Non", "Nein", "Nee", "Nej", "Não", "Нет", "いいえ", "否"}
-_LATE = re.compile(r" - .*\b(late|laat|später|atrasado)\b")
+_LATE = re.compile(r"\b(late|laat|später|atrasado)\b")
 # In each language, only a draft's status ends in brackets: "Draft (not submitted)".
 _DRAFT = re.compile(r".+[(\uff08].+[)\uff09]")
 
@@ -118,7 +118,8 @@ def _table(path: Path) -> tuple[list[list[str]], str]:
     try:
         # The first heading is the platform's. An assignment's, further on, may have commas in it.
         delimiter = next(character for character in text if character in ",;\t")
-        header, *rows = filter(any, csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+        lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+        header, *rows = (line for line in lines if "".join(line).strip())
     except (csv.Error, StopIteration, ValueError):
         raise CannotError(
             f"{path} is not a CSV file. Give the file as it was downloaded."
@@ -159,8 +160,8 @@ def _moodle(rows: list[list[str]], heading: str | None) -> Roster:
     header = rows[0]
     heading = heading or ("Grade" if "Grade" in header else None)
     column = header.index(_choose(header, heading)) if heading else _before_maximum(rows)
-    status = next((n for n in range(1, column) if header[n] in _STATUS), column - 1)
-    is_blind = header[1] in _STATUS or (column == 2 and header[1] != "Full name")
+    status = next((n for n in range(1, column) if header[n].title() in _STATUS), column - 1)
+    is_blind = header[1].title() in _STATUS or (column == 2 and header[1] != "Full name")
     # Where the status cannot be told from the group, the column before the grade is tried as both.
     group = min(status + 1, column - 1)
     students = [

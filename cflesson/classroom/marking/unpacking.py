@@ -15,7 +15,8 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from cflesson.classroom import progress_store, work_files
-from cflesson.classroom.marking.collecting import Submission, is_litter, open_zip, parts
+from cflesson.classroom.marking.collecting import Submission
+from cflesson.classroom.marking.listing import is_litter, open_zip, parts
 from cflesson.classroom.running.notebook import Notebook, read_notebook
 from cflesson.classroom.submission import ANSWERS, FORMAT, MANIFEST
 from cflesson.course import catalogue

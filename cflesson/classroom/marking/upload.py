@@ -39,7 +39,9 @@ def fill(roster: Roster, results: Sequence[Result], matches: Matches, most: floa
                 replaced.append(f"{enrolled.name} ({had} by {mark})")
             decimal = mark.replace(".", ",") if re.search(r",\d*$", roster.most) else mark
             rows[enrolled.row][roster.column] = decimal
-    scaled = f", scaled from {number(most)} points to {number(out_of)}" if out_of != most else ""
+    scaled = (
+        f", scaled from a maximum of {number(most)} to {number(out_of)}" if out_of != most else ""
+    )
     remarks = [f"The marks are under “{roster.heading}”{scaled}."]
     if replaced:
         remarks.append(f"Marks that the roster had are replaced: {'; '.join(replaced)}.")

@@ -58,7 +58,7 @@ def test_canvas_is_matched_by_id_scaled_and_otherwise_unchanged(filled, encoding
         encoding=encoding,
     )
     assert lines == CANVAS.replace("5.00,,100", "5.00,7.5,100").splitlines()
-    assert "scaled from 8 points to 20" in remarks
+    assert "scaled from a maximum of 8 to 20" in remarks
     assert "ruizjosé: not matched" in remarks
     assert "Ruiz, José: no submission" in remarks
     assert "Li, Wei (13): unreadable" in remarks

@@ -5,17 +5,21 @@ import json
 import pickle
 import warnings
 from contextlib import AbstractContextManager, nullcontext, redirect_stderr, redirect_stdout
+from dataclasses import astuple
+from difflib import get_close_matches
+from traceback import walk_tb
 from types import FunctionType
 from typing import Any
 
 from cflesson.checking.asking import Ask, Reply, Request
 from cflesson.checking.borrowing import LibraryWatch, may_borrow
 from cflesson.checking.exercise import Function
-from cflesson.checking.habits import habits
+from cflesson.checking.habits import static_findings
 from cflesson.checking.isolation import copied_variables, read_only, restored_files
 from cflesson.checking.plain import encode
 from cflesson.checking.repairs import Workbench, numbered_line
-from cflesson.checking.trials import try_repairs
+from cflesson.checking.tracing import caught_exceptions
+from cflesson.checking.trials import try_altered
 from cflesson.checking.watching import (
     OutOfTime,
     Printed,
@@ -42,17 +46,21 @@ def answer(namespace: dict[str, Any], request: Request, benches: dict[str, Workb
     if is_blank(namespace[request.name]):
         return json.dumps({"state": "blank"})
     reply: dict[str, Any] = {"state": "answered", "outcomes": [], "warnings": []}
+    is_altered = request.repairs or request.trace == "numbers"
     try:
         with (
             copied_variables(namespace, request.name),
-            read_only() if request.repairs else restored_files(),
+            read_only() if is_altered else restored_files(),
             time_limit(request.seconds),
         ):
             value = namespace[request.name]
             if request.name not in benches:
                 benches[request.name] = Workbench(request.name, namespace)
-            if request.repairs:
-                try_repairs(benches[request.name], request, reply["outcomes"])
+            if is_altered:
+                try_altered(benches[request.name], request, reply)
+            elif request.trace == "faults":
+                reply["outcomes"] = [_caught(value, call, namespace) for call in request.calls]
+                reply["findings"] = list(map(astuple, static_findings(benches[request.name])))
             elif request.calls:
                 _call_each(value, benches[request.name], request, reply)
             else:
@@ -114,7 +122,29 @@ def _call_each(function: object, bench: Workbench, request: Request, reply: dict
         for place, arguments in enumerate(request.calls):
             watching = watch.watching() if place < watched else nullcontext()
             reply["outcomes"].append(_call(function, pickle.loads(arguments), namespace, watching))
-    reply |= {"borrowed": watch.borrowed, **habits(bench)}
+    reply["borrowed"] = watch.borrowed
+
+
+def _caught(function: Function, call: bytes, namespace: dict[str, Any]) -> dict[str, Any]:
+    """The first exception that the learner's own code catches during one call, if any."""
+    with (
+        warnings.catch_warnings(action="ignore"),
+        unattended(namespace),
+        caught_exceptions(namespace) as caught,
+    ):
+        _call(function, pickle.loads(call), namespace, nullcontext())
+    return _described(caught[0], namespace) if caught else {}
+
+
+def _described(error: BaseException, namespace: dict[str, Any]) -> dict[str, Any]:
+    described = {"raised": type(error).__name__, "message": str(error)}
+    if isinstance(error, NameError) and error.name:
+        frames = (
+            frame for frame, _ in walk_tb(error.__traceback__) if frame.f_globals is namespace
+        )
+        names = {name for frame in frames for name in frame.f_code.co_varnames} - {error.name}
+        described["suggestion"] = "".join(get_close_matches(error.name, names, 1, cutoff=0.8))
+    return described | {"line": own_line(error, namespace)}
 
 
 def _call(
@@ -131,8 +161,7 @@ def _call(
     except (OutOfTime, KeyboardInterrupt):
         raise
     except BaseException as error:
-        line = own_line(error, namespace)
-        outcome = {"raised": type(error).__name__, "message": str(error), "line": line}
+        outcome = _described(error, namespace)
     changed = [place for place, now in enumerate(_snapshots(arguments)) if now != before[place]]
     return outcome | {"printed": printed.getvalue(), "changed": changed}
 

@@ -15,7 +15,9 @@ State = Literal["answered", "missing", "blank", "error", "timeout"]
 class Request:
     """Call `name` once for each pickled tuple of arguments; with no `calls`, just read it.
 
-    With `repairs`, make those calls on each of these numbered variants of the answer instead.
+    With `repairs`, make those calls on each of these numbered variants of the answer instead. With
+    `trace`, report the "numbers" worked out on the way, or the "faults" that no result shows: the
+    first exception that each call caught, and those that show in the source.
     """
 
     name: str
@@ -23,29 +25,47 @@ class Request:
     may_use: tuple[str, ...] = ()
     seconds: float = 5
     repairs: range = range(0)
+    trace: Literal["", "numbers", "faults"] = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A cause: a short name to count it under, what to tell the learner, and where.
+
+    A slip in one person's code has no name, since it is no misconception to reteach.
+    """
+
+    name: str
+    diagnosis: str
+    line: str = ""
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What one call did. `raised` is an exception's type, and `line` the learner's own line."""
+    """What one call did.
+
+    `raised` is an exception's type, `line` the learner's own line, and `suggestion` a name like one
+    that was not defined. `changed` has the places of the arguments that the call changed.
+    """
 
     value: Any = None
     raised: str = ""
     message: str = ""
     line: str = ""
     printed: str = ""
+    suggestion: str = ""
     changed: tuple[int, ...] = ()
+    numbers: frozenset[float] = frozenset()
 
 
 @dataclass(frozen=True)
 class Reply:
     """What became of a request.
 
-    Unless `state` is "answered", `message` and `line` say what happened instead; if it is, they
-    point to a doubtful line. After a timeout, `outcomes` holds the calls that finished. `borrowed`
-    is a function of this package that the answer had no leave to call, `outside` the notebook's
-    variables that it reads, and `unused` the parameters that it does not. `notes` are passed on to
-    a learner whose answer is not right.
+    Unless `state` is "answered", `message` and `line` say what happened instead. After a timeout,
+    `outcomes` holds the calls that finished. `borrowed` is a function of this package that the
+    answer had no leave to call. `findings` are the faults that show in its source, or the repair
+    that was tried. `notes` are passed on to a learner whose answer is not right.
     """
 
     state: State
@@ -53,8 +73,7 @@ class Reply:
     message: str = ""
     line: str = ""
     borrowed: str = ""
-    outside: tuple[str, ...] = ()
-    unused: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
@@ -71,8 +90,7 @@ class Reply:
                 _text(data, "message"),
                 _text(data, "line"),
                 _text(data, "borrowed"),
-                _names(data, "outside"),
-                _names(data, "unused"),
+                tuple(map(_finding, data.get("findings", [])[:10])),
                 _names(data, "warnings"),
             )
         except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError):
@@ -83,11 +101,16 @@ Ask = Callable[[Request], Reply]
 
 
 def _outcome(data: dict[str, Any]) -> Outcome:
-    raised, message, line, printed = (
-        _text(data, key) for key in ("raised", "message", "line", "printed")
-    )
-    changed = tuple(int(position) for position in data.get("changed", []))
-    return Outcome(decode(data.get("value")), raised, message, line, printed, changed)
+    texts = [_text(data, key) for key in ("raised", "message", "line", "printed", "suggestion")]
+    raised, message, line, printed, suggestion = texts
+    changed = tuple(map(int, data.get("changed", [])))
+    numbers = frozenset(map(float, data.get("numbers", [])))
+    value = decode(data.get("value"))
+    return Outcome(value, raised, message, line, printed, suggestion, changed, numbers)
+
+
+def _finding(parts: list[Any]) -> Finding:
+    return Finding(*(str(part)[:LONGEST_TEXT] for part in parts))
 
 
 def _text(data: dict[str, Any], key: str) -> str:

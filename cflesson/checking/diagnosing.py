@@ -1,22 +1,34 @@
-"""Find the cause of a function's wrong results, the most specific cause first."""
+"""Find the causes of a function's wrong results. A general message is better than a wrong cause."""
 
-from collections.abc import Sequence
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 
 from cflesson.checking import symptoms
-from cflesson.checking.asking import Ask, Outcome, Reply
+from cflesson.checking.asking import Ask, Finding, Outcome, Reply
 from cflesson.checking.comparing import same
 from cflesson.checking.exceptions import advice
-from cflesson.checking.exercise import Mistake, Ruling
+from cflesson.checking.exercise import CodingExercise, Mistake
+from cflesson.checking.habits import fault_texts
+from cflesson.checking.intermediate_values import intermediate_values
 from cflesson.checking.known_mistakes import known_mistakes
-from cflesson.checking.mending import mend
+from cflesson.checking.mending import RepairSearch
 from cflesson.checking.paper import Paper
 from cflesson.checking.plain import plain
-from cflesson.checking.symptoms import Finding
+from cflesson.checking.probes import probe
 
-_NO_CAUSE = (
-    "Your result is not the expected one, and it fits no mistake that the checker knows. Run your "
-    "function on the input below, printing each step, or ask for a `cf.hint`."
+_MAX_FINDINGS = 3
+# With these the line that raises is itself wrong, whatever the input: avoiding it mends nothing.
+_WRONG_LINE = {"AttributeError", "ImportError", "ModuleNotFoundError", "NameError", "TypeError"}
+# These spoil only the last step, so a fault in the method can still be looked for.
+_AT_THE_END = {"percentage", "rounded", "whole numbers", "wrong type"}
+_NO_CAUSE = Finding(
+    "",
+    "Your result is not the expected one, and the checker cannot tell why. Run your function on "
+    "the input below, and print each step. Or ask for a `cf.hint`.",
 )
+_MORE = Finding("", "There may be more to mend. Change this first, and then check again.")
 
 
 def diagnose(
@@ -26,144 +38,183 @@ def diagnose(
 
     With `locate`, a known mistake is also traced to its line, which takes a short search.
     """
-    outcomes, shown = reply.outcomes, reply.outcomes[wrong[0]]
-    if finding := _printed(outcomes) or _reads_outside(reply):
-        return [finding]
-    doubt = [Finding("", reply.message, reply.line)] if reply.message else []
-    # Any number of faults give a constant, or an exception, so a loose match with one is chance.
-    telling = len({repr(outcome.value) for outcome in outcomes if not outcome.raised}) > 2
-    for count in (1, 2) if telling else (1,):
-        if mistakes := known_mistakes(paper).explain(outcomes, wrong, count):
-            where = doubt or (_located(paper, ask, wrong[0]) if locate and count == 1 else [])
-            return [*map(_named, mistakes), *where]
-    results = _results(paper, outcomes, wrong)
-    finding = (
-        (None if shown.value is None else symptoms.plain_cause(results))
-        or _ruled(paper.ruling(wrong[0], shown))
-        or _repaired(mend(paper, ask, wrong[0]), shown)
-        or _raised(shown)
-        or next(iter(doubt), None)
-        or _suspected(known_mistakes(paper).suspect(outcomes, wrong) if telling else None)
-        or _nothing_returned(outcomes)
-        or _unchanged(paper, outcomes)
-        or _habit(reply)
-        or symptoms.clue(results)
-    )
-    return [*filter(None, [_edge_case(paper, wrong), finding])] or [Finding("", _NO_CAUSE)]
+    return _Diagnosis(paper, ask, reply, wrong).findings(locate)
 
 
-def _located(paper: Paper, ask: Ask, case: int) -> list[Finding]:
-    """Where the mistake is, for someone who believes that their code already avoids it."""
-    repair = mend(paper, ask, case, most=180)
-    return [Finding("", "It comes from the code shown.", repair.line)] if repair else []
+class _Diagnosis:
+    def __init__(self, paper: Paper, ask: Ask, reply: Reply, wrong: Sequence[int]) -> None:
+        self.paper, self.ask, self.reply, self.wrong = paper, ask, reply, wrong
+        self.outcomes, self.shown = reply.outcomes, reply.outcomes[wrong[0]]
+        self.known = known_mistakes(paper)
+        self.search = RepairSearch(paper, ask, wrong[0], self._may_be_cause)
+        looked = ask(replace(paper.request, calls=(paper.request.calls[wrong[0]],), trace="faults"))
+        harmless = _said_of_solution(paper.exercise)
+        self.seen = [finding for finding in looked.findings if finding.diagnosis not in harmless]
+        caught = [outcome for outcome in looked.outcomes if outcome.message != self.shown.message]
+        self._caught = caught[0] if caught else Outcome()
+
+    def findings(self, locate: bool) -> list[Finding]:
+        """Any exception, and then a cause of all that is wrong or else causes of some of it."""
+        edge_case, causes = [], self._known_mistakes(locate)
+        if not causes:
+            edge_case, causes = list(self._edge_case()), [*self._certain(), *self.seen]
+            if causes or not (causes := self._single_cause()):
+                causes = _distinct([*causes, *self._some_causes(causes)])[:_MAX_FINDINGS]
+                causes = [*causes, _MORE] if causes else self._clue()
+        is_named = any(cause.name for cause in causes)
+        raised = [replace(each, name="") if is_named else each for each in self._exceptions()]
+        return [*edge_case, *raised, *causes] or [_NO_CAUSE]
+
+    def _exceptions(self) -> Iterator[Finding]:
+        """The exception that the call raised, and one that the learner's own `except` caught."""
+        arguments = self.paper.cases[self.wrong[0]].args
+        for lead, outcome in (
+            ("Your `except` hides", self._caught),
+            ("Your function raised", self.shown),
+        ):
+            if outcome.raised:
+                text = f"{lead} {outcome.raised}: {outcome.message}".rstrip(":. ")
+                meant = outcome is self._caught and not self._is_broken
+                why = "" if meant else advice(outcome, self.paper.exercise, arguments)
+                yield Finding(
+                    "" if meant else outcome.raised, f"{text}. {why}".strip(), outcome.line
+                )
+
+    @property
+    def _is_broken(self) -> bool:
+        """Does the code fail before it has worked anything out, so that its results say nothing?"""
+        constant = len({repr(outcome.value) for outcome in self.outcomes}) == 1
+        failed = {self.shown.raised, self._caught.raised} - {""}
+        return bool(failed & _WRONG_LINE or (failed and constant))
+
+    def _may_be_cause(self, repair: Finding) -> bool:
+        failed = [o.line for o in (self.shown, self._caught) if o.raised in _WRONG_LINE]
+        return all(repair.line.startswith(line) for line in failed)
+
+    def _known_mistakes(self, locate: bool) -> list[Finding]:
+        """One known mistake, or two, with the answer's very results on every case."""
+        varied = len({repr(outcome.value) for outcome in self.outcomes if not outcome.raised})
+        doubtful = any(finding.name in ("notebook variable", "") for finding in self.seen)
+        if self._is_broken or (varied <= 2 and doubtful):
+            return []
+        for count in (1, 2) if varied > 2 else (1,):
+            if mistakes := self.known.exact(self.outcomes, self.wrong, count):
+                # A fault that was seen in the code is how the mistake was made, or a second one.
+                where = [replace(finding, name="") for finding in self.seen[:1]]
+                if not where and locate and count == 1 and (repair := self.search.complete(180)):
+                    where = [replace(repair, diagnosis="")]
+                return [*map(_named, mistakes), *where]
+        return []
+
+    def _certain(self) -> Iterator[Finding]:
+        """Faults that are plain from what the calls did."""
+        nones = [outcome for outcome in self.outcomes if outcome.value is None]
+        if 2 * sum(bool(o.printed) and not o.raised for o in nones) > len(self.outcomes):
+            text = "Your function prints its result. Printing only shows a value: `return` it."
+            yield Finding("printed, not returned", text)
+        if "ChainedAssignmentError" in self.reply.warnings:
+            text = (
+                "`table[a][b] = x` changes a copy that is thrown away. Use `table.loc[b, a] = x`."
+            )
+            yield Finding("chained assignment", text)
+        if finding := symptoms.plain_cause(self._results()):
+            yield finding
+
+    def _single_cause(self) -> list[Finding]:
+        ruling = self.paper.ruling(self.wrong[0], self.shown)
+        if isinstance(ruling, Mistake):
+            return [_named(ruling)]
+        if repair := self.search.complete():
+            return [repair]
+        return [Finding("breaks the rule", ruling)] if isinstance(ruling, str) else []
+
+    def _some_causes(self, found: Sequence[Finding]) -> list[Finding]:
+        """Faults that show despite others, besides those already `found`."""
+        if self._is_broken:
+            return [] if found else [*filter(None, [self._from_steps(search=False)])]
+        calls = [
+            (case.args, expected, outcome.value)
+            for case, expected, outcome in zip(
+                self.paper.cases, self.paper.expected, self.outcomes, strict=True
+            )
+            if not outcome.raised
+        ]
+        mistake = self.known.partial(self.outcomes, self.wrong)
+        causes = [*([_named(mistake)] if mistake else []), *self._input_changed()]
+        if {finding.name for finding in found} - _AT_THE_END:
+            return causes
+        causes += symptoms.broken_rules(self.paper.exercise, calls)
+        if causes or all(self.outcomes[case].raised for case in self.wrong):
+            return causes
+        finding = probe(self.paper, self.ask, self.outcomes) or self._from_steps(search=not found)
+        return [finding] if finding else []
+
+    def _from_steps(self, *, search: bool) -> Finding | None:
+        values = intermediate_values(self.paper)
+        recorded = self.ask(values.request).outcomes
+        if len(recorded) != len(values.cases):
+            return None
+        if mistake := values.mistake(recorded):
+            return _named(mistake)
+        return (
+            (self.search.partial(self.outcomes) or self.search.of_a_step(recorded))
+            if search
+            else None
+        )
+
+    def _clue(self) -> list[Finding]:
+        every = [(e, o.value) for e, o in zip(self.paper.expected, self.outcomes, strict=True)]
+        clue = None if self._is_broken else symptoms.clue(self._results(), every)
+        return [clue] if clue else []
+
+    def _input_changed(self) -> Iterator[Finding]:
+        changed = {place for outcome in self.outcomes for place in outcome.changed}
+        for place, name in enumerate(self.paper.exercise.parameters):
+            if place in changed:
+                text = (
+                    f"Your function changes `{name}`, which is the caller's. Work on a `.copy()`."
+                )
+                yield Finding("input changed", text)
+        pairs = zip(self.paper.cases, self.outcomes, strict=True)
+        if not changed and all(same(plain(case.args[0]), outcome.value) for case, outcome in pairs):
+            text = (
+                f"You return `{self.paper.exercise.parameters[0]}` just as it came. Assigning to a "
+                "loop's variable changes only that variable: store each result, with `.loc` say."
+            )
+            yield Finding("input returned", text)
+
+    def _results(self) -> symptoms.Results:
+        """The wrong results in which to look for a pattern: those of ordinary cases, if any."""
+        returned = [case for case in self.wrong if self.outcomes[case].value is not None]
+        ordinary = [case for case in returned if not self.paper.cases[case].when] or returned
+        return [(self.paper.expected[case], self.outcomes[case].value) for case in ordinary]
+
+    def _edge_case(self) -> Iterator[Finding]:
+        """What the failing cases have in common, if none of them is an ordinary one."""
+        edges = [self.paper.cases[case].edges for case in self.wrong]
+        if all(edges):
+            shared = [edge for edge in edges[0] if all(edge in others for others in edges)]
+            when = ", and ".join(shared or edges[0])
+            lead = "goes wrong" if shared else "goes wrong on some other inputs, for example"
+            yield Finding("edge case", f"It is right on ordinary input, and {lead} when {when}.")
 
 
-def _results(paper: Paper, outcomes: Sequence[Outcome], wrong: Sequence[int]) -> symptoms.Results:
-    """The wrong results in which to look for a pattern: those of ordinary cases, if any."""
-    returned = [case for case in wrong if outcomes[case].value is not None]
-    ordinary = [case for case in returned if not paper.cases[case].when] or returned
-    return [(paper.expected[case], outcomes[case].value) for case in ordinary]
-
-
-def _unchanged(paper: Paper, outcomes: Sequence[Outcome]) -> Finding | None:
-    pairs = zip(paper.cases, outcomes, strict=True)
-    if not all(same(plain(case.args[0]), outcome.value) for case, outcome in pairs):
-        return None
-    text = (
-        f"You return `{paper.exercise.parameters[0]}` just as it came. Assigning to a loop's "
-        "variable changes only that variable: store each result, with `.loc` for instance."
-    )
-    return Finding("input returned", text)
-
-
-def _suspected(mistake: Mistake | None) -> Finding | None:
-    if mistake is None:
-        return None
-    return Finding(
-        mistake.name,
-        f"{_named(mistake).diagnosis} That explains most of your results, but not all.",
-    )
-
-
-def _repaired(repair: Outcome | None, shown: Outcome) -> Finding | None:
-    if repair is None:
-        return None
-    lead = f"Your function raised {shown.raised}. " if shown.raised else ""
-    return Finding(
-        "",
-        f"{lead}There is a slip. {repair.message}",
-        repair.line,
-    )
+@cache
+def _said_of_solution(exercise: CodingExercise) -> set[str]:
+    definition = ast.parse(exercise.source).body[0]
+    assert isinstance(definition, ast.FunctionDef)
+    return fault_texts(definition)
 
 
 def _named(mistake: Mistake) -> Finding:
     return Finding(mistake.name, f"{mistake.diagnosis} {mistake.tip}".strip())
 
 
-def _ruled(ruling: Ruling) -> Finding | None:
-    if isinstance(ruling, Mistake):
-        return _named(ruling)
-    return Finding("breaks the rule", ruling) if isinstance(ruling, str) else None
-
-
-def _mostly_none(outcomes: Sequence[Outcome]) -> bool:
-    return 2 * sum(o.value is None and not o.raised for o in outcomes) > len(outcomes)
-
-
-def _printed(outcomes: Sequence[Outcome]) -> Finding | None:
-    if not (_mostly_none(outcomes) and any(outcome.printed for outcome in outcomes)):
-        return None
-    text = "Your function prints its result. Printing only shows a value: `return` it."
-    return Finding("printed, not returned", text)
-
-
-def _nothing_returned(outcomes: Sequence[Outcome]) -> Finding | None:
-    text = (
-        "Your function returns None. Is there a `return` before its result? A method that works "
-        "in place, such as a list's `sort` or anything with `inplace=True`, gives None too."
-    )
-    return Finding("nothing returned", text) if _mostly_none(outcomes) else None
-
-
-def _reads_outside(reply: Reply) -> Finding | None:
-    if not (reply.outside and reply.unused):
-        return None
-    text = (
-        f"Your function reads the notebook's {_listed(reply.outside)} and never looks at its own "
-        f"parameter {_listed(reply.unused)}. The checker passes other data, so use the parameter."
-    )
-    return Finding("notebook variable", text)
-
-
-def _habit(reply: Reply) -> Finding | None:
-    if "ChainedAssignmentError" in reply.warnings:
-        text = "`table[a][b] = x` changes a copy that is thrown away. Use `table.loc[b, a] = x`."
-        return Finding("chained assignment", text)
-    if reply.outside:
-        text = (
-            f"Your function reads {_listed(reply.outside)} from the notebook. The checker passes "
-            "in other data, so everything should come from the parameters."
-        )
-        return Finding("notebook variable", text)
-    if reply.unused:
-        return Finding("parameter unused", f"Your function never uses {_listed(reply.unused)}.")
-    return None
-
-
-def _edge_case(paper: Paper, wrong: Sequence[int]) -> Finding | None:
-    if not all(paper.cases[case].when for case in wrong):
-        return None
-    text = f"It is right on ordinary input, and goes wrong when {paper.cases[wrong[0]].when}."
-    return Finding("edge case", text)
-
-
-def _raised(outcome: Outcome) -> Finding | None:
-    if not outcome.raised:
-        return None
-    text = f"Your function raised {outcome.raised}: {outcome.message}".rstrip(":. ")
-    text = f"{text}. {advice(outcome.raised, outcome.message)}".strip()
-    return Finding(outcome.raised, text)
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(f"`{name}`" for name in names)
+def _distinct(findings: Sequence[Finding]) -> list[Finding]:
+    """One of each name, in order. Of two, the one that has a line is kept."""
+    kept: dict[str, Finding] = {}
+    for finding in findings:
+        key = finding.name or finding.diagnosis
+        if key not in kept or not kept[key].line:
+            kept[key] = finding
+    return list(kept.values())

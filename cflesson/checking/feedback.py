@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cflesson.checking.asking import Ask, Reply
+from cflesson.checking.asking import Ask, Finding, Reply
 from cflesson.checking.comparing import size
 from cflesson.checking.diagnosing import diagnose
 from cflesson.checking.input_code import call_code
@@ -17,8 +17,11 @@ def wrong_verdict(
     correct: Verdict, cases: Paper, ask: Ask, reply: Reply, wrong: list[int], *, locate: bool
 ) -> Verdict:
     """The verdict on an answer whose `reply` fails the cases numbered in `wrong`."""
-    # An ordinary case shows a fault better than an edge case, however small that is.
-    wrong = sorted(wrong, key=lambda n: (bool(cases.cases[n].when), _bulk(cases, n)))
+    # An exception comes first. An ordinary case shows a fault better than a small edge case.
+    calls = reply.outcomes
+    wrong = sorted(
+        wrong, key=lambda n: (not calls[n].raised, len(cases.cases[n].edges), _bulk(cases, n))
+    )
     findings = diagnose(cases, ask, reply, wrong, locate=locate)
     case, outcome = wrong[0], reply.outcomes[wrong[0]]
     caption = "One right answer" if cases.exercise.rule else "Expected"
@@ -26,13 +29,22 @@ def wrong_verdict(
     return replace(
         correct,
         status="error" if outcome.raised else "incorrect",
-        message=" ".join(finding.diagnosis for finding in findings),
+        message="\n".join(finding.diagnosis for finding in findings if finding.diagnosis),
         mistakes=tuple(finding.name for finding in findings if finding.name),
-        line=findings[-1].line or outcome.line,
+        line=_lines(findings),
         inputs=inputs_shown(cases, case),
         call=_call(cases, case),
         results=(results[0], Exhibit("Yours", [[outcome.raised]])) if outcome.raised else results,
     )
+
+
+def _lines(findings: list[Finding]) -> str:
+    """Each line that a finding points to, once, and underlined if any finding underlines it."""
+    lines: dict[str, str] = {}
+    for line in filter(None, (finding.line for finding in findings)):
+        text = line.partition("\n")[0]
+        lines[text] = max(lines.get(text, ""), line, key=len)
+    return "\n".join(lines.values())
 
 
 def _call(cases: Paper, case: int) -> str:

@@ -1,5 +1,6 @@
 """Match an answer's results against those of an exercise's known mistakes."""
 
+import math
 import pickle
 import warnings
 from collections.abc import Sequence
@@ -19,47 +20,68 @@ class KnownMistakes:
     """What each known mistake gives on a paper's cases, worked out when first needed."""
 
     def __init__(self, paper: Paper) -> None:
-        self.paper = paper
-        self._mistaken: dict[tuple[Mistakes, int], Outcome] = {}
+        self.paper, self.mistakes = paper, paper.exercise.mistakes
+        self.cases = range(len(paper.cases))
+        self._outcomes: dict[tuple[Mistakes, int], Outcome] = {}
 
-    def explain(self, outcomes: Sequence[Outcome], wrong: Sequence[int], count: int) -> Mistakes:
-        """`count` known mistakes that, made together, behave as the answer does."""
-        right = [case for case in range(len(self.paper.cases)) if case not in wrong]
-        for mistakes in combinations(self.paper.exercise.mistakes, count):
-            if all(self._reproduces(mistakes, case, outcomes[case]) for case in wrong) and all(
-                self.paper.ruling(case, self._outcome(mistakes, case)) is True for case in right
+    def exact(self, outcomes: Sequence[Outcome], wrong: Sequence[int], count: int) -> Mistakes:
+        """`count` known mistakes that, made together, behave as the answer does on every case."""
+        right = [case for case in self.cases if case not in wrong]
+        for mistakes in combinations(self.mistakes, count):
+            if all(self.reproduces(mistakes, case, outcomes[case]) for case in wrong) and not any(
+                self._fails(mistakes, case) for case in right
             ):
                 return mistakes
         return ()
 
-    def suspect(self, outcomes: Sequence[Outcome], wrong: Sequence[int]) -> Mistake | None:
-        """The known mistake that gives most of the answer's wrong results, edge cases aside."""
-        telling = [case for case in wrong if not self.paper.cases[case].when] or wrong
-        fits = {
-            mistake: sum(self._reproduces((mistake,), case, outcomes[case]) for case in telling)
-            for mistake in self.paper.exercise.mistakes
-        }
-        best = max(fits.values(), default=0)
-        leaders = tuple(mistake for mistake, count in fits.items() if count == best)
-        clear = len(leaders) == 1 and best >= 2 and best > 2 * len(telling) / 3
-        return leaders[0] if clear else None
+    def partial(self, outcomes: Sequence[Outcome], wrong: Sequence[int]) -> Mistake | None:
+        """The known mistake that gives the answer's wrong results wherever nothing else is in play.
 
-    def _reproduces(self, mistakes: Mistakes, case: int, outcome: Outcome) -> bool:
+        That is on nearly all the ordinary cases. One that only edge cases show has to match on
+        those, in an answer that is otherwise sound, or the match may be chance.
+        """
+        ordinary = {case for case in self.cases if not self.paper.cases[case].when}
+        is_sound, fits = 2 * len(ordinary.intersection(wrong)) < len(ordinary), {}
+        for mistake in self.mistakes:
+            shows = {case for case in ordinary if self._fails((mistake,), case)}
+            if is_sound and not shows:
+                shows = {case for case in self.cases if self._fails((mistake,), case)}
+            hits = [case for case in shows if self.reproduces((mistake,), case, outcomes[case])]
+            if shows <= set(wrong) and len(hits) >= 0.85 * len(shows):
+                fits[mistake] = len(hits) * _is_telling(outcomes, hits)
+        best = [mistake for mistake in fits if fits[mistake] == max(fits.values()) > 1]
+        return best[0] if len(best) == 1 else None
+
+    def reproduces(self, mistakes: Mistakes, case: int, outcome: Outcome) -> bool:
         theirs = self._outcome(mistakes, case)
         if theirs.raised or outcome.raised:
-            return theirs.raised == outcome.raised
+            return theirs.raised == outcome.raised or all(map(_divides_by_0, (theirs, outcome)))
         return same(theirs.value, outcome.value, ordered=self.paper.exercise.ordered)
 
+    def _fails(self, mistakes: Mistakes, case: int) -> bool:
+        return self.paper.ruling(case, self._outcome(mistakes, case)) is not True
+
     def _outcome(self, mistakes: Mistakes, case: int) -> Outcome:
-        if (mistakes, case) not in self._mistaken:
+        if (mistakes, case) not in self._outcomes:
             arguments = pickle.loads(self.paper.request.calls[case])
             try:
                 with warnings.catch_warnings(action="ignore"):
                     outcome = Outcome(plain(mistaken(self.paper.exercise, *mistakes)(*arguments)))
             except Exception as error:
                 outcome = Outcome(raised=type(error).__name__)
-            self._mistaken[mistakes, case] = outcome
-        return self._mistaken[mistakes, case]
+            self._outcomes[mistakes, case] = outcome
+        return self._outcomes[mistakes, case]
+
+
+def _divides_by_0(outcome: Outcome) -> bool:
+    """Python's numbers raise an exception where NumPy's give infinity or NaN."""
+    is_infinite = isinstance(outcome.value, float) and not math.isfinite(outcome.value)
+    return is_infinite or outcome.raised == "ZeroDivisionError"
+
+
+def _is_telling(outcomes: Sequence[Outcome], cases: Sequence[int]) -> bool:
+    """Any number of faults give NaN, a constant or an exception, so such a match may be chance."""
+    return len({repr(outcomes[case].value) for case in cases if not outcomes[case].raised}) > 1
 
 
 @lru_cache(maxsize=256)

@@ -9,8 +9,10 @@ import inspect
 import linecache
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from types import FunctionType
 from typing import Any
@@ -20,10 +22,12 @@ import pandas as pd
 
 from cflesson.checking import rewrites, rewrites_calls
 from cflesson.checking.exercise import Function
-from cflesson.checking.restructures import Change, changes, needless_guards
+from cflesson.checking.restructures import changes
 from cflesson.checking.rewrites import Family, extras, other_variables
+from cflesson.checking.tracing import NumberRecorder
 
 _LONGEST_QUOTE = 100
+_NOTE = "_cflesson_note_branch"
 # These name a cause. `extras` and `other_variables` only point at one, so they are tried later.
 _FAMILIES: list[Family] = [
     rewrites.brackets,
@@ -32,7 +36,6 @@ _FAMILIES: list[Family] = [
     rewrites_calls.arguments,
     rewrites_calls.confusions,
     rewrites.constants,
-    rewrites_calls.omissions,
 ]
 
 
@@ -59,6 +62,7 @@ class Repair:
     edits: tuple[Edit, ...]
     at: ast.stmt | ast.expr
     advice: str
+    family: str
 
 
 class Workbench:
@@ -91,31 +95,54 @@ class Workbench:
         definitions = list(self.definitions.values())
         places = _expressions(definitions)
         yield from _rewritten(places, rewrites_calls.quantifiers)
-        # Early, or any rewrite that happened to switch a guard off would be taken for the cure.
-        yield from _restructured(definitions, needless_guards)
+        yield from _rewritten(list(filter(_is_condition, places)), rewrites_calls.truth_tests)
         for family in _FAMILIES:
             yield from _rewritten(places, family)
-        yield from _restructured(definitions, changes)
+        yield from _restructured(definitions)
         yield from _rewritten(places, extras)
         for definition in definitions:
             # Of a line and its copy, it is the copy that was not edited, so go from the end.
             places = sorted(_expressions([definition]), key=lambda place: -place[2].lineno)
             yield from _rewritten(places, other_variables(definition))
 
-    def function_with(self, repair: Repair) -> Function:
-        """The answer with `repair` made, in a copy of the notebook's variables."""
-        originals = [getattr(edit.owner, edit.field) for edit in repair.edits]
-        try:
-            for edit in repair.edits:
+    def function_with(
+        self, repair: Repair | None, recorder: NumberRecorder | None, branches: set[bool]
+    ) -> Function:
+        """The answer with `repair` made, in a copy of the notebook's variables.
+
+        If the repair is in the test of an `if`, `branches` gains each way that the test goes.
+        """
+
+        def note(test: object) -> bool:
+            branches.add(bool(test))
+            return bool(test)
+
+        namespace: dict[str, Any] = {"np": np, "pd": pd, _NOTE: note} | self.namespace
+        definitions = list(self.definitions.values())
+        with ExitStack() as undo:
+            guard = self._guard(repair.at) if repair else None
+            for edit in repair.edits if repair else ():
+                undo.callback(setattr, edit.owner, edit.field, getattr(edit.owner, edit.field))
                 edit.make()
-            code = compile(ast.Module([*self.definitions.values()], []), "<repair>", "exec")
-        finally:
-            for edit, original in zip(repair.edits, originals, strict=True):
-                setattr(edit.owner, edit.field, original)
-        namespace: dict[str, Any] = {"np": np, "pd": pd} | self.namespace
-        exec(code, namespace)
+            if guard:
+                undo.callback(setattr, guard, "test", guard.test)
+                noted = ast.Call(ast.Name(_NOTE, ast.Load()), [guard.test], [])
+                guard.test = ast.fix_missing_locations(noted)
+            if recorder:
+                recorder.define(definitions, namespace)
+            else:
+                exec(compile(ast.Module([*definitions], []), "<repair>", "exec"), namespace)
         function: Function = namespace[self.name]
         return function
+
+    def _guard(self, node: ast.AST) -> ast.If | ast.IfExp | None:
+        """The `if` whose test holds `node`."""
+        return next((guard for guard, inside in self._guards if node in inside), None)
+
+    @cached_property
+    def _guards(self) -> list[tuple[ast.If | ast.IfExp, set[ast.AST]]]:
+        nodes = (node for tree in self.definitions.values() for node in ast.walk(tree))
+        return [(n, set(ast.walk(n.test))) for n in nodes if isinstance(n, ast.If | ast.IfExp)]
 
     def line(self, node: ast.stmt | ast.expr) -> str:
         """The learner's line that holds `node`, with an expression underlined."""
@@ -161,6 +188,12 @@ def _expressions(definitions: list[ast.FunctionDef]) -> list[Place]:
     ]
 
 
+def _is_condition(place: Place) -> bool:
+    owner, field, _ = place
+    is_negated = isinstance(owner, ast.UnaryOp) and isinstance(owner.op, ast.Not)
+    return field in ("test", "ifs") or isinstance(owner, ast.BoolOp) or is_negated
+
+
 def _rewritten(places: list[Place], family: Family) -> Iterator[Repair]:
     """Each rewrite alone; then together those of like code, as a slip is often made twice."""
     alike = defaultdict(list)
@@ -172,13 +205,17 @@ def _rewritten(places: list[Place], family: Family) -> Iterator[Repair]:
                 continue  # A slice or a starred name cannot stand on its own.
             if ast.dump(new) != ast.dump(node):
                 edit = Edit(owner, field, node, new)
-                repair = Repair((edit,), node, f"{_change(owner, node, new)} {advice}".strip())
+                repair = Repair(
+                    (edit,), node, f"{_change(owner, node, new)} {advice}".strip(), family.__name__
+                )
                 alike[order, advice, _outline(node)].append(repair)
                 yield repair
     for first, *others in alike.values():
         if others:
             edits = tuple(repair.edits[0] for repair in (first, *others))
-            yield Repair(edits, first.at, f"{first.advice} The same slip comes again elsewhere.")
+            yield replace(
+                first, edits=edits, advice=f"{first.advice} The same comes again elsewhere."
+            )
 
 
 def _outline(node: ast.expr) -> str:
@@ -199,7 +236,7 @@ def _change(owner: ast.AST, old: ast.expr, new: ast.expr) -> str:
     before, after = ast.unparse(old), ast.unparse(new)
     if isinstance(owner, ast.Call) and owner.func is old:
         before, after = f"{before}(…)", f"{after}(…)"
-    return f"`{_short(before)}` should be `{_short(after)}`."
+    return f"Change `{_short(before)}` to `{_short(after)}`."
 
 
 def _short(source: str) -> str:
@@ -207,14 +244,12 @@ def _short(source: str) -> str:
     return source if len(source) <= _LONGEST_QUOTE else f"{source[:half]}…{source[-half:]}"
 
 
-def _restructured(
-    definitions: list[ast.FunctionDef], family: Callable[[list[ast.stmt], int], Iterator[Change]]
-) -> Iterator[Repair]:
+def _restructured(definitions: list[ast.FunctionDef]) -> Iterator[Repair]:
     for owner in (node for definition in definitions for node in ast.walk(definition)):
         for field in "body", "orelse":
             if isinstance(block := getattr(owner, field, None), list):
                 for place in range(len(block)):
-                    for count, new, at, advice in family(block, place):
+                    for count, new, at, advice in changes(block, place):
                         value = [*block[:place], *new, *block[place + count :]] or [ast.Pass()]
                         ast.fix_missing_locations(ast.Module(value, []))
-                        yield Repair((Edit(owner, field, block, value),), at, advice)
+                        yield Repair((Edit(owner, field, block, value),), at, advice, "statements")

@@ -102,7 +102,8 @@ def constants(node: ast.expr) -> Rewrites:
         case ast.Constant(bool(flag)):
             yield repr(not flag), ""
         case ast.Constant(int(whole) | float(whole)):
-            yield from ((repr(other), "It is out by one.") for other in (whole + 1, whole - 1))
+            near = [other for other in (whole + 1, whole - 1) if other >= 0 and whole % 1 == 0]
+            yield from ((repr(other), "") for other in near)
             yield "0", ""
             yield "np.nan", ""
         case ast.Constant("user" | "item" | "columns" | "index" | "," as word):
@@ -137,8 +138,8 @@ def other_variables(definition: ast.FunctionDef) -> Family:
     names = [node.arg for node in nodes if isinstance(node, ast.arg)]
     names += [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
 
-    def family(node: ast.expr) -> Rewrites:
+    def variables(node: ast.expr) -> Rewrites:
         if isinstance(node, ast.Name) and node.id in names:
             yield from ((name, "It is the wrong variable.") for name in dict.fromkeys(names))
 
-    return family
+    return variables

@@ -54,6 +54,8 @@ def blanks(node: ast.expr) -> Rewrites:
             if isinstance(operator, ast.Eq):
                 yield f"{text(left)} & {text(right)}", "`==` is True where both are False, too."
                 yield f"pd.notna({text(left)}) & pd.notna({text(right)})", ""
+        case ast.Call(ast.Attribute(values, "fillna"), [ast.Constant(0)]):
+            yield text(values), "A blank is not a 0."
         case ast.Call(ast.Name("len"), [values]):
             yield f"{text(values)}.sum()", "`len` counts False as well as True."
             advice = "`len` counts rows, blank or not. `count` skips blanks; `size` counts cells."
@@ -68,6 +70,14 @@ def blanks(node: ast.expr) -> Rewrites:
             yield f"len({text(values)})", "`size` counts cells: rows times columns."
         case ast.Call(ast.Name("sum"), [values]):
             yield f"np.nansum(list({text(values)}))", "One NaN turns Python's `sum` into NaN."
+
+
+def truth_tests(test: ast.expr) -> Rewrites:
+    """For a value that stands alone as a condition."""
+    if isinstance(test, ast.Name | ast.Subscript):
+        advice = "As a condition, 0 counts as false, and NaN counts as true."
+        yield f"pd.notna({text(test)})", advice
+        yield f"{text(test)} is not None", advice
 
 
 def quantifiers(node: ast.expr) -> Rewrites:
@@ -121,24 +131,3 @@ def arguments(node: ast.expr) -> Rewrites:
         yield altered(node, args=[*node.args[:-1], beyond]), "`range` stops short of its end."
     if len(node.args) == 2:
         yield altered(node, args=node.args[::-1]), "The arguments are the wrong way round."
-
-
-def omissions(node: ast.expr) -> Rewrites:
-    """A step that is missing."""
-    match node:
-        case ast.Attribute(owner, "index" | "items" | "sort_values" | "values" as name):
-            yield f"{text(owner)}.dropna().{name}", "Blanks have labels too. Drop them first."
-        case ast.Attribute(owner, "sum" | "mean" as name):
-            yield f"{text(owner)}.abs().{name}", "Signs cancel here, and should not."
-            yield f"{text(owner)}.notna().{name}", "Count the entries, whatever their values."
-            yield f"{text(owner)}.stack().{name}", "This is to be one number for the whole table."
-        case ast.Attribute(owner, "head" | "iloc" as name):
-            yield f"{text(owner)}.sort_values(ascending=False).{name}", "Sort before you cut."
-        case ast.BinOp(op=ast.Div(), right=below):
-            yield altered(node, right=ast.Name(f"np.sqrt({text(below)})")), "A root is missing."
-        case ast.BinOp(left, ast.MatMult(), right) | ast.Call(ast.Attribute(left, "dot"), [right]):
-            advice = "A matrix product of True and False says whether, not how many."
-            yield f"{text(left)}.astype(int) @ {text(right)}", advice
-            yield f"{text(left)}.astype(int) @ {text(right)}.astype(int)", advice
-        case ast.Call(ast.Attribute(attr="sum")):
-            yield f"{text(node)}.sum()", "Summing a table once leaves a number for each column."

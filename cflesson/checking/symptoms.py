@@ -1,27 +1,19 @@
 """Faults that any exercise can have, recognised from how a result differs from the right one."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from itertools import pairwise
 from typing import Any
 
+from cflesson.checking.asking import Finding
 from cflesson.checking.comparing import cells, conform, is_nan, is_number, same, size
+from cflesson.checking.exercise import CodingExercise
 from cflesson.checking.plain import Labelled, Other, Table
 from cflesson.display import number
 
 Results = Sequence[tuple[Any, Any]]  # Expected and actual, for each case that went wrong.
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A cause: a short name to count it under, what to tell the learner, and where.
-
-    A slip in one person's code has no name, since it is no misconception to reteach.
-    """
-
-    name: str
-    diagnosis: str
-    line: str = ""
+Calls = Sequence[tuple[tuple[Any, ...], Any, Any]]  # Arguments, expected and actual, for each case.
 
 
 def kind(value: Any) -> str:
@@ -30,7 +22,7 @@ def kind(value: Any) -> str:
         return f"an object of type {value.description}"
     names = {
         Table: "a DataFrame",
-        Labelled: "a Series",
+        Labelled: "a Series or dict",
         list: "a list or array",
         tuple: "a tuple",
         frozenset: "a set",
@@ -43,13 +35,81 @@ def kind(value: Any) -> str:
 
 def plain_cause(results: Results) -> Finding | None:
     """A pattern in the wrong results that leaves no doubt about what to change."""
-    of_form = _first((_uncalled, _index_wanted, _wrong_kind, _transposed), results)
+    of_form = _first(
+        (_uncalled, _index_wanted, _numbers_for_labels, _wrong_kind, _transposed), results
+    )
     return of_form or _first((_rounded, _order, _relabelled, _sign_or_percent), _conformed(results))
 
 
-def clue(results: Results) -> Finding | None:
-    """A pattern in the wrong results that only says where to look."""
-    return _first((_nan, _constant, _whole, _scaled, _labels), _conformed(results))
+def clue(results: Results, every: Results) -> Finding | None:
+    """A pattern in the wrong results, or in `every` result, that only says where to look."""
+    tests = (_nan, _whole, _scaled, _labels)
+    return _first(tests, _conformed(results)) or _first((_constant,), every)
+
+
+def broken_rules(exercise: CodingExercise, calls: Calls) -> Iterator[Finding]:
+    """Things that the answer's results do and the solution's never do, whatever the values."""
+    nones = [actual is None for _, expected, actual in calls if expected is not None]
+    if 2 * sum(nones) > len(nones):
+        text = (
+            "Your function returns None. Is there a `return` before its result? A method that "
+            "works in place, such as a list's `sort`, gives None too."
+        )
+        yield Finding("nothing returned", text)
+    elif any(nones):
+        text = "On some inputs your function returns None. The prompt says what to return for each."
+        yield Finding("nothing returned", text)
+    conformed = [(given, expected, conform(actual, expected)) for given, expected, actual in calls]
+    of_right_kind = [(given, a) for given, e, a in conformed if type(a) is type(e)]
+    for name, text, test in _rules(exercise):
+        if not any(test(arguments, expected) for arguments, expected, _ in calls) and any(
+            test(arguments, actual) for arguments, actual in of_right_kind
+        ):
+            yield Finding(name, text)
+    words = {expected for _, expected, _ in calls if isinstance(expected, str)}
+    odd = [a for _, _, a in calls if isinstance(a, str) and a not in words]
+    if odd and (close := get_close_matches(odd[0], words, 1)):
+        yield Finding("", f"You return {odd[0][:40]!r}. It is written {close[0]!r}.")
+    undefined = [actual for _, expected, actual in calls if is_nan(expected)]
+    zeros = [actual for _, expected, actual in calls if is_number(actual) and actual == 0]
+    if sum(same(0, actual) for actual in undefined) > 1 and 2 * len(zeros) < len(calls):
+        text = "You return 0 where the result is undefined. Return `np.nan` there."
+        yield Finding("0 for undefined", text)
+
+
+def _rules(exercise: CodingExercise) -> Iterator[tuple[str, str, Callable[[Any, Any], bool]]]:
+    """(a name, what to say, a test of the arguments and a result)"""
+
+    def labels(result: Any) -> list[Hashable]:
+        return list(cells(result)) if isinstance(result, Labelled | frozenset) else []
+
+    def values(result: Any) -> list[float]:
+        return list(filter(is_number, result.values)) if isinstance(result, Labelled) else []
+
+    def has_own(place: int) -> Callable[[Any, Any], bool]:
+        return lambda args, result: isinstance(args[place], str) and args[place] in labels(result)
+
+    def is_longer(place: int) -> Callable[[Any, Any], bool]:
+        return lambda args, result: type(args[place]) is int and len(labels(result)) > args[place]
+
+    def rises(_: Any, result: Any) -> bool:
+        return any(a < b - 1e-6 for a, b in pairwise(values(result)))
+
+    text = (
+        "Your result is labelled 0, 1, 2, so it has lost the labels that say whose each value is."
+    )
+    yield "wrong labels", text, lambda _, result: labels(result)[:2] == [0, 1]
+    for place, name in enumerate(exercise.parameters):
+        yield "oneself included", f"Your result includes `{name}`. Leave it out.", has_own(place)
+        if exercise.ordered:
+            yield "too many", f"Your result has more than `{name}` entries.", is_longer(place)
+    if exercise.ordered:
+        yield "wrong order", "Your result is not in order from high to low.", rises
+    text = (
+        "Your result holds NaN, and the right one never does. Look for a blank that you keep or do "
+        "arithmetic on, or for Series whose labels do not line up."
+    )
+    yield "NaN spreads", text, lambda _, result: any(map(is_nan, values(result)))
 
 
 def _conformed(results: Results) -> Results:
@@ -76,17 +136,32 @@ def _index_wanted(results: Results) -> Finding | None:
     return None
 
 
+def _numbers_for_labels(results: Results) -> Finding | None:
+    sets = [
+        (e, a) for e, a in results if isinstance(e, frozenset) and isinstance(a, list | frozenset)
+    ]
+    given = [member for _, actual in sets for member in actual]
+    wanted = [member for expected, _ in sets for member in expected]
+    if given and wanted and all(map(is_number, given)) and not any(map(is_number, wanted)):
+        text = "You return numbers, and should return labels. A Series keeps those in `.index`."
+        return Finding("values for labels", text)
+    return None
+
+
 def _wrong_kind(results: Results) -> Finding | None:
     if any(kind(expected) == kind(conform(actual, expected)) for expected, actual in results):
         return None
     expected, actual = results[0]
-    text = f"Your function returns {kind(actual)}, and it should return {kind(expected)}."
+    if isinstance(expected, frozenset) and isinstance(actual, list):
+        return None  # A list will do for a set. This one repeats a member.
+    wanted = "a Series" if isinstance(expected, Labelled) else kind(expected)
+    text = f"Your function returns {kind(actual)}, and it should return {wanted}."
     if is_number(expected) and isinstance(actual, Labelled | list):
         text += " Either pick one of those values out by its label, or add them up or average them."
-    elif isinstance(expected, Table) and isinstance(actual, Labelled):
+    elif isinstance(expected, Table) and any(isinstance(key, tuple) for key in cells(actual)):
         text += " `unstack` spreads the last level of a Series' labels across the columns."
     elif isinstance(expected, Labelled | Table) and isinstance(actual, list):
-        text += " A list or array has lost the labels that say whose each value is."
+        text += " A Series or DataFrame keeps each value under its label."
     return Finding("wrong type", text)
 
 
@@ -151,13 +226,17 @@ def _relabelled(results: Results) -> Finding | None:
         for e, a in results
     ):
         return None
-    if any(size(expected) != size(actual) for expected, actual in results):
+    if any(size(e) != size(a) or _has_levels(a) for e, a in results):
         return None
     text = (
         "Your values are right, but they are under the wrong labels. That happens when values "
         "leave pandas (`.values`, a list, `reset_index`) and are labelled again by position."
     )
     return Finding("wrong labels", text)
+
+
+def _has_levels(result: Any) -> bool:
+    return any(isinstance(label, tuple) for label in getattr(result, "columns", ()))
 
 
 def _labels(results: Results) -> Finding | None:
@@ -217,7 +296,9 @@ def _constant(results: Results) -> Finding | None:
     (first_expected, first_actual), *rest = results
     should_vary = len(rest) >= 3 and not all(same(first_expected, e) for e, _ in rest)
     if should_vary and all(same(first_actual, actual) for _, actual in rest):
-        return Finding("constant", "Your function returns the same thing whatever it is given.")
+        return Finding(
+            "constant", "Your function returned the same thing for every input that was tried."
+        )
     return None
 
 

@@ -14,7 +14,7 @@ SLIPS = [
                 return total / sum(weights)
         """,
         5,
-        "belongs after it",
+        "belongs after the loop",
     ),
     (
         """
@@ -39,7 +39,7 @@ SLIPS = [
             return (a * b).sum() / (length(a) * length(b))
         """,
         2,
-        "** (1 / 2)`",
+        "halves a number",
     ),
     (
         """
@@ -49,7 +49,7 @@ SLIPS = [
             return (a * b).sum() / (first * second)
         """,
         2,
-        "The same slip comes again",
+        "The same comes again",
     ),
     (
         """
@@ -99,7 +99,6 @@ def test_the_line_and_the_slip_are_named(check, cell, line, advice):
     verdict = check(cell.rpartition("def ")[2].partition("(")[0], cell)
     assert (verdict.status, verdict.mistakes) == ("incorrect", ())
     assert verdict.line.splitlines()[0] == f"line {line}: {cell.splitlines()[line - 1].strip()}"
-    assert "There is a slip." in verdict.message
     assert advice in verdict.message
 
 

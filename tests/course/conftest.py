@@ -1,3 +1,5 @@
+import linecache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,7 +15,8 @@ def verdict_on():
 
     def verdict_on(exercise, source, seed=1):
         notebook = {"np": np, "pd": pd}
-        exec(source, notebook)
+        linecache.cache["<cell>"] = (len(source), None, source.splitlines(keepends=True), "<cell>")
+        exec(compile(source, "<cell>", "exec"), notebook)
         return judge(exercise, ask_directly(notebook), seed=seed, edition=edition(), reveal=False)
 
     return verdict_on

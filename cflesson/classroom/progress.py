@@ -16,8 +16,8 @@ class LessonProgress:
     title: str
     questions: Mapping[str, bool]
     exercises: Mapping[str, Status]
-    points: int
-    max_points: int
+    points: float
+    max_points: float
 
     @property
     def practised(self) -> int:

@@ -112,8 +112,8 @@ def decode(content: bytes) -> dict[str, Saved]:
 
 def _saved(entry: object) -> Saved:
     match entry:
-        case {"answer": answer, "problem": int(problem), "solved": bool(solved)}:
-            others = entry.get("others", {})  # Version 1 kept one problem's answer only.
+        case {"answer": answer, "problem": int(problem), "solved": bool(solved), **rest}:
+            others = rest.get("others", {})  # Version 1 kept one problem's answer only.
             if isinstance(others, dict):
                 by_number = {int(number): _texts(each) for number, each in others.items()}
                 return Saved(_texts(answer), problem, solved, by_number)

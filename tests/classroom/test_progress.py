@@ -1,6 +1,6 @@
 import pytest
 
-from cflesson.classroom.progress import summarise
+from cflesson.classroom.progress import LessonProgress, Progress, summarise
 from cflesson.course.catalogue import exercises, lessons
 
 FIRST, SECOND = lessons()[:2]
@@ -35,3 +35,9 @@ def test_the_counts_leave_out_what_the_course_does_not_have():
     assert (first.practised, len(first.questions)) == (1, len(FIRST.questions))
     assert (first.solved, first.points) == (len(FIRST.exercises), first.max_points)
     assert (second.solved, second.points) == (0, 0)
+
+
+def test_fractional_points_are_shown_as_they_were_written():
+    progress = Progress([LessonProgress("01_a", "A", {}, {}, 0.1 + 0.2, 5.0)])
+    assert "0.3/5\n" in str(progress)
+    assert ">0.3 of 5<" in progress._repr_html_()

@@ -45,7 +45,7 @@ def test_01_more_than_half_of_the_films_have_three_ratings_or_fewer():
 
 
 def test_02_nothing_shared_is_0_for_all_but_pearson():
-    assert says("02", "with nothing shared, Jaccard and the two cosines give 0")
+    assert says("02", "With nothing shared, Jaccard and the two cosines give 0")
     a, b = pd.Series({"Alien": 5, "Brave": 2}), pd.Series({"Coco": 1, "Dune": 4})
     assert [getattr(cf, name)(a, b) for name in MEASURES] == approx([0, 0, 0, np.nan], nan_ok=True)
 
@@ -96,7 +96,7 @@ def test_no_lesson_calls_the_rmse_a_typical_error(lesson):
     ],
 )
 def test_05_each_film_has_one_peak(film, peak, share):
-    assert says("05", "There are no two groups", "two people in three", "about one in three")
+    assert says("05", "We do not find two groups", "two people in three", "about one in three")
     stars = np.ceil(movielens().query("item == @film")["rating"])
     shares = stars.value_counts(normalize=True).sort_index()
     assert shares.loc[:peak].is_monotonic_increasing

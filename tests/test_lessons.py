@@ -9,6 +9,7 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+import cflesson as cf
 from cflesson.course.catalogue import exercises, lessons
 
 ROOT = Path(__file__).parents[1]
@@ -115,3 +116,35 @@ def test_it_has_four_figures_and_each_has_alt_text(lesson):
 def test_links_lead_somewhere(path):
     targets = re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", path.read_text(encoding="utf-8"))
     assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize(
+    ("number", "explorer", "label"),
+    [
+        ("02", "generosity", "Reset"),
+        ("02", "generosity", "Compare with"),
+        ("02", "scatter", "Table"),
+        ("03", "neighbours", "Fewest shared ratings"),
+        ("05", "newcomer", "Newcomer"),
+        ("07", "rate_films", "Clear the ratings"),
+    ],
+)
+def test_a_control_has_the_name_that_the_prose_gives_it(number, explorer, label):
+    lesson = next(each for each in lessons() if each.name.startswith(number))
+    prose = " ".join(cell.source for cell in cells(lesson, "markdown"))
+    assert f'"{label}"' in prose or f"**{label}**" in prose
+    assert label in labels(getattr(cf.explorers, explorer)().widget)
+
+
+def labels(widget):
+    inside = (label for child in getattr(widget, "children", ()) for label in labels(child))
+    return {getattr(widget, "description", ""), *inside}
+
+
+def test_the_code_that_the_start_page_offers_to_paste_runs_there(tmp_path):
+    notebook = nbformat.read(ROOT / "notebooks/00_start_here.ipynb", as_version=4)
+    first, check, *_ = (cell for cell in notebook.cells if cell.cell_type == "code")
+    feedback = "".join(output.data["text/plain"] for output in check.outputs)
+    _, pasted = feedback.split("to paste into a new cell:\n")
+    shown, _ = run([first.source, check.source, pasted], tmp_path)
+    assert "Kai" in shown

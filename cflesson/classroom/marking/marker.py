@@ -79,16 +79,16 @@ class Marker:
     def _mark(self, scripts: Sequence[Script], lessons: Sequence[Lesson]) -> list[LessonMarks]:
         scripts = sorted(scripts, key=lambda one: (-len(one.attempted), one.notebook.name))
         homes = {script: lessons_of(script) for script in scripts}
+        # A lesson's own notebooks come first: a right answer is often copied into later ones.
         places = {
             NotebookSession(script, self.launch, self.seconds): [
                 exercise
                 for lesson in lessons
+                if (lesson in homes[script]) == at_home
                 for exercise in self._exercises(lesson)
-                if lesson in homes[script]
-                or exercise.id in script.attempted | script.checked
-                # With no home, it may be nothing but a `%run` of the answers.
-                or (script.binds_any and not homes[script])
+                if at_home or _may_hold(script, exercise, has_home=bool(homes[script]))
             ]
+            for at_home in (True, False)
             for script in scripts
         }
         edition = catalogue.edition()
@@ -101,7 +101,8 @@ class Marker:
     def _lesson_marks(
         self, lesson: Lesson, own: Sequence[Script], found: Mapping[str, Sequence[Attempt]]
     ) -> LessonMarks:
-        verdicts, reasons, answered = [], [], []
+        verdicts, answered = [], []
+        reasons: list[str] = []
         for exercise in self._exercises(lesson):
             if (attempt := _counting(found.get(exercise.id, []), own)) is None:
                 message = "There is no notebook for this lesson."
@@ -138,6 +139,11 @@ def lessons_of(script: Script) -> list[Lesson]:
 
 def _ids(lesson: Lesson) -> set[str]:
     return {exercise.id for exercise in lesson.exercises}
+
+
+def _may_hold(script: Script, exercise: Exercise, *, has_home: bool) -> bool:
+    """Might it answer an exercise of another lesson? With no lesson, it may be just a `%run`."""
+    return exercise.id in script.attempted | script.checked or (script.binds_any and not has_home)
 
 
 def _counting(attempts: Sequence[Attempt], own: Sequence[Script]) -> Attempt | None:

@@ -59,12 +59,12 @@ def filter_system_calls() -> None:
     for name in _SYSTEM_CALLS.split():
         call = seccomp.seccomp_syscall_resolve_name(name.encode())
         seccomp.seccomp_rule_add_array(rules, _ALLOW, call, 0, None)
-    for name, only in {
+    for limited, only in {
         b"clone": _Comparison(0, _MASKED_EQUALS, _THREAD, _THREAD),
         # asyncio wakes itself through a pair of stream sockets, which can reach only each other.
         b"socketpair": _Comparison(1, _MASKED_EQUALS, _SOCKET_TYPE, socket.SOCK_STREAM),
     }.items():
-        call = seccomp.seccomp_syscall_resolve_name(name)
+        call = seccomp.seccomp_syscall_resolve_name(limited)
         seccomp.seccomp_rule_add_array(rules, _ALLOW, call, 1, ctypes.byref(only))
     if failure := -seccomp.seccomp_load(rules):
         raise OSError(failure, f"seccomp: {os.strerror(failure)}")

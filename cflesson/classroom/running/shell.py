@@ -26,7 +26,9 @@ def start_shell() -> InteractiveShell:
             return super().run_line_magic(magic_name, line, _stack_depth + 1)
 
         def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
-            return super().run_cell_magic(magic_name, line, cell) if magic_name in MAGICS else None
+            if magic_name not in MAGICS:
+                return None
+            return super().run_cell_magic(magic_name, line, cell)  # type: ignore[no-untyped-call]
 
         def system(self, cmd: str) -> None:
             pass

@@ -97,14 +97,14 @@ def _as_ipython_reads_it(source: str) -> str:
     class Transformer(TransformerManager):
         def do_token_transforms(self, lines: list[str]) -> list[str]:
             for _ in range(_MOST_MAGICS):
-                changed, lines = self.do_one_token_transform(lines)
+                changed, lines = self.do_one_token_transform(lines)  # type: ignore[no-untyped-call]
                 if not changed:
                     return lines
             raise ValueError("too many magics")
 
     blank_lines = source[: len(source) - len(source.lstrip())].count("\n")
     try:
-        python = Transformer().transform_cell(_BARE_MAGIC.sub(r"\1%\2", source))
+        python = Transformer().transform_cell(_BARE_MAGIC.sub(r"\1%\2", source))  # type: ignore[no-untyped-call]
     except (*_UNPARSABLE, RuntimeError):
         return source
     return "\n" * blank_lines + str(python)

@@ -185,14 +185,21 @@ class Worker:
 
     def _remember_functions(self, run: Run) -> tuple[str, ...]:
         """Keep the answers that `run` defined. Gives those whose names it used for other things."""
-        for name in run.answers:
-            written = not is_blank(self.functions.get(name, ...))
-            if callable(self.names.get(name)) and not (name in run.statement.imported and written):
-                self.functions[name] = self.names[name]
-        if run.statement.binds_any:  # It may have replaced a stub.
-            self.functions = {name: f for name, f in self.functions.items() if not is_blank(f)}
+        for name in run.answers | (self.functions.keys() if run.statement.binds_any else set()):
+            value = self.names.get(name)
+            is_defined = name in run.answers - run.statement.imported
+            is_first = is_blank(self.functions.get(name, ...))
+            if callable(value) and (is_defined or is_first or self._is_own(value)):
+                self.functions[name] = value
         held = run.answers & self.functions.keys()
         return tuple(name for name in held if self.names.get(name) is not self.functions[name])
+
+    def _is_own(self, function: object) -> bool:
+        """Is it written in the notebook, or in a file beside it?"""
+        return isinstance(function, types.FunctionType) and (
+            function.__globals__ is self.names
+            or Path(function.__code__.co_filename).resolve().is_relative_to(self.scratch.resolve())
+        )
 
     def _execute(self, statement: Statement, output: int) -> None:
         if "get_ipython" in statement.reads:

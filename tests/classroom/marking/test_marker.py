@@ -19,6 +19,7 @@ WRONG = "def user_means(matrix):\n    return matrix.sum(axis=1)"
 HELPED = "def user_means(matrix):\n    return shared(matrix)"
 SHARED = "def shared(matrix):\n    return matrix.mean(axis=1)"
 WRITE = f"%%writefile a.py\n{SHARED}"
+WRITE_ANSWER = f"%%writefile a.py\nimport pandas as pd\n{MEANS.source}"
 
 
 def cells(*sources, name="work.ipynb", **handed_in):
@@ -59,6 +60,9 @@ def mark(sandbox):
         ["%load_ext autoreload\n%autoreload 2", WRITE, "from a import shared", HELPED],
         [SHARED, "import asyncio\nshared = await asyncio.to_thread(lambda: shared)", HELPED],
         [f"exec({MEANS.source!r})", CHECK],
+        [WRITE_ANSWER, WRONG, "%run a.py"],
+        [WRITE_ANSWER, WRONG, "from a import user_means"],
+        [MEANS.source, "sum(cf.check(n).points for n in ['centre', 'user_means'])", "del pd"],
         [MEANS.stub, f"exec({MEANS.source!r})"],
     ],
     ids=lambda sources: " ".join(source[-14:] for source in sources),
@@ -139,6 +143,13 @@ def test_each_exercise_counts_wherever_it_is_answered(mark, notebook):
     marks = mark(copy, original, scrap, only=None)
     assert marks.points == marks.max_points
     assert "01.ipynb, Untitled.ipynb, copy.ipynb" in marks.notices["two files"]
+
+
+def test_an_answer_copied_into_a_later_lesson_is_no_second_file(mark):
+    later = [one.source for one in lessons()[1].exercises if one.id in ("jaccard", "cosine")]
+    own = cells(MEANS.source, name="01.ipynb")
+    marks = mark(cells(MEANS.source, *later, name="02.ipynb"), own)
+    assert (marks.points, marks.file, marks.notices) == (MEANS.points, "01.ipynb", {})
 
 
 def test_a_table_of_public_results_does_not_hide_a_right_answer(mark):

@@ -28,7 +28,7 @@ def with_real_reason(
     if verdict.status == "not_attempted" and _predates(script, exercise, lesson):
         reason = "This notebook was handed out before the exercise was added to its lesson."
         told = replace(verdict, message=reason, notes=(_UPDATE,))
-        return told, f"{script.notebook.name} was handed out before `{name}` was added."
+        return told, f"{script.notebook.name} was handed out before {name} was added."
     if verdict.status != "incorrect" or not isinstance(exercise, HandExercise):
         return verdict, ""
     if is_other_edition(script):
@@ -41,7 +41,7 @@ def with_real_reason(
         )
         told = Verdict(name, exercise.points, "incorrect", reason, notes=(_UPDATE,))
         return told, (
-            f"{script.notebook.name} shows `{name}` with other numbers than it was marked by, so "
+            f"{script.notebook.name} shows {name} with other numbers than it was marked by, so "
             "the answer may be right for those."
         )
     return verdict, ""

@@ -208,7 +208,7 @@ def test_tells_an_added_exercise_from_a_deleted_one(mark, notebook, is_older):
     marks = mark(edited(notebook(), without_sparsity), only=["sparsity"])
     assert ("before the exercise was added" in str(marks.verdicts[0])) == is_older
     assert ("deleted" in str(marks.verdicts[0])) != is_older
-    assert ("`sparsity`" in marks.notices.get("older notebook", "")) == is_older
+    assert ("sparsity" in marks.notices.get("older notebook", "")) == is_older
 
 
 @pytest.mark.parametrize("hand", [e for e in exercises().values() if e.id.endswith("by_hand")])

@@ -57,13 +57,25 @@ def _unanswered(verdict: Verdict, reply: Reply, request: Request) -> Verdict | N
             message = "Put your answer in place of the `...`, run its cell, and check again."
             return replace(verdict, status="not_attempted", message=message)
         case "timeout":
-            message = reply.message or "Your answer was stopped. Is there a loop that never ends?"
+            message = reply.message or _out_of_time(reply, request)
             return replace(verdict, status="timeout", message=message, line=reply.line)
         case "error":
             return replace(verdict, status="error", message=reply.message, line=reply.line)
     if len(reply.outcomes) != max(len(request.calls), 1):
         return replace(verdict, status="error", message="Your answer left some cases unanswered.")
     return None
+
+
+def _out_of_time(reply: Reply, request: Request) -> str:
+    """Nothing can tell a slow answer from one that never ends, so this names both."""
+    done, calls = len(reply.outcomes), len(request.calls)
+    progress = f" It had finished {done} of the checker's {calls} calls." if calls else ""
+    return (
+        f"Your answer was stopped before it finished.{progress} Unless your instructor sets "
+        f"another limit, it has {request.seconds:g} seconds in all. Either it is too slow, or a "
+        "loop in it never ends. If it is slow, look for work inside a loop that could be done "
+        "once, before the loop."
+    )
 
 
 def _judge_function(

@@ -26,7 +26,7 @@ Edges = dict[str, bool]
 ANY_RATING = "Any number can be a rating, such as 0, 3.5, −2 or 10."
 NESTED = "one name is part of another"
 
-# Halves are exact in binary, so "exactly their mean" holds in every style of arithmetic.
+# Halves and eighths are exact in binary, so "exactly their mean" holds in any arithmetic.
 STARS = (1.0, 2.0, 3.0, 4.0, 5.0)
 HALF_STARS = (1.5, 2.0, 2.5, 3.5, 4.0, 4.5)
 SCALES = (
@@ -36,9 +36,9 @@ SCALES = (
     (0.0, 0.0, 1.0, 3.0),
     (0.5, *HALF_STARS),
     (-3.0, -2.0, -1.0, 1.0, 2.0),
-    (2.0, 5.0, 7.0, 10.0, 100.0),
+    (2.0, 5.0, 7.0, 20.0, 100.0),
     (-1.0, 0.0, 1.0),
-    (-2.5, -0.5, 0.0, 0.5, 7.5),
+    (-2.5, -0.5, 0.0, 0.125, 7.5),
 )
 SIMILARITIES = (-0.9, -0.625, -0.4, -0.15, 0.05, 0.2, 0.375, 0.5, 0.65, 0.7, 0.875, 0.95)
 _NESTED_PEOPLE = ("Jo", "Jos", "Jose", "Josef", "Josefin", "Josefina")

@@ -13,6 +13,7 @@ from cflesson.checking.exercise import Random
 
 PEOPLE = ["Ada", "Bo", "Cyrus", "Dev", "Elif", "Femi", "Gus", "Hana", "Ines", "Jon", "Kai", "Lena"]
 FILMS = ["Alien", "Brave", "Coco", "Dune", "Elf", "Fargo", "Gravity", "Heat", "Jaws", "Rocky"]
+TWINS = "two people have just the same ratings"
 
 
 def some(random: Random, labels: Sequence[str], count: int) -> list[str]:
@@ -58,6 +59,11 @@ def matrix(random: Random, users: int, items: int, blank: float = 0.25) -> pd.Da
 def with_zero(table: pd.DataFrame) -> pd.DataFrame:
     """The same matrix on a scale that starts at 0, with a 0 in it."""
     return table - float(np.nanmin(table.to_numpy()))
+
+
+def with_twin(table: pd.DataFrame) -> pd.DataFrame:
+    """The same matrix with one more user, whose ratings are those of the first."""
+    return pd.concat([table, table.head(1).rename(lambda _: "Zoe")])
 
 
 def long(random: Random, table: pd.DataFrame) -> pd.DataFrame:

@@ -4,12 +4,14 @@ import builtins
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from cflesson.checking.answering import ask_directly
 from cflesson.checking.asking import Reply
 from cflesson.checking.judging import judge
 from cflesson.checking.paper import PUBLIC_SEED, paper
+from cflesson.checking.plain import plain
 from cflesson.course.catalogue import exercises
 
 MEANS = "def user_means(matrix):\n    "
@@ -141,3 +143,35 @@ def test_a_look_up_table_fails_on_fresh_cases_which_are_shown_only_if_asked(reve
 )
 def test_a_malformed_reply_is_an_error(text):
     assert judge(AVERAGE, lambda _: Reply.parse(text), seed=1, edition=1).status == "error"
+
+
+def test_a_timeout_gives_the_limit_and_does_not_assume_an_endless_loop():
+    finished = '{"state": "timeout", "outcomes": [{"value": 1}]}'
+    capstone = exercises()["my_predictor"]
+    message = judge(capstone, lambda _: Reply.parse(finished), seed=1, edition=1).message
+    assert "1 of the checker's 2 calls" in message
+    assert "20 seconds" in message
+    assert "too slow" in message
+
+
+@pytest.mark.parametrize("base", ["enum.StrEnum", "str, enum.Enum"])
+def test_an_enum_member_counts_as_its_text(check, base):
+    cell = (
+        exercises()["cold_case"].source.replace("def cold_case", "def text")
+        + f"\nimport enum\nclass Cold({base}):\n"
+        + "    A, B, C, D = 'new user', 'new item', 'no overlap', 'warm'\n"
+        + "def cold_case(matrix, user, item):\n    return Cold(text(matrix, user, item))"
+    )
+    assert check("cold_case", cell).status == "correct"
+
+
+@pytest.mark.parametrize("value", ["warm", 3, 2.5])
+def test_a_subclass_counts_as_the_value_that_it_holds(value):
+    lies = {"__eq__": lambda *_: True, "__str__": lambda _: "other", "__hash__": None}
+    result = plain([type("Subclass", (type(value),), lies)(value)])[0]
+    assert (type(result), result) == (type(value), value)
+
+
+def test_points_may_be_fractional():
+    ask = ask_directly({"weighted_average": lambda v, w: np.average(v, weights=w)})
+    assert judge(replace(AVERAGE, points=2.5), ask, seed=1, edition=1).points == 2.5

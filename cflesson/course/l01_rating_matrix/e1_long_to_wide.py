@@ -40,6 +40,9 @@ def cases(random: Random) -> Iterator[Case]:
     for users, items in [(2, 3), (4, 3), (3, 5)]:
         yield Case(tables.long(random, tables.matrix(random, users, items)))
     yield from edge_cases(random, draw)
+    yield Case(
+        tables.long(random, tables.matrix(random, 6, 7) / 8), when="a rating is not a whole number"
+    )
     ratings = tables.long(random, tables.matrix(random, 2, 3))
     yield Case(ratings.assign(timestamp=range(len(ratings))), when="there is a further column")
     yield Case(ratings.head(1), when="there is only one rating")

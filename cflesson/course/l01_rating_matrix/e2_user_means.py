@@ -44,6 +44,7 @@ def cases(random: Random) -> Iterator[Case]:
     for users, items in [(2, 3), (3, 5), (5, 4), (4, 7)]:
         yield Case(tables.matrix(random, users, items))
     yield from edge_cases(random, draw)
+    yield Case(tables.matrix(random, 7, 3) / 8, when="a rating is not a whole number")
 
 
 exercise = CodingExercise(

@@ -42,6 +42,7 @@ def cases(random: Random) -> Iterator[Case]:
     for users, items, blank in [(3, 5, 0.3), (5, 3, 0.2), (5, 7, 0.5), (7, 9, 0.6)]:
         yield Case(tables.matrix(random, users, items, blank))
     yield from edge_cases(random, draw)
+    yield Case(tables.matrix(random, 2, 3) * 0, when="every rating is 0")
     yield Case(tables.matrix(random, 2, 3) * np.nan, when="every cell is blank")
 
 

@@ -43,6 +43,7 @@ def cases(random: Random) -> Iterator[Case]:
     for users, items in [(2, 3), (4, 3), (3, 6), (5, 4)]:
         yield Case(tables.matrix(random, users, items))
     yield from edge_cases(random, draw)
+    yield Case(tables.with_twin(tables.matrix(random, 2, 3)), when=tables.TWINS)
 
 
 exercise = CodingExercise(

@@ -45,6 +45,10 @@ def cases(random: Random) -> Iterator[Case]:
         table = tables.matrix(random, users, items, 0.3)
         yield Case(table, *tables.some(random, list(table.index), 2))
     yield from edge_cases(random, draw)
+    nested = pd.DataFrame([[4, np.nan], [2, 1], [np.nan, 5], [3, 3]], ["Jo", "Jon", "Jonas", "Ada"])
+    yield Case(nested.set_axis(tables.FILMS[:2], axis="columns"), "Jon", "Ada", when=NESTED)
+    twins = pd.DataFrame([[4, 4, np.nan]] * 2, ["Bo", "Ada"], tables.FILMS[:3], float)
+    yield Case(twins, "Ada", "Bo", when=tables.TWINS)
     films = tables.some(random, tables.FILMS, 4)
     for low, when in [(0, "a rating is 0"), (-1, "a rating is negative")]:
         table = pd.DataFrame([[low, 4, np.nan, low], [2, low, low, low]], ["Bo", "Ada"], films)

@@ -40,9 +40,11 @@ def draw(dice: Dice) -> Draft | None:
 
 
 def cases(random: Random) -> Iterator[Case]:
-    for users, items, n in [(3, 4, 1), (5, 4, 2), (6, 5, 3), (7, 6, 2), (8, 5, 1)]:
+    for users, items, n in [(3, 4, 1), (5, 4, 2), (6, 5, 3), (7, 6, 2), (6, 9, 7)]:
         yield Case(tables.long(random, tables.matrix(random, users, items, 0.4)), n)
     yield from edge_cases(random, draw)
+    zeros = pd.DataFrame({"user": ["Bo", "Ada", "Bo"], "item": ["Elf", "Elf", "Coco"]})
+    yield Case(zeros.assign(rating=[0.0, 3.0, 4.0]), 1, when="a rating is 0 or less")
 
 
 exercise = CodingExercise(

@@ -62,8 +62,10 @@ def cases(random: Random) -> Iterator[Case]:
         ([[5, 1, 1], [2, 3, 5]], ""),
         ([[0, 1, 5], [4, 2, 0], [5, 0, 1]], "a rating is 0"),
         ([[4, 3, 2], [3, 4, 2]], "the two items are exactly unrelated"),
-        ([[5, 1, 2], [5, 1, 2], [2, 4, 5]], "two people have just the same ratings"),
+        ([[5, 1, 2], [5, 1, 2], [2, 4, 5]], tables.TWINS),
         ([[4, 4, 1], [4, 2, 5]], "everyone gives one of the items the same rating"),
+        ([[5, 5, 1], [2, 2, 4]], "the two items have just the same ratings"),
+        ([[5, np.nan, 1], [2, np.nan, 4]], "nobody has rated one of the items"),
         ([[3, 5, 1], [4, 3, 5]], _FLAT),
         ([[5, 3, 1], [3, 4, 5], [np.nan, 1, 4]], _FLAT),
     ]

@@ -25,6 +25,7 @@ SAME_ITEMS = (
     '`a` and `b` are two people\'s ratings: Series labelled by item, with NaN for "not rated". '
     f"They list the same items, though not always in the same order. {ANY_RATING}"
 )
+_OFF_SCALE = ["a rating is above 5", "a rating is not a whole number"]
 NO_ROOT = Mistake(
     "no square root",
     "You divide by the sums of squares themselves. A length is the square root of such a sum.",
@@ -87,7 +88,7 @@ def cases(random: Random, edges: Callable[[Row, Row], Edges | None]) -> Iterator
     yield from edge_cases(random, partial(draft, edges=edges))
     yield Case(*rows([0, 4, 1, 0, np.nan], [2, 0, 5, np.nan, 0]), when="a rating is 0")
     yield Case(*rows([-2, 4, 1, -1, np.nan], [3, -1, 2, np.nan, -3]), when="a rating is negative")
-    yield Case(*pair(random, 0, 2, 2), when="they have nothing in common")
+    yield Case(*rows([0.5, 4, 30, 2.125], [3.5, 0.125, 2, 20]), when=_OFF_SCALE)
 
 
 def rows(*ratings: list[float]) -> list[pd.Series]:

@@ -48,6 +48,8 @@ def cases(random: Random) -> Iterator[Case]:
     yield from edge_cases(random, draw)
     twins = pd.DataFrame({"Elf": 4.0, "Coco": 2.0}, ["Jon", "Jo", "Jonas", "Ada"])
     yield Case(twins, "Jon", "Elf", when=["`user` has rated the item too", NESTED])
+    titles = pd.DataFrame([[np.nan] * 3, [4, np.nan, 3], [np.nan, 2, np.nan]], ["Bo", "Ada", "Kai"])
+    yield Case(titles.set_axis(["Rock", "Rocky", "Rocky V"], axis=1), "Bo", "Rocky", when=NESTED)
 
 
 exercise = CodingExercise(

@@ -44,7 +44,7 @@ def draw(dice: Dice) -> Draft:
 
 
 def cases(random: Random) -> Iterator[Case]:
-    for users, items in [(3, 4), (3, 5), (5, 7), (6, 4)]:
+    for users, items in [(3, 4), (3, 5), (3, 10), (8, 4)]:
         table = tables.matrix(random, users, items, 0.35)
         yield Case(table, tables.a_blank(random, table)[0])
     yield from edge_cases(random, draw)

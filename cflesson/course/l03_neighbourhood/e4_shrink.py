@@ -23,7 +23,7 @@ def shrink(similarities: pd.Series, counts: pd.Series, shrinkage: float) -> pd.S
 
 def draw(dice: Dice) -> Draft:
     people = dice.people(2, 4)
-    similarities = dice.similarities(people, 0, 1)
+    similarities = dice.similarities(people, 0, 1, -1)
     counts = {one: dice.pick([2, 3, 4, 5, 7, 9, 12, 18, 30, 45, 400]) for one in people}
     shrinkage = dice.pick([0, 0.5, 5, 10, 25, 100])
     if reordered := dice.chance(0.25):
@@ -45,7 +45,7 @@ def cases(random: Random) -> Iterator[Case]:
         similarities = pd.Series(tables.weights(random, count, negative=1), people)
         return similarities, pd.Series(random.permutation(40)[:count] + 2, people)
 
-    for count, shrinkage in [(2, 10), (3, 25), (5, 2.5), (4, 100)]:
+    for count, shrinkage in [(2, 10), (3, 25), (5, 2.5), (7, 100)]:
         yield Case(*evidence(count), shrinkage)
     yield from edge_cases(random, draw)
 

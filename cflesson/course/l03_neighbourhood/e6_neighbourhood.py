@@ -53,7 +53,7 @@ def draw(dice: Dice) -> Draft | None:
 
 
 def cases(random: Random) -> Iterator[Case]:
-    for users, items, k in [(6, 5, 2), (6, 5, 1), (7, 6, 3), (8, 6, 2)]:
+    for users, items, k in [(6, 5, 2), (6, 5, 1), (7, 6, 3), (10, 7, 6)]:
         yield Case(*clear_cut(random, users, items), k)
     yield from edge_cases(random, draw)
     nan = np.nan
@@ -62,6 +62,7 @@ def cases(random: Random) -> Iterator[Case]:
         ([[5, 1, 3, 2], [4, 1, 1, 5], [2, 5, 3, 1]], 1, "`user` has rated the item already"),
         ([[5, 1, 3, nan], [3, 3, 3, 5], [1, 2, 1, 1]], 1, "a rater's similarity is undefined"),
         ([[3, 3, nan], [1, 4, 5], [2, 1, 1]], 2, "there is no neighbour at all"),
+        ([[0, 0, nan], [0, 0, 0]], 1, "every rating is 0"),
         ([[5, 1, nan], [1, 4, 2]], 1, "a similarity is exactly −1"),
         ([[-1, 4, 2, nan], [1, 5, -2, -1], [5, 3, 4, 2]], 1, "a rating is negative"),
         ([[5, 1, nan], [1, nan, 5], [2, 3, 1]], 2, "a rater shares only one item with `user`"),
@@ -76,6 +77,8 @@ def cases(random: Random) -> Iterator[Case]:
     ]
     for rows, k, when in fixed:
         yield Case(*small(rows), k, when=when)
+    table, _, item = small([[4, 2, 1, 3], [5, 1, 3, nan], [2, 4, 1, 5]])
+    yield Case(table.set_axis(["Jo", "Jon", "Jonas"]), "Jon", item, 2, when=NESTED)
     twins, _, item = small([[5, 1, 3], [5, 1, 3], [2, 4, 5]])
     for user in twins.index[:2]:
         yield Case(twins, user, item, 1, when="someone else has just the same ratings as `user`")

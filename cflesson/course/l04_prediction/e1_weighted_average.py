@@ -39,6 +39,7 @@ def cases(random: Random) -> Iterator[Case]:
         yield Case(tables.stars(random, count), tables.weights(random, count))
     yield from edge_cases(random, draw)
     yield Case([4.0, 4.0, 1.0], [0.5, 0.5, 0.2], when="a value and its weight come twice")
+    yield Case([100.0, 20.0, 2.125], [0.5, 0.25, 3.0], when="a value is above 5")
     yield Case([0.0, 0.0], [0.5, 0.2], when="every value is 0")
     yield Case([5, 2, 4], [3, 1, 2], when="the numbers are all of type `int`")
 

@@ -50,6 +50,7 @@ def cases(random: Random) -> Iterator[Case]:
     yield Case(4.5, [0.6], [5.0], [2.7], when="the result is off the scale")
     yield from edge_cases(random, draw)
     yield Case(3.2, [0.5, -0.5], [5.0, 2.0], [3.5, 3.0], when="the similarities add up to 0")
+    yield Case(70 / 3, [0.5, 0.25], [90.0, 2.125], [200 / 3, 20.0], when="a rating is above 5")
     yield Case(3.2, [0.5, 0.5], [4.0, 4.0], [3.5, 2.5], when="two similarities are equal")
     yield Case(0.0, [0.5, 0.2], [0.0, 2.0], [1.5, 0.0], when=["a rating is 0", "a mean is 0"])
     yield Case(

@@ -59,7 +59,7 @@ def draw(dice: Dice) -> Draft | None:
 
 
 def cases(random: Random) -> Iterator[Case]:
-    for users, items, k in [(6, 5, 2), (6, 5, 3), (7, 6, 3), (7, 6, 4), (8, 6, 2)]:
+    for users, items, k in [(6, 5, 2), (6, 5, 3), (7, 6, 3), (7, 6, 4), (10, 7, 6)]:
         yield Case(*clear_cut(random, users, items), k)
     yield from edge_cases(random, draw)
     nan = np.nan

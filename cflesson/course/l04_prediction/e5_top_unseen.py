@@ -54,7 +54,7 @@ def cases(random: Random) -> Iterator[Case]:
 
     nan = np.nan
     yield case([3.1, 4.8, 2.2, 4.0], [nan, 5, nan, nan], 2)
-    for count, unseen, n in [(6, 3, 2), (8, 5, 3), (10, 6, 1), (10, 7, 4)]:
+    for count, unseen, n in [(6, 3, 2), (8, 5, 3), (10, 6, 1), (10, 8, 6)]:
         predictions = 1 + random.permutation(40)[:count] / 10
         yield case(list(predictions), list(tables.row(random, tables.FILMS[:count], unseen)), n)
     yield from edge_cases(random, draw)

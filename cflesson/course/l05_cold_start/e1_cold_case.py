@@ -73,6 +73,9 @@ def cases(random: Random) -> Iterator[Case]:
     ]
     for rows, when in fixed:
         yield Case(*small(rows), when=when)
+    nested = pd.DataFrame({"Rock": [4.0, 2.0], "Rocky V": [3.0, 5.0]}, ["Jo", "Jonas"])
+    yield Case(nested, "Jon", "Rock", when=["the user has no row", NESTED])
+    yield Case(nested, "Jo", "Rocky", when=["the item has no column", NESTED])
 
 
 exercise = CodingExercise(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
@@ -41,6 +42,9 @@ def cases(random: Random) -> Iterator[Case]:
     for users, items, damping in [(2, 3, 2), (4, 3, 5), (3, 5, 0.5), (7, 4, 10)]:
         yield Case(tables.matrix(random, users, items, 0.3), damping)
     yield from edge_cases(random, draw)
+    yield Case(tables.with_twin(tables.matrix(random, 2, 3)), 2, when=tables.TWINS)
+    balanced = pd.DataFrame({"Elf": [1.0, -1.0], "Coco": [0.0, np.nan]}, ["Bo", "Ada"])
+    yield Case(balanced, 2, when="the mean of all the ratings is 0")
 
 
 _GLOBAL_MEAN = "matrix.sum().sum() / matrix.count().sum()"

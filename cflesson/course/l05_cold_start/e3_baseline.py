@@ -53,6 +53,7 @@ def cases(random: Random) -> Iterator[Case]:
         ([[5, 5, np.nan], [1, 1, 5], [1, 2, 5]], "the result is off the scale"),
         ([[1, 1, np.nan], [5, 5, 1], [5, 4, 1]], "the result is off the scale"),
         ([[4, 2, np.nan], [2, 3, 4]], "an item's bias is 0"),
+        ([[4, 4, np.nan], [1, 1, 5], [1, 1, 5]], tables.TWINS),
     ]
     for rows, when in fixed:
         yield Case(*small(rows), 0.5, when=when)

@@ -74,6 +74,10 @@ def cases(random: Random) -> Iterator[Case]:
         mean = random.randint(28, 39) / 10
         yield Case(prediction, people[user], films[item], mean, *known, when=when)
     yield from edge_cases(random, draw)
+    nested = pd.Series({"Jo": 0.25, "Jonas": 0.4}), pd.Series({"Rock": -0.5, "Rocky V": 0.2})
+    yield Case(np.nan, "Jon", "Rocky", 3.5, *nested, when=NESTED)
+    small = pd.Series({"Bo": 0.25}), pd.Series({"Elf": -0.5})
+    yield Case(np.nan, "Bo", "Elf", -1.5, *small, when=_OFF_SCALE)
 
 
 _BASELINE = "global_mean + user_bias.get(user, 0) + item_bias.get(item, 0)"

@@ -51,7 +51,7 @@ def cases(random: Random) -> Iterator[Case]:
         return Case(genres, genres.index[1], k, when=when)
 
     yield case(["Crime", "Crime|Drama|Horror", "Comedy|Drama", "Drama|Horror"], 2)
-    for count, k in [(5, 2), (7, 3), (9, 1), (10, 4)]:
+    for count, k in [(5, 2), (7, 3), (9, 1), (10, 7)]:
         sizes = random.randint(1, 5, count)
         yield case(["|".join(tables.some(random, GENRES, size)) for size in sizes], k)
     yield from edge_cases(random, draw)
@@ -63,6 +63,8 @@ def cases(random: Random) -> Iterator[Case]:
     yield case(
         ["Film-Noir|Drama", "Film-Noir|True Crime", "Crime"], 2, "a genre's name has two words"
     )
+    yield case(["Crime|Drama", "Drama", "Action|Drama", "Comedy"], 1, "scores tie")
+    yield case(["Crime|Drama", "Drama", "Action|Drama", "Comedy"], 2, "scores tie")
     titles = pd.Series(["Drama", "Action|Drama", "Action"], ["Rocky V", "Rocky", "Rock"])
     yield Case(titles, "Rocky", 2, when="one title is part of another")
 

@@ -47,7 +47,7 @@ def cases(random: Random) -> Iterator[Case]:
         ratings = tables.long(random, tables.matrix(random, users, items))
         return ratings.assign(timestamp=10 * np.roll(np.arange(1, len(ratings) + 1), 3))
 
-    for users, items, n in [(2, 3, 1), (3, 4, 2), (4, 3, 3), (5, 4, 4)]:
+    for users, items, n in [(2, 3, 1), (3, 4, 2), (4, 3, 3), (5, 4, 7)]:
         yield Case(timed(users, items), n)
     ratings = timed(2, 3)
     yield Case(ratings.assign(timestamp=ratings["timestamp"].clip(0, 30)), 1, when="times tie")

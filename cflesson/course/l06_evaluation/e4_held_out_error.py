@@ -66,6 +66,12 @@ def cases(random: Random) -> Iterator[Case]:
         [["Ada", "Elf", 2.0], ["Kai", "Elf", 0.0], ["Kai", "Up", 3.0]], None, columns
     )
     yield Case(train, test, when=["an item's mean is 0", "a test item has no rating in `train`"])
+    yield Case(train, train.assign(user="Lena").head(2), when="every prediction is exactly right")
+    yield Case(
+        train,
+        train.assign(user="Lena", item=["Up", "Elf", "Jaws"]),
+        when="a test item has no rating in `train`",
+    )
 
 
 _MEANS = 'means = train.groupby("item")'

@@ -65,6 +65,7 @@ def cases(random: Random) -> Iterator[Case]:
         (0, "`like` is 0 or less"),
         (-1.5, "`like` is 0 or less"),
         (3.5, "a rating is not a whole number"),
+        (3.75, "a rating is not a whole number"),
     ]:
         yield Case(table, pd.Series({"Ada": 0.875, "Bo": 0.5}), like, when=when)
 

@@ -48,7 +48,7 @@ def draw(dice: Dice) -> Draft | None:
 
 
 def cases(random: Random) -> Iterator[Case]:
-    for users, items, k in [(4, 3, 2), (6, 5, 2), (8, 6, 3)]:
+    for users, items, k in [(4, 3, 2), (6, 5, 2), (6, 8, 6)]:
         purchases = tables.long(random, tables.matrix(random, users, items, 0.4))[["user", "item"]]
         yield Case(purchases, purchases["item"].iloc[0], k)
     yield from edge_cases(random, draw)
@@ -60,7 +60,9 @@ def cases(random: Random) -> Iterator[Case]:
             2,
             "someone bought an item twice",
         ),
-        (["Bo Elf", "Bo Elfie", "Ada Elf", "Ada El", "Kai El"], 2, NESTED),
+        (["Bo Elf", "Bo Elf-2", "Ada Elf", "Ada El", "Kai El"], 2, NESTED),
+        (["Bo Elf", "Ada Elf", "Bo Heat", "Ada Jaws"], 1, "cosines tie"),
+        (["Bo Elf", "Ada Elf", "Bo Heat", "Ada Jaws"], 2, "cosines tie"),
     ]:
         purchases = pd.DataFrame([row.split() for row in rows], columns=["user", "item"])
         yield Case(purchases, "Elf", k, when=when)

@@ -1,4 +1,4 @@
-"""Small random cases that hold each edge case of an exercise alone, and each pair of them together.
+"""Small random cases that hold each edge case of an exercise alone, and pairs of them together.
 
 An exercise writes one function that draws a `Draft` from `Dice`: arguments as plain dicts, and
 the edge cases that they turn out to hold. `edge_cases` draws many, and keeps a few. Only those are
@@ -44,7 +44,7 @@ SIMILARITIES = (-0.9, -0.625, -0.4, -0.15, 0.05, 0.2, 0.375, 0.5, 0.65, 0.7, 0.8
 _NESTED_PEOPLE = ("Jo", "Jos", "Jose", "Josef", "Josefin", "Josefina")
 _NESTED_FILMS = ("Rock", "Rocky", "Rocky V", "Rocky VI", "Rocky VII", "Rocky VIII")
 
-_DRAWS, _ORDINARY, _MOST_EDGES = 150, 2, 3
+_DRAWS, _ORDINARY, _MOST_EDGES = 300, 2, 3
 
 
 class Dice:
@@ -116,7 +116,7 @@ class Draft:
 
 
 def edge_cases(random: Random, draw: Callable[[Dice], Draft | None]) -> Iterator[Case]:
-    """Two ordinary cases, one for each edge case alone, and a few that cover the pairs of them.
+    """Two ordinary cases, one for each edge case alone, and a few that cover every pair drawn.
 
     `draw` returns None for arguments that the prompt rules out.
     """

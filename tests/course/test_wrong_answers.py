@@ -143,7 +143,9 @@ EDITS = {
         {"by_user[a].notna() & by_user[b].notna()": "(by_user[a] * by_user[b]) >= 0"},
         {"by_user[a].notna() & by_user[b].notna()": "(by_user[a] + by_user[b]).fillna(0) != 0"},
         {
-            "by_user[a].notna() & by_user[b].notna()": "matrix.filter(regex=f'{a}|{b}', axis=0).notna().all()"
+            "by_user[a].notna() & by_user[b].notna()": (
+                "matrix.filter(regex=f'{a}|{b}', axis=0).notna().all()"
+            )
         },
     ],
     "head_share": [
@@ -180,7 +182,9 @@ EDITS = {
     "candidates": [
         {"set(raters) - {user}": "{one for one in raters if user not in one}"},
         {
-            "set(raters) - {user}": "set(matrix.index[matrix[item] != matrix[item][user]]) & set(raters)"
+            "set(raters) - {user}": (
+                "set(matrix.index[matrix[item] != matrix[item][user]]) & set(raters)"
+            )
         },
         {"matrix[item].dropna()": "matrix.filter(like=item).dropna(how='all')"},
     ],
@@ -193,7 +197,9 @@ EDITS = {
     "overlaps": [
         {".drop(index=user)": "[~matrix.index.str.contains(user)]"},
         {
-            ".drop(index=user)": "[[not row.equals(matrix.loc[user]) for _, row in matrix.iterrows()]]"
+            ".drop(index=user)": (
+                "[[not row.equals(matrix.loc[user]) for _, row in matrix.iterrows()]]"
+            )
         },
         {".drop(index=user)": ".drop(index=user).dropna(how='all')"},
     ],
@@ -253,7 +259,9 @@ EDITS = {
         {"unseen.dropna()": _BY_VALUE.format("unseen.dropna()")},
         {"unseen.dropna()": "unseen.dropna().clip(upper=5)"},
         {
-            "predictions[ratings.isna()]": "predictions[~predictions.isin(predictions[ratings.notna()])]"
+            "predictions[ratings.isna()]": (
+                "predictions[~predictions.isin(predictions[ratings.notna()])]"
+            )
         },
     ],
     "cold_case": [
@@ -283,7 +291,9 @@ EDITS = {
         {"left_over.count()": "(matrix.loc[user] >= 0).sum()"},
         {"    user_bias =": "    left_over = left_over.drop(item)\n    user_bias ="},
         {
-            "float(global_mean + item_bias[item] + user_bias)": "max(1, global_mean + item_bias[item] + user_bias)"
+            "float(global_mean + item_bias[item] + user_bias)": (
+                "max(1, global_mean + item_bias[item] + user_bias)"
+            )
         },
         {START: "    damping = damping or 5\n"},
     ],
@@ -302,7 +312,10 @@ EDITS = {
     ],
     "split_latest": [
         {
-            "in_order.iloc[:-n], in_order.iloc[-n:]": "[part for _, part in ratings.groupby(ratings.timestamp >= in_order.timestamp.iloc[-n])]"
+            "in_order.iloc[:-n], in_order.iloc[-n:]": (
+                "[part for _, part in ratings.groupby(ratings.timestamp >= "
+                "in_order.timestamp.iloc[-n])]"
+            )
         },
         {'"timestamp"': '"timestamp", key=lambda time: time.astype(str)'},
         {"in_order.iloc[:-n]": "ratings.iloc[in_order.index[:-n]]"},

@@ -50,6 +50,8 @@ def cases(random: Random) -> Iterator[Case]:
         yield Case(values.mask(values == values.max()), k, when="a similarity is NaN")
     yield from edge_cases(random, draw)
     yield Case(scores(4, 0).rank().clip(upper=2) / 4, 4, when="similarities tie")
+    both = ["a similarity is NaN", "one of the highest similarities is 0"]
+    yield Case(pd.Series({"Kai": np.nan, "Bo": -0.5, "Ada": 0.0, "Gus": np.nan}), 2, when=both)
     yield Case(scores(2, 0) * np.nan, 1, when="every similarity is NaN")
     yield Case(
         pd.Series({"Bo": -1.0, "Kai": 1.0, "Ada": 0.0}), 3, when="a similarity is exactly 1 or −1"

@@ -37,7 +37,10 @@ def draw(dice: Dice) -> Draft:
     nested = dice.chance(0.2)
     grid = dice.grid(4, 5, blank=0.25, nested=nested)
     user, item = dice.pick(list(grid)), dice.pick(items_of(grid))
-    grid[user][item] = np.nan
+    for film in items_of(grid) if dice.chance(0.15) else [item]:
+        grid[user][film] = np.nan
+    for one in grid if dice.chance(0.15) else []:
+        grid[one][item] = np.nan
     mine, theirs = rated(grid[user]), column(grid, item)
     if no_row := dice.chance(0.2):
         del grid[user]

@@ -30,7 +30,7 @@ class Paper:
             chosen = list(islice((pair for pair in made if pair[0] not in passed), FRESH_CASES))
         self.cases = [case for _, case in chosen]
         calls = tuple(call for call, _ in chosen)
-        self.request = Request(exercise.id, calls, exercise.may_use, exercise.seconds)
+        self.request: Request = Request(exercise.id, calls, exercise.may_use, exercise.seconds)
         with warnings.catch_warnings(action="ignore"):
             self.expected = [plain(exercise.solution(*case.args)) for case in self.cases]
 

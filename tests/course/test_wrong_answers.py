@@ -133,9 +133,7 @@ EDITS = {
     ],
     "user_means": [
         {'"columns")': '"columns").drop_duplicates()'},
-        {
-            'matrix.mean(axis="columns")': "matrix.apply(lambda r: r.drop_duplicates().mean(), axis=1)"
-        },
+        {'matrix.mean(axis="columns")': "matrix.T.apply(lambda r: r.drop_duplicates().mean())"},
     ],
     "sparsity": [{START: _EARLY_RETURN.format("not matrix.any().any()", 1)}],
     "centre": [{'"index")': '"index").replace(0, np.nan)'}],

@@ -36,7 +36,7 @@ def edges(a: Row, b: Row) -> Edges | None:
 
 def cases(random: Random) -> Iterator[Case]:
     yield from pairs.cases(random, edges)
-    yield from pairs.both_ways(*pairs.rows([5, 2, 3], [4, 4, np.nan]), _CONSTANT)
+    yield from pairs.both_ways([5, 2, 3], [4, 4, np.nan], _CONSTANT)
     flat = pairs.rows([5, 5, 2, np.nan], [4, 4, np.nan, 1])
     yield Case(*flat, when="each gives every shared item the same rating")
     yield from pairs.centred_edges()

@@ -36,7 +36,7 @@ def edges(a: Row, b: Row) -> Edges:
 
 def cases(random: Random) -> Iterator[Case]:
     yield from pairs.cases(random, edges)
-    yield from pairs.both_ways(*pairs.rows([3, 3, 5], [4, 1, np.nan]), _CONSTANT)
+    yield from pairs.both_ways([3, 3, 5], [4, 1, np.nan], _CONSTANT)
     yield Case(*pairs.rows([4, 4, 4], [4, 4, 4]), when="both give everything the same rating")
     yield from pairs.centred_edges()
 

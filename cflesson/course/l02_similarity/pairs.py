@@ -59,8 +59,9 @@ def pair(random: Random, shared: int, only_a: int, only_b: int) -> tuple[pd.Seri
     return pd.Series(np.take(a, order), films), pd.Series(np.take(b, order), films)
 
 
-def both_ways(a: pd.Series, b: pd.Series, when: str) -> list[Case]:
+def both_ways(first: list[float], second: list[float], when: str) -> list[Case]:
     """An answer may be careful of one of the two and not of the other."""
+    a, b = rows(first, second)
     return [Case(a, b, when=when), Case(b, a, when=when)]
 
 

@@ -64,7 +64,7 @@ NOT_SORTED = Mistake(
 OLDEST = Mistake(
     "oldest held out",
     "You hold out the oldest ratings, and would predict the past from the future.",
-    {'"timestamp"': '"timestamp", ascending=False'},
+    {"in_order.iloc[:-n], in_order.iloc[-n:]": "in_order.iloc[n:], in_order.iloc[:n]"},
 )
 LEAK = Mistake(
     "test ratings left in training",

@@ -444,3 +444,12 @@ def test_the_public_cases_hold_every_edge_case(exercise):
         return {edge for case in exercise.cases(seeded(exercise.id, seed)) for edge in case.edges}
 
     assert edges(PUBLIC_SEED) >= edges(1) | edges(2) | edges(3)
+
+
+def test_a_split_that_loses_a_column_is_told_so(verdict_on):
+    exercise = exercises()["split_latest"]
+    edit = {'"timestamp")': '"timestamp").drop(columns="timestamp")'}
+    assert (
+        "all the columns"
+        in verdict_on(exercise, exercise.source_with(Mistake("", "", edit))).message
+    )

@@ -91,6 +91,8 @@ def rule(result: list[pd.DataFrame], case: Case) -> bool | str | Mistake:
     def rows(*parts: pd.DataFrame) -> list[tuple[object, ...]]:
         return sorted(tuple(row) for part in parts for row in part[ratings.columns].to_numpy())
 
+    if not all(set(ratings.columns) <= set(part.columns) for part in result):
+        return "Both of your tables should have all the columns of `ratings`."
     if set(rows(train)) & set(rows(test)):
         return LEAK
     if rows(train, test) != rows(ratings):

@@ -1,7 +1,7 @@
 """All that passes between the judge and an answer: a request out, a reply in JSON back."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self, get_args
 
@@ -15,16 +15,16 @@ State = Literal["answered", "missing", "blank", "error", "timeout"]
 class Request:
     """Call `name` once for each pickled tuple of arguments; with no `calls`, just read it.
 
-    With `repairs`, make those calls on each of these numbered variants of the answer instead. With
-    `trace`, report the "numbers" worked out on the way, or the "faults" that no result shows: the
-    first exception that each call caught, and those that show in the source.
+    With `repairs`, make those calls on variants of the answer instead, each made by the repairs of
+    these numbers. With `trace`, report the "numbers" worked out on the way, or the "faults" that no
+    result shows: the first exception that each call caught, and those that show in the source.
     """
 
     name: str
     calls: tuple[bytes, ...] = ()
     may_use: tuple[str, ...] = ()
     seconds: float = 5
-    repairs: range = range(0)
+    repairs: Sequence[tuple[int, ...]] = ()
     trace: Literal["", "numbers", "faults"] = ""
 
 

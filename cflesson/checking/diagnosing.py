@@ -36,13 +36,17 @@ def diagnose(
 ) -> list[Finding]:
     """Why the cases in `wrong` failed. The first of them is the one that the learner will see.
 
-    With `locate`, a known mistake is also traced to its line, which takes a short search.
+    With `locate`, which takes longer, a known mistake is traced to its line and repairs are also
+    tried in pairs.
     """
-    return _Diagnosis(paper, ask, reply, wrong).findings(locate)
+    return _Diagnosis(paper, ask, reply, wrong, locate).findings()
 
 
 class _Diagnosis:
-    def __init__(self, paper: Paper, ask: Ask, reply: Reply, wrong: Sequence[int]) -> None:
+    def __init__(
+        self, paper: Paper, ask: Ask, reply: Reply, wrong: Sequence[int], locate: bool
+    ) -> None:
+        self.locate = locate
         self.paper, self.ask, self.reply, self.wrong = paper, ask, reply, wrong
         self.outcomes, self.shown = reply.outcomes, reply.outcomes[wrong[0]]
         self.known = known_mistakes(paper)
@@ -53,9 +57,9 @@ class _Diagnosis:
         caught = [outcome for outcome in looked.outcomes if outcome.message != self.shown.message]
         self._caught = caught[0] if caught else Outcome()
 
-    def findings(self, locate: bool) -> list[Finding]:
+    def findings(self) -> list[Finding]:
         """Any exception, and then a cause of all that is wrong or else causes of some of it."""
-        edge_case, causes = [], self._known_mistakes(locate)
+        edge_case, causes = [], self._known_mistakes()
         if not causes:
             edge_case, causes = list(self._edge_case()), [*self._certain(), *self.seen]
             if causes or not (causes := self._single_cause()):
@@ -91,7 +95,7 @@ class _Diagnosis:
         failed = [o.line for o in (self.shown, self._caught) if o.raised in _WRONG_LINE]
         return all(repair.line.startswith(line) for line in failed)
 
-    def _known_mistakes(self, locate: bool) -> list[Finding]:
+    def _known_mistakes(self) -> list[Finding]:
         """One known mistake, or two, with the answer's very results on every case."""
         varied = len({repr(outcome.value) for outcome in self.outcomes if not outcome.raised})
         doubtful = any(finding.name in ("notebook variable", "") for finding in self.seen)
@@ -101,7 +105,12 @@ class _Diagnosis:
             if mistakes := self.known.exact(self.outcomes, self.wrong, count):
                 # A fault that was seen in the code is how the mistake was made, or a second one.
                 where = [replace(finding, name="") for finding in self.seen[:1]]
-                if not where and locate and count == 1 and (repair := self.search.complete(180)):
+                if (
+                    not where
+                    and self.locate
+                    and count == 1
+                    and (repair := self.search.complete(180))
+                ):
                     where = [replace(repair, diagnosis="")]
                 return [*map(_named, mistakes), *where]
         return []
@@ -131,7 +140,7 @@ class _Diagnosis:
     def _some_causes(self, found: Sequence[Finding]) -> list[Finding]:
         """Faults that show despite others, besides those already `found`."""
         if self._is_broken:
-            return [] if found else [*filter(None, [self._from_steps(search=False)])]
+            return [] if found else self._from_steps(search=False)
         calls = [
             (case.args, expected, outcome.value)
             for case, expected, outcome in zip(
@@ -140,27 +149,28 @@ class _Diagnosis:
             if not outcome.raised
         ]
         mistake = self.known.partial(self.outcomes, self.wrong)
-        causes = [*([_named(mistake)] if mistake else []), *self._input_changed()]
+        mistakes = [mistake] if mistake else self.known.pair(self.outcomes, self.wrong)
+        causes = [*map(_named, mistakes), *self._input_changed()]
         if {finding.name for finding in found} - _AT_THE_END:
             return causes
         causes += symptoms.broken_rules(self.paper.exercise, calls)
         if causes or all(self.outcomes[case].raised for case in self.wrong):
             return causes
-        finding = probe(self.paper, self.ask, self.outcomes) or self._from_steps(search=not found)
-        return [finding] if finding else []
+        finding = probe(self.paper, self.ask, self.outcomes)
+        return [finding] if finding else self._from_steps(search=not found)
 
-    def _from_steps(self, *, search: bool) -> Finding | None:
+    def _from_steps(self, *, search: bool) -> list[Finding]:
         values = intermediate_values(self.paper)
         recorded = self.ask(values.request).outcomes
         if len(recorded) != len(values.cases):
-            return None
+            return []
         if mistake := values.mistake(recorded):
-            return _named(mistake)
-        return (
-            (self.search.partial(self.outcomes) or self.search.of_a_step(recorded))
-            if search
-            else None
-        )
+            return [_named(mistake)]
+        if not search:
+            return []
+        if repair := self.search.partial(self.outcomes) or self.search.of_a_step(recorded):
+            return [repair]
+        return self.search.two(self.shown) if self.locate else []
 
     def _clue(self) -> list[Finding]:
         every = [(e, o.value) for e, o in zip(self.paper.expected, self.outcomes, strict=True)]

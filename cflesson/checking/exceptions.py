@@ -136,4 +136,6 @@ def _missing_label(key: Any, line: str, arguments: dict[str, Any], text: str) ->
         return (
             f"That is a column of `{columns[0]}`. `table.loc[x]` is a row, and `table[x]` a column."
         )
+    if columns and not rows and ".loc[" in line:
+        return f"That is a column of `{columns[0]}`, and `.loc[x]` looks among the rows."
     return "That label is in the input, but not where this line looks for it."

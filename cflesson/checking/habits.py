@@ -134,17 +134,18 @@ def _in_totals(definition: ast.FunctionDef) -> Faults:
         inner = [node for node in ast.walk(loop) if isinstance(node, _LOOPS) and node is not loop]
         nested = {name for each in inner for name in _added_to(each)}
         added, started = _added_to(loop), _started(loop)
-        yield from _never_updated(definition, loop)
+        yield from _in_loop(definition, loop)
         for name, start in _started(definition).items():
             earlier = start.lineno < loop.lineno and name not in started
             if name in started and name in added.keys() - nested:
                 if _is_read(name, definition, after=loop) and started[name] in loop.body:
                     text = f"`{name}` starts again on every pass of your loop."
                     yield started[name], "", f"{text} Set it once, before the loop."
-            elif earlier and name in nested and not _is_read(name, definition, after=loop):
-                if any(_is_read(name, loop, after=n) for n in inner) and not _returns(loop):
-                    text = f"`{name}` is set once, so each pass of the outer loop adds to the last."
-                    yield start, "", f"{text} Set it again at the top of that loop."
+            elif earlier and name in added and not _is_read(name, definition, after=loop):
+                is_used = name in nested and any(_is_read(name, loop, after=n) for n in inner)
+                if (is_used or _is_stored(name, loop)) and not _returns(loop):
+                    text = f"`{name}` is set once, so each result includes those before it."
+                    yield start, "", f"{text} Set it again at the top of the loop."
             elif earlier and name not in added and not _is_read(name, loop):
                 for node in ast.walk(loop):
                     match node:
@@ -154,14 +155,38 @@ def _in_totals(definition: ast.FunctionDef) -> Faults:
                                 yield node, "", f"{text} Add to it with `+=`."
 
 
-def _never_updated(definition: ast.FunctionDef, loop: ast.stmt) -> Faults:
+def _in_loop(definition: ast.FunctionDef, loop: ast.For | ast.While) -> Faults:
+    """A best-so-far that never changes, or a result that each pass overwrites."""
     stored = [node.id for node in _names(definition, ast.Store)]
-    for node in definition.body:
+    for name, value, node in _assignments(definition.body):
+        if ast.unparse(value) in _INFINITIES and stored.count(name) == 1 and _is_read(name, loop):
+            text = f"`{name}` stays infinite, so every entry seems the best so far."
+            yield node, "", f"{text} Update it when you find a better one."
+    for name, _, node in _assignments(loop.body):
+        is_kept = _is_read(name, loop) or name in _added_to(loop) or _returns(loop)
+        if not is_kept and stored.count(name) == 1 and _is_read(name, definition, after=loop):
+            text = f"Each pass of your loop overwrites `{name}`, so only the last pass counts."
+            yield node, "", text
+
+
+def _assignments(block: list[ast.stmt]) -> Iterator[tuple[str, ast.expr, ast.stmt]]:
+    """Each variable that is set directly in `block`, with its value and its statement."""
+    for node in block:
         match node:
-            case ast.Assign([ast.Name(name)], value) if ast.unparse(value) in _INFINITIES:
-                if stored.count(name) == 1 and _is_read(name, loop):
-                    text = f"`{name}` stays infinite, so every entry seems the best so far."
-                    yield node, "", f"{text} Update it when you find a better one."
+            case ast.Assign([ast.Name(name)], value):
+                yield name, value, node
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                pairs = zip(targets, values, strict=False)
+                yield from ((ast.unparse(target), value, node) for target, value in pairs)
+
+
+def _is_stored(name: str, loop: ast.For | ast.While) -> bool:
+    """Is the variable put under a label on every pass, as in `results[user] = name`?"""
+    return any(
+        isinstance(node.targets[0], ast.Subscript) and _is_read(name, node.value)
+        for node in loop.body
+        if isinstance(node, ast.Assign)
+    )
 
 
 def _started(tree: ast.AST) -> dict[str, ast.Assign]:
@@ -195,6 +220,9 @@ def _in_expressions(definition: ast.FunctionDef) -> Faults:
                 if ast.unparse(left) in _NANS or ast.unparse(right) in _NANS:
                     text = "`==`, `!=` and `is` cannot find NaN, which is not equal even to itself."
                     yield node, "compared with NaN", f"{text} Use `pd.isna` or `pd.notna`."
+                elif ast.unparse(right) == "None" and _is_only_test(left, definition):
+                    text = "A blank is NaN, and NaN is not None, so this test never finds one."
+                    yield node, "compared with NaN", f"{text} Use `pd.isna` or `pd.notna`."
             case ast.BinOp(_, ast.BitXor(), ast.Constant(2 | 0.5)):
                 yield node, "", "`^` is not a power in Python. A power is written `**`."
             case ast.BinOp(ast.BinOp(_, ast.Pow(), ast.Constant(1)), ast.Div(), ast.Constant(2)):
@@ -211,6 +239,15 @@ def _in_expressions(definition: ast.FunctionDef) -> Faults:
                 )
             case ast.Call(ast.Name("round") | ast.Attribute(attr="round")) if _is_coarse(node):
                 yield node, "rounded", "You round your numbers. Keep every digit, to the end."
+
+
+def _is_only_test(value: ast.expr, definition: ast.FunctionDef) -> bool:
+    """Is `value` an entry of the input, in a function with no other way to find a blank?"""
+    names = {getattr(node, "attr", "") for node in ast.walk(definition)}
+    loops = (node for node in ast.walk(definition) if isinstance(node, ast.For | ast.comprehension))
+    entries = {name.id for loop in loops for name in _names(loop.target, ast.Store)}
+    is_entry = isinstance(value, ast.Subscript) or ast.unparse(value) in entries
+    return is_entry and not names & {"dropna", "get", "isna", "isnan", "isnull", "notna", "notnull"}
 
 
 def _is_coarse(rounding: ast.Call) -> bool:

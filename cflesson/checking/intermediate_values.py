@@ -46,6 +46,11 @@ class IntermediateValues:
         """Which of the solution's steps are among the numbers that an answer worked out."""
         return {n for n, step in enumerate(self._right) if _is_computed(step, outcomes)}
 
+    def gains(self, had: set[int], outcomes: Sequence[Outcome]) -> bool:
+        """Does an answer have all the steps in `had`, and another that is no mere coincidence?"""
+        has = self.right_steps(outcomes)
+        return has > had and any(_has_fractions(self._right[step]) for step in has - had)
+
     def may_gain(self, before: Outcome, after: Outcome) -> bool:
         """On the first case, does `after` have a step of the solution that `before` lacks?"""
         steps = [step[0] for step in self._right if 0 in step]
@@ -101,6 +106,11 @@ def _distinct(steps: Iterable[Step]) -> list[Step]:
     return list({frozenset(s.items()): s for s in steps if len(s) >= _MIN_CASES}.values())
 
 
+def _has_fractions(step: Step) -> bool:
+    """Counts, labels and totals of stars are whole or halves, and meet by chance far more often."""
+    return sum(any(number % 0.5 for number in numbers) for numbers in step.values()) >= _MIN_CASES
+
+
 def _is_computed(step: Step, outcomes: Sequence[Outcome], share: float = 0.85) -> bool:
     """Did the answer work out the step's numbers on most cases, and not by chance?
 
@@ -115,7 +125,7 @@ def _is_computed(step: Step, outcomes: Sequence[Outcome], share: float = 0.85) -
         for other, outcome in enumerate(outcomes)
         if other != place
     ]
-    return sum(crossed) < 0.3 * len(crossed)
+    return sum(crossed) < (0.3 if _has_fractions(step) else 0.12) * len(crossed)
 
 
 @lru_cache(maxsize=256)

@@ -48,9 +48,25 @@ class KnownMistakes:
                 shows = {case for case in self.cases if self._fails((mistake,), case)}
             hits = [case for case in shows if self.reproduces((mistake,), case, outcomes[case])]
             if shows <= set(wrong) and len(hits) >= 0.85 * len(shows):
-                fits[mistake] = len(hits) * _is_telling(outcomes, hits)
-        best = [mistake for mistake in fits if fits[mistake] == max(fits.values()) > 1]
-        return best[0] if len(best) == 1 else None
+                is_rare = len(hits) == len(shows) and 2 * len(wrong) < len(self.cases)
+                fits[mistake] = set(hits) if is_rare or _is_telling(outcomes, hits) else set()
+        best = max(fits, key=lambda mistake: len(fits[mistake]), default=None)
+        if best is None or len(fits[best]) < 2:
+            return None
+        has_rival = any(fits[other] == fits[best] for other in fits if other is not best)
+        return None if has_rival else best
+
+    def pair(self, outcomes: Sequence[Outcome], wrong: Sequence[int]) -> Mistakes:
+        """Two known mistakes that behave as the answer does on every ordinary case."""
+        ordinary = [case for case in self.cases if not self.paper.cases[case].when]
+        if not _is_telling(outcomes, [case for case in ordinary if case in wrong]):
+            return ()
+        shown = [one for one in self.mistakes if any(self._fails((one,), n) for n in ordinary)]
+        for pair in combinations(shown, 2):
+            if all(self.reproduces(pair, case, outcomes[case]) for case in ordinary):
+                alone = (self.reproduces((one,), n, outcomes[n]) for one in pair for n in ordinary)
+                return () if sum(alone) >= len(ordinary) else pair
+        return ()
 
     def reproduces(self, mistakes: Mistakes, case: int, outcome: Outcome) -> bool:
         theirs = self._outcome(mistakes, case)

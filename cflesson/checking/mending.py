@@ -3,17 +3,21 @@
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
-from itertools import islice, tee
+from functools import partial
+from itertools import combinations, islice, tee
 
 from cflesson.checking.asking import Ask, Finding, Outcome, Request
 from cflesson.checking.intermediate_values import intermediate_values
 from cflesson.checking.known_mistakes import known_mistakes
 from cflesson.checking.paper import PUBLIC_SEED, Paper, paper
 
-_BATCH, _MAX_REPAIRS, _MAX_RECORDED, _MAX_TRIALS = 15, 600, 300, 20
-# These families delete or change any step, so they can make a known mistake, not only reveal one.
+_BATCH, _MAX_REPAIRS, _MAX_RECORDED, _MAX_PAIRS, _MAX_TRIALS = 15, 600, 300, 900, 20
+# These families delete or change any step, so they can make a fault as well as mend one.
 _BLUNT = {"constants", "extras"}
 _OTHER_SEED = PUBLIC_SEED + 1
+
+Repairs = tuple[int, ...]  # The numbers of repairs that are made together.
+Tried = Iterator[tuple[Repairs, Outcome]]
 
 
 class RepairSearch:
@@ -26,18 +30,25 @@ class RepairSearch:
         self, paper: Paper, ask: Ask, case: int, allowed: Callable[[Finding], bool]
     ) -> None:
         self.paper, self.ask, self.case, self.allowed = paper, ask, case, allowed
-        one_case = replace(paper.request, calls=(paper.request.calls[case],))
-        (self._on_one_case,) = tee(self._results(one_case), 1)
+        self._one_case = replace(paper.request, calls=(paper.request.calls[case],))
+        (self._singles,) = tee(self._results(_each(_MAX_REPAIRS), self._one_case), 1)
 
     def complete(self, most: int = _MAX_REPAIRS) -> Finding | None:
         """The first of `most` repairs that makes the answer right, on other cases too."""
-        others = paper(self.paper.exercise, _OTHER_SEED)
-        for number in self._promising(most, lambda got: self.paper.ruling(self.case, got) is True):
-            repair, after = self._tried(number, self.paper.request)
-            is_cure = repair and _is_right(self.paper, after)
-            if repair and is_cure and _is_right(others, self._tried(number, others.request)[1]):
-                return replace(repair, name="")
-        return None
+        cures = self._cures(islice(copy(self._singles), most))
+        return next((replace(repair, name="") for _, repair in cures), None)
+
+    def two(self, before: Outcome) -> list[Finding]:
+        """Two repairs that together make the answer right. Each must alter its result alone."""
+        distinct: dict[str, int] = {}
+        for (number,), outcome in copy(self._singles):
+            if not outcome.raised and repr(outcome.value) != repr(before.value):
+                distinct.setdefault(repr(outcome.value), number)
+        pairs = sorted(combinations(distinct.values(), 2), key=max)[:_MAX_PAIRS]
+        for pair, first in self._cures(self._results(pairs, self._one_case)):
+            if second := self._tried(pair[::-1], self.paper.request)[0]:
+                return [replace(first, name=""), replace(second, name="")]
+        return []
 
     def partial(self, before: Sequence[Outcome]) -> Finding | None:
         """A repair after which every ordinary case is right, or only a known mistake is left."""
@@ -49,50 +60,64 @@ class RepairSearch:
             wrong = [n for n in cases if self.paper.ruling(n, after[n]) is not True]
             if was_right & set(wrong) or len({repr(outcome.value) for outcome in after}) < 4:
                 return False
-            mends_ordinary = len(ordinary - was_right) > 1 and not ordinary & set(wrong)
-            return mends_ordinary or (
-                repair.name not in _BLUNT and bool(known.exact(after, wrong, 1))
-            )
+            if len(ordinary - was_right) > 1 and not ordinary & set(wrong):
+                return True
+            return repair.name not in _BLUNT and bool(known.exact(after, wrong, 1))
 
         def is_promising(outcome: Outcome) -> bool:
             fits = (known.reproduces((each,), self.case, outcome) for each in known.mistakes)
             is_new = not outcome.raised and repr(outcome.value) != repr(before[self.case].value)
             return is_new and (self.paper.ruling(self.case, outcome) is True or any(fits))
 
-        tried = (
-            self._tried(n, self.paper.request) for n in self._promising(_MAX_REPAIRS, is_promising)
-        )
-        better = (fix for fix, after in tried if fix and is_better(fix, after))
-        return next((replace(fix, name="") for fix in better), None)
+        tried = self._promising(copy(self._singles), is_promising, self.paper.request)
+        return next((replace(r, name="") for _, r, after in tried if is_better(r, after)), None)
 
     def of_a_step(self, before: Sequence[Outcome]) -> Finding | None:
         """A repair after which the answer works out more of the solution's steps, and no fewer."""
         values = intermediate_values(self.paper)
         had, first = values.right_steps(before), values.request.calls[:1]
-        results = islice(self._results(replace(values.request, calls=first)), _MAX_RECORDED)
-        promising = (n for n, outcome in enumerate(results) if values.may_gain(before[0], outcome))
-        tried = (self._tried(n, values.request) for n in islice(promising, _MAX_TRIALS))
-        better = (fix for fix, after in tried if fix and values.right_steps(after) > had)
-        return next((replace(fix, name="") for fix in better), None)
+        results = self._results(_each(_MAX_RECORDED), replace(values.request, calls=first))
+        tried = self._promising(results, partial(values.may_gain, before[0]), values.request)
+        better = (r for _, r, after in tried if r.name != "extras" and values.gains(had, after))
+        return next((replace(repair, name="") for repair in better), None)
 
-    def _promising(self, most: int, test: Callable[[Outcome], bool]) -> Iterator[int]:
-        """The repairs whose result on `case` passes `test`. None is run twice for that."""
-        results = enumerate(islice(copy(self._on_one_case), most))
-        return islice((number for number, outcome in results if test(outcome)), _MAX_TRIALS)
+    def _cures(self, results: Tried) -> Iterator[tuple[Repairs, Finding]]:
+        def passes(outcome: Outcome) -> bool:
+            return self.paper.ruling(self.case, outcome) is True
 
-    def _tried(self, number: int, request: Request) -> tuple[Finding | None, Sequence[Outcome]]:
-        """What to say of a repair, unless it cannot be the cause, and its results."""
-        reply = self.ask(replace(request, repairs=range(number, number + 1)))
+        for repairs, repair, after in self._promising(results, passes, self.paper.request):
+            if _is_right(self.paper, after):
+                others = paper(self.paper.exercise, _OTHER_SEED)
+                if _is_right(others, self._tried(repairs, others.request)[1]):
+                    yield repairs, repair
+
+    def _promising(
+        self, results: Tried, test: Callable[[Outcome], bool], request: Request
+    ) -> Iterator[tuple[Repairs, Finding, Sequence[Outcome]]]:
+        """The repairs whose first result passes `test`, with all their results for `request`."""
+        for repairs in islice((each for each, outcome in results if test(outcome)), _MAX_TRIALS):
+            repair, after = self._tried(repairs, request)
+            if repair:
+                yield repairs, repair, after
+
+    def _tried(self, repairs: Repairs, request: Request) -> tuple[Finding | None, list[Outcome]]:
+        """What to say of the first of `repairs`, unless it cannot be the cause, and the results."""
+        reply = self.ask(replace(request, repairs=[repairs]))
         whole = len(reply.outcomes) == len(request.calls) and reply.findings
         repair = reply.findings[0] if whole and self.allowed(reply.findings[0]) else None
         return repair, reply.outcomes
 
-    def _results(self, request: Request) -> Iterator[Outcome]:
-        for start in range(0, _MAX_REPAIRS, _BATCH):
-            outcomes = self.ask(replace(request, repairs=range(start, start + _BATCH))).outcomes
-            yield from outcomes[:_BATCH]
+    def _results(self, repairs: Sequence[Repairs], request: Request) -> Tried:
+        for start in range(0, len(repairs), _BATCH):
+            batch = repairs[start : start + _BATCH]
+            outcomes = self.ask(replace(request, repairs=batch)).outcomes
+            yield from zip(batch, outcomes, strict=False)
             if len(outcomes) < _BATCH:
                 return
+
+
+def _each(count: int) -> list[Repairs]:
+    return [(number,) for number in range(count)]
 
 
 def _is_right(cases: Paper, outcomes: Sequence[Outcome]) -> bool:

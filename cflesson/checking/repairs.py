@@ -85,10 +85,13 @@ class Workbench:
             if isinstance(node, ast.Name):
                 self._read(node.id)
 
-    def numbered(self, numbers: range) -> list[Repair]:
-        """These repairs, as far as there are any. None is made before it is needed, nor twice."""
-        self._made += islice(self._to_come, max(0, numbers.stop - len(self._made)))
-        return self._made[numbers.start : numbers.stop]
+    def numbered(self, numbers: tuple[int, ...]) -> Repair | None:
+        """These repairs made together, and described by the first; None past the last repair."""
+        self._made += islice(self._to_come, max(0, max(numbers) + 1 - len(self._made)))
+        if max(numbers) >= len(self._made):
+            return None
+        edits = tuple(edit for number in numbers for edit in self._made[number].edits)
+        return replace(self._made[numbers[0]], edits=edits)
 
     def _repairs(self) -> Iterator[Repair]:
         """Every repair to try, the most telling first. The order is always the same."""

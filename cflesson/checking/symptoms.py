@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any
 
+import pandas as pd
+
 from cflesson.checking.asking import Finding
 from cflesson.checking.comparing import cells, conform, is_nan, is_number, same, size
 from cflesson.checking.exercise import CodingExercise
@@ -81,6 +83,8 @@ def _rules(exercise: CodingExercise) -> Iterator[tuple[str, str, Callable[[Any, 
     """(a name, what to say, a test of the arguments and a result)"""
 
     def labels(result: Any) -> list[Hashable]:
+        if isinstance(result, Table):
+            return result.labels
         return list(cells(result)) if isinstance(result, Labelled | frozenset) else []
 
     def values(result: Any) -> list[float]:
@@ -92,6 +96,22 @@ def _rules(exercise: CodingExercise) -> Iterator[tuple[str, str, Callable[[Any, 
     def is_longer(place: int) -> Callable[[Any, Any], bool]:
         return lambda args, result: type(args[place]) is int and len(labels(result)) > args[place]
 
+    def is_labelled_by(place: int, axis: int) -> Callable[[Any, Any], bool]:
+        def test(args: Any, result: Any) -> bool:
+            if not (isinstance(args[place], pd.DataFrame) and isinstance(result, Labelled)):
+                return False
+            these, others = args[place].axes[axis], args[place].axes[1 - axis]
+            return bool(result.labels) and set(result.labels) <= set(these) - set(others)
+
+        return test
+
+    def lacks_column(args: Any, result: Any) -> bool:
+        tables = [part for part in cells(result).values() if isinstance(part, Table)]
+        return any(set(getattr(args[0], "columns", ())) - set(part.columns) for part in tables)
+
+    def has_truths(_: Any, result: Any) -> bool:
+        return isinstance(result, Labelled) and any(type(one) is bool for one in result.values)
+
     def rises(_: Any, result: Any) -> bool:
         return any(a < b - 1e-6 for a, b in pairwise(values(result)))
 
@@ -101,8 +121,14 @@ def _rules(exercise: CodingExercise) -> Iterator[tuple[str, str, Callable[[Any, 
     yield "wrong labels", text, lambda _, result: labels(result)[:2] == [0, 1]
     for place, name in enumerate(exercise.parameters):
         yield "oneself included", f"Your result includes `{name}`. Leave it out.", has_own(place)
+        for axis, what in enumerate(("rows", "columns")):
+            text = f"Your result is labelled by the {what} of `{name}`. Look at the `axis` you use."
+            yield "wrong axis", text, is_labelled_by(place, axis)
         if exercise.ordered:
             yield "too many", f"Your result has more than `{name}` entries.", is_longer(place)
+    yield "column dropped", "Your tables lack a column that the input has.", lacks_column
+    text = "Your result holds True and False, and should hold numbers. `astype(int)` converts them."
+    yield "True for a number", text, has_truths
     if exercise.ordered:
         yield "wrong order", "Your result is not in order from high to low.", rises
     text = (

@@ -4,6 +4,7 @@ import pickle
 import warnings
 from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
+from itertools import takewhile
 from typing import Any
 
 from cflesson.checking.asking import Request
@@ -21,7 +22,7 @@ class _TooSlow(BaseException):
 
 def try_altered(bench: Workbench, request: Request, reply: dict[str, Any]) -> None:
     """Add to `reply` what each repair gives. One that is asked for alone is described too."""
-    repairs = bench.numbered(request.repairs) if request.repairs else [None]
+    repairs = takewhile(bool, map(bench.numbered, request.repairs)) if request.repairs else [None]
     with (
         warnings.catch_warnings(action="ignore"),
         unattended(bench.namespace),

@@ -222,6 +222,16 @@ def test_what_is_said_is_true(check, cell, said, not_said, line):
             "Change `1` to `0`",
         ),
         ("def top_k(s, k):\n    return pd.Series(sorted(s)[: k + 1])", "labelled 0, 1, 2"),
+        ("def overlaps(m, user):\n    return m.drop(user).sum()", "the columns of `matrix`"),
+        (
+            "def candidates(m, user, item):\n"
+            "    return [u for u in m.index[1:] if u != user and m.loc[u, item] is not None]",
+            "NaN is not None",
+        ),
+        (
+            "def head_share(r, n):\n    return r['user'].value_counts()[: n + 1].sum() / len(r)",
+            "Change `'user'` to `'item'`.",
+        ),
     ],
 )
 def test_of_several_faults_one_is_named_and_there_is_a_next_step(check, cell, said):

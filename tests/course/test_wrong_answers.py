@@ -446,10 +446,8 @@ def test_the_public_cases_hold_every_edge_case(exercise):
     assert edges(PUBLIC_SEED) >= edges(1) | edges(2) | edges(3)
 
 
-def test_a_split_that_loses_a_column_is_told_so(verdict_on):
-    exercise = exercises()["split_latest"]
-    edit = {'"timestamp")': '"timestamp").drop(columns="timestamp")'}
-    assert (
-        "all the columns"
-        in verdict_on(exercise, exercise.source_with(Mistake("", "", edit))).message
-    )
+def test_a_split_that_loses_a_column_is_told_so():
+    cases = paper(exercises()["split_latest"], PUBLIC_SEED)
+    parts = cases.exercise.solution(*cases.cases[0].args)
+    outcome = Outcome(plain([part.drop(columns="timestamp") for part in parts]))
+    assert "all the columns" in cases.ruling(0, outcome)

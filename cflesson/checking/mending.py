@@ -46,7 +46,8 @@ class RepairSearch:
                 distinct.setdefault(repr(outcome.value), number)
         pairs = sorted(combinations(distinct.values(), 2), key=max)[:_MAX_PAIRS]
         for pair, first in self._cures(self._results(pairs, self._one_case)):
-            if second := self._tried(pair[::-1], self.paper.request)[0]:
+            second = self._tried(pair[::-1], self.paper.request)[0]
+            if second and not first.name == second.name == "constants":  # Mere curve fitting.
                 return [replace(first, name=""), replace(second, name="")]
         return []
 

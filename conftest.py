@@ -5,7 +5,7 @@ import tempfile
 
 import pytest
 
-from cflesson.classroom.progress_store import FOLDER_VARIABLE
+from cflesson.workspace.saved_answers import FOLDER_VARIABLE
 
 _scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 

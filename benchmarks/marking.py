@@ -24,9 +24,9 @@ import psutil
 from nbformat.v4 import new_code_cell
 
 import cflesson
+from cflesson.authoring.generate_notebooks import exercise_notebook
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.paper import PUBLIC_SEED, paper
-from cflesson.classroom.build.generating import exercise_notebook
 from cflesson.course.catalogue import edition, lessons
 
 LESSON, CLASS, CORES = lessons()[1], 30, len(os.sched_getaffinity(0))

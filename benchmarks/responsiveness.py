@@ -25,8 +25,8 @@ from cflesson.checking.answering import ask_directly
 from cflesson.checking.by_hand import HandExercise, deal
 from cflesson.checking.judging import judge
 from cflesson.checking.paper import paper
-from cflesson.classroom.progress_store import FOLDER_VARIABLE
 from cflesson.course.catalogue import edition, exercises
+from cflesson.workspace.saved_answers import FOLDER_VARIABLE
 
 LESSONS = Path(__file__).parents[1] / "notebooks"
 ONE_PLOT = "import pandas as pd\nimport matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\nplt.show()"

@@ -1,6 +1,9 @@
-from .course.verbs import check as check
-from .course.verbs import hint as hint
-from .course.verbs import solution as solution
+from .course.api import check as check
+from .course.api import hint as hint
+from .course.api import solution as solution
+from .io.export import match_export as match_export
+from .io.reader import read_ratings as read_ratings
+from .recommend import recommend_from as recommend_from
 from .recsys import Baseline as Baseline
 from .recsys import Explanation as Explanation
 from .recsys import GlobalMean as GlobalMean
@@ -16,7 +19,6 @@ from .recsys import coverage as coverage
 from .recsys import datasets as datasets
 from .recsys import jaccard as jaccard
 from .recsys import mae as mae
-from .recsys import match_export as match_export
 from .recsys import ndcg_at as ndcg_at
 from .recsys import pearson as pearson
 from .recsys import pearson_overall as pearson_overall
@@ -25,8 +27,6 @@ from .recsys import predict_item_based as predict_item_based
 from .recsys import predict_user_based as predict_user_based
 from .recsys import random_split as random_split
 from .recsys import rating_matrix as rating_matrix
-from .recsys import read_ratings as read_ratings
-from .recsys import recommend_from as recommend_from
 from .recsys import rmse as rmse
 from .recsys import similarity_matrix as similarity_matrix
 from .recsys import sweep_k as sweep_k

@@ -10,7 +10,21 @@ from contextlib import contextmanager
 
 import pytest
 
+from cflesson.execution.backends.bubblewrap import NoSandboxError, Sandbox
+
 SECONDS_TO_START = 120
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    try:
+        started = Sandbox()
+    except NoSandboxError as error:
+        if os.environ.get("CI") == "true":
+            raise
+        pytest.skip(f"students' code cannot be confined here: {error.args[0]}")
+    with started:
+        yield started
 
 
 @pytest.fixture(scope="session")

@@ -47,7 +47,8 @@ class RepairSearch:
         pairs = sorted(combinations(distinct.values(), 2), key=max)[:_MAX_PAIRS]
         for pair, first in self._cures(self._results(pairs, self._one_case)):
             second = self._tried(pair[::-1], self.paper.request)[0]
-            if second and not first.name == second.name == "constants":  # Mere curve fitting.
+            families = {first.name, second.name if second else ""}
+            if second and not ("constants" in families and families <= _BLUNT):  # Curve fitting.
                 return [replace(first, name=""), replace(second, name="")]
         return []
 

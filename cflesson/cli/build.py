@@ -37,7 +37,7 @@ def build(
         flags = {"--check": check, "--force": force, "--new-edition": new_edition}
         raise typer.Exit(_hand_over(checkout, [*(lessons or []), *filter(flags.get, flags)]))
 
-    from cflesson.classroom.build.vetting import authors_errors
+    from cflesson.authoring.validate import authors_errors
 
     with authors_errors():
         _build(checkout, lessons or [], check=check, force=force, new_edition=new_edition)
@@ -46,7 +46,8 @@ def build(
 def _build(
     checkout: Path, lessons: list[str], *, check: bool, force: bool, new_edition: bool
 ) -> None:
-    from cflesson.classroom.build import building, editions
+    from cflesson.authoring import build as building
+    from cflesson.authoring import editions
 
     report = partial(print, flush=True)
     if check:

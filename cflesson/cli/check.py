@@ -20,9 +20,9 @@ def check(
     ] = False,
 ) -> None:
     """Judge your saved notebooks, run from the top as they will be when marked."""
-    from cflesson.classroom import workspace
-    from cflesson.classroom.marking.checkup import check_paths
     from cflesson.display import escape_controls
+    from cflesson.workspace import locate as workspace
+    from cflesson.workspace.check import check_paths
 
     checkup = check_paths(paths or [workspace.current()])
     if as_json:

@@ -69,8 +69,8 @@ def grade(
 
     A run into a folder that holds marks adds to that class, and keeps everyone else's.
     """
-    from cflesson.classroom.marking.grading import Options, grade_class
     from cflesson.display import render
+    from cflesson.grading.grade import Options, grade_class
 
     options = Options(
         only=only or [],

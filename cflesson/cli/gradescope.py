@@ -17,10 +17,10 @@ def gradescope(
     time_limit: TimeLimit = None,
 ) -> None:
     """Write an autograder for Gradescope, with the same judge and feedback as `grade`."""
-    from cflesson.classroom.files import write_atomically
-    from cflesson.classroom.marking.assignment import chosen
-    from cflesson.classroom.marking.gradescope import autograder_zip
     from cflesson.display import number
+    from cflesson.files import write_atomically
+    from cflesson.grading.assignment import chosen
+    from cflesson.grading.gradescope import autograder_zip
 
     if out.is_dir():
         raise CannotError(f"{out} is a folder. Give --out the name of the zip to write.")

@@ -10,7 +10,7 @@ import typer
 from cflesson.errors import CannotError
 
 if TYPE_CHECKING:
-    from cflesson.recsys.reading.errors import Option
+    from cflesson.io.errors import Option
 
 _Text = str | None
 
@@ -52,8 +52,8 @@ def recommend(
     """
     given = {name: _as_typed(value) for name, value in locals().items() if value is not None}
     from cflesson.display import escape_controls
-    from cflesson.recsys.reading import recommend_from
-    from cflesson.recsys.reading.errors import ReadError
+    from cflesson.io.errors import ReadError
+    from cflesson.recommend import recommend_from
 
     for name, value in given.items():
         if name.endswith("_column") and value.isdecimal():

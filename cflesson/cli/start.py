@@ -22,8 +22,9 @@ def start(
     ] = False,
 ) -> None:
     """Make or update your own copy of the course, and open it in JupyterLab."""
-    from cflesson.classroom import workspace, workspace_update
     from cflesson.display import render
+    from cflesson.workspace import locate as workspace
+    from cflesson.workspace import update
 
     options = list(arguments or [])
     named = options and not options[0].startswith("-")
@@ -33,10 +34,10 @@ def start(
             f"Did not expect {options[0]!r}. Give one folder, in quotes if its name has spaces, "
             "and options for JupyterLab only when it is to be opened."
         )
-    changes = workspace_update.update(folder, workspace_update.material())
+    changes = update.update(folder, update.material())
     print(render("start.txt", folder=folder, changes=changes).strip())
     if not no_launch:
         print("Opening JupyterLab. Leave this window open; Ctrl+C twice stops it.", flush=True)
-        from cflesson.classroom.lab import launch
+        from cflesson.workspace.jupyterlab import launch
 
         launch(folder, options)

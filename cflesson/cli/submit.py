@@ -18,9 +18,10 @@ def submit(
     ] = None,
 ) -> None:
     """Check your saved exercises, and pack them into one file to hand in."""
-    from cflesson.classroom import submission, workspace
+    from cflesson.workspace import locate
+    from cflesson.workspace import submit as submission
 
-    found = workspace.current() if folder is None else workspace.find(folder)
+    found = locate.current() if folder is None else locate.find(folder)
     if found is None or (folder and not folder.exists()):
         raise CannotError(f"{folder} is not a workspace: it has no notebooks/ and exercises/.")
     file = (out or found).expanduser().resolve()

@@ -27,9 +27,6 @@ from .pairwise import pearson_overall as pearson_overall
 from .ratings import clean_ratings as clean_ratings
 from .ratings import long_ratings as long_ratings
 from .ratings import rating_matrix as rating_matrix
-from .reading import match_export as match_export
-from .reading import read_ratings as read_ratings
-from .reading import recommend_from as recommend_from
 from .recommender import Recommender as Recommender
 from .similarity import similarity_matrix as similarity_matrix
 from .splits import random_split as random_split

@@ -1,4 +1,4 @@
 from . import explorers as explorers
 from . import figures as figures
-from .overview import progress as progress
-from .practice import practise as practise
+from .progress_view import progress as progress
+from .question import practise as practise

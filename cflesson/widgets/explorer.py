@@ -10,8 +10,8 @@ import ipywidgets
 
 from cflesson.display import View, render
 from cflesson.widgets.controls import Control
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.frame import Frame, box, button
+from cflesson.widgets.svg import Drawing
 
 
 @dataclass(frozen=True)

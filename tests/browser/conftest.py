@@ -9,7 +9,7 @@ import sys
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from cflesson.classroom.progress_store import FOLDER_VARIABLE
+from cflesson.workspace.saved_answers import FOLDER_VARIABLE
 
 PATIENCE = 90_000  # milliseconds
 

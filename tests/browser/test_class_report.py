@@ -2,11 +2,11 @@
 
 from playwright.sync_api import sync_playwright
 
-from cflesson.classroom.marking.collecting import Student
-from cflesson.classroom.marking.gradebook import Gradebook
-from cflesson.classroom.marking.pages import class_report
-from cflesson.classroom.marking.results import Mark, Result
 from cflesson.course.catalogue import exercises
+from cflesson.grading.gradebook import Gradebook
+from cflesson.grading.reports import class_report
+from cflesson.grading.results import Mark, Result
+from cflesson.grading.submissions.collect import Student
 
 WIDTHS = "cells => cells.map(cell => cell.getBoundingClientRect().width)"
 

@@ -4,7 +4,7 @@ import sys
 import nbformat
 import pytest
 
-from cflesson.classroom.build.generating import exercise_notebook, solution_notebook
+from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
 from cflesson.cli import main
 from cflesson.course.catalogue import edition, exercises, lessons
 

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from cflesson.cli import application
 from cflesson.cli.recommend import recommend
 from cflesson.errors import CannotError
-from cflesson.recsys.reading.options import Options
+from cflesson.io.options import Options
 
 RATINGS = "user,item,rating\n7,Elf,5\n7,Up,1\n8,Elf,5\n8,Up,2\n8,[red]Heat,5\n"
 

@@ -8,9 +8,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from cflesson.classroom.build.generating import exercise_notebook, solution_notebook
-from cflesson.classroom.progress_store import Saved, SavedAnswers, decode
+from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
 from cflesson.course.catalogue import edition, lessons
+from cflesson.workspace.saved_answers import Saved, SavedAnswers, decode
 
 FIRST, SECOND = lessons()[:2]
 

@@ -16,9 +16,9 @@ import nbformat
 import pytest
 
 import cflesson as cf
-from cflesson.classroom.progress_store import FOLDER_VARIABLE, SavedAnswers
-from cflesson.classroom.workspace_update import material, update
 from cflesson.course.catalogue import edition
+from cflesson.workspace.saved_answers import FOLDER_VARIABLE, SavedAnswers
+from cflesson.workspace.update import material, update
 
 EXERCISES, START_PAGE = "exercises/01_rating_matrix.ipynb", "notebooks/00_start_here.ipynb"
 TYPED = {

@@ -9,8 +9,8 @@ import pytest
 
 import cflesson as cf
 from cflesson.widgets.controls import Sheet, slider, stars
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.svg import Drawing
 
 LIVE = "application/vnd.jupyter.widget-view+json"
 

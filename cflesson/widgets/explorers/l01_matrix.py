@@ -7,10 +7,10 @@ import pandas as pd
 from cflesson import recsys
 from cflesson.course import arithmetic
 from cflesson.display import number, palette
-from cflesson.widgets import charts
+from cflesson.widgets import svg
 from cflesson.widgets.controls import Sheet, stars, switch
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.svg import Drawing
 from cflesson.widgets.wording import listed, signed
 
 LEFT, CELL, TOP, ROW = 54, 64, 44, 30
@@ -38,12 +38,12 @@ def _picture(shown: pd.DataFrame, means: pd.Series, centred: bool) -> Drawing:
     view = "ratings less each person’s mean" if centred else "ratings"
     picture = Drawing(f"The matrix of {view}, with the means beside it", 152, 384)
     for place, garment in enumerate([*shown.columns, "Mean"]):
-        charts.heading(picture, LEFT + CELL * (place + 0.5), TOP - 23, garment)
+        svg.heading(picture, LEFT + CELL * (place + 0.5), TOP - 23, garment)
     for down, (name, row) in enumerate(zip(shown.index, shown.to_numpy(), strict=True)):
         y = TOP + ROW * down
         picture.text(0, y, name)
         for place, value in enumerate(row):
-            charts.cell(picture, LEFT + CELL * (place + 0.5), y, CELL, *_look(value, centred))
+            svg.cell(picture, LEFT + CELL * (place + 0.5), y, CELL, *_look(value, centred))
         mean = "–" if math.isnan(means[name]) else number(means[name], 2)
         picture.text(LEFT + CELL * (len(row) + 0.5), y, mean, "middle", bold=True)
     return picture
@@ -56,7 +56,7 @@ def _look(value: float, centred: bool) -> tuple[str, str, float]:
     if value == 0:
         return "0", palette.GREY, 0.25
     depth = min(0.15 + 0.3 * abs(value), 0.6) if centred else 0.12 * value
-    return signed(value, 2) if centred else number(value), charts.tone(value), depth
+    return signed(value, 2) if centred else number(value), svg.tone(value), depth
 
 
 def _mean(row: pd.Series, mean: float) -> str:

@@ -6,12 +6,11 @@ import pandas as pd
 
 from cflesson import recsys
 from cflesson.display import number, palette
-from cflesson.widgets import charts
-from cflesson.widgets.charts import Plot, Scale
+from cflesson.widgets import svg
 from cflesson.widgets.controls import menu, slider
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
-from cflesson.widgets.explorers.cosines import Comparison
+from cflesson.widgets.explorers._arithmetic import Comparison
+from cflesson.widgets.svg import Drawing, Plot, Scale
 
 RATER = "Brenda"
 SHIFTS = [-1 + quarter / 4 for quarter in range(13)]  # These keep her 2s and 3s on the scale.
@@ -45,13 +44,13 @@ def _draw(
 ) -> Scene:
     picture = Drawing(f"{RATER}’s and {other}’s ratings, and two measures of their likeness", 244)
     _profiles(picture, table, shift, other)
-    charts.ruler(picture, ADDED, 200, f"stars added to {RATER}", [-1, 0, 1, 2])
+    svg.ruler(picture, ADDED, 200, f"stars added to {RATER}", [-1, 0, 1, 2])
     pair = table[RATER].to_numpy() + shift, table[other].to_numpy()
     sums = {}
     for measure, (name, colour, foot) in PANELS.items():
         comparison, track = Comparison(measure, *pair), tracks[other, measure]
         plot = _panel(picture, track, foot)
-        charts.curve(picture, plot, SHIFTS, track, colour, SHIFTS.index(shift))
+        svg.curve(picture, plot, SHIFTS, track, colour, SHIFTS.index(shift))
         picture.text(ADDED.start, foot - 82, f"{name} {number(comparison.value)}", bold=True)
         sums[name] = comparison.arithmetic
     cosines = tracks[other, "cosine"]
@@ -77,7 +76,7 @@ def _panel(picture: Drawing, track: list[float], foot: int) -> Plot:
 def _profiles(picture: Drawing, table: pd.DataFrame, shift: float, other: str) -> None:
     PROFILES.axes(picture, ("", []), ("rating", range(1, 6)))
     for place, garment in enumerate(table.index):
-        charts.heading(picture, PROFILES.x(place), PROFILES.y.start + 28, garment)
+        svg.heading(picture, PROFILES.x(place), PROFILES.y.start + 28, garment)
     places = range(len(table))
     picture.line(PROFILES.at(places, table[RATER]), palette.AMBER, opacity=0.6, dashed=True)
     for x, name, ratings, colour in [
@@ -86,4 +85,4 @@ def _profiles(picture: Drawing, table: pd.DataFrame, shift: float, other: str) -
     ]:
         picture.line(PROFILES.at(places, ratings), colour, width=2)
         picture.dots(PROFILES.at(places, ratings), colour)
-        charts.key(picture, x, 16, name, colour)
+        svg.key(picture, x, 16, name, colour)

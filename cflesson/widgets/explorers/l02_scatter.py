@@ -9,12 +9,11 @@ import pandas as pd
 
 from cflesson import recsys
 from cflesson.display import number, palette
-from cflesson.widgets import charts
-from cflesson.widgets.charts import Plot, Scale
+from cflesson.widgets import svg
 from cflesson.widgets.controls import menu
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
-from cflesson.widgets.explorers.cosines import MEASURES, Comparison
+from cflesson.widgets.explorers._arithmetic import MEASURES, Comparison
+from cflesson.widgets.svg import Drawing, Plot, Scale
 
 PLOT = Plot(Scale(0, 5.5, 40, 300), Scale(0, 5.5, 270, 30))
 BARS = Scale(-1, 1, 466, 642)
@@ -110,11 +109,11 @@ def _dots(picture: Drawing, chosen: Comparison) -> None:
     for (a, b), count in sorted(pairs.items()):
         product = round((a - x) * (b - y), 9) * has_origin
         radius = max(2.5, round((6 if most == 1 else 10) * (count / most) ** 0.5, 1))
-        colour = charts.tone(product) if product else palette.GREY
+        colour = svg.tone(product) if product else palette.GREY
         picture.dots(PLOT.at([a], [b]), colour, radius=radius)
     if has_origin:
-        charts.key(picture, 350, 244, "adds to Σxy: they agree", palette.BLUE)
-        charts.key(picture, 520, 244, "takes away: they differ", palette.ORANGE)
+        svg.key(picture, 350, 244, "adds to Σxy: they agree", palette.BLUE)
+        svg.key(picture, 520, 244, "takes away: they differ", palette.ORANGE)
     picture.caption(350, 266, "A dot is an item that both rated. Larger dots are several.")
 
 
@@ -127,4 +126,4 @@ def _bars(picture: Drawing, chosen: Comparison) -> None:
             picture.box(342, y - 15, 378, 30, palette.AMBER, 0.15)
         picture.text(350, y, measure, bold=is_chosen)
         value = MEASURES[measure](chosen.a, chosen.b)
-        charts.bar(picture, BARS, y, value, faint=not is_chosen)
+        svg.bar(picture, BARS, y, value, faint=not is_chosen)

@@ -9,11 +9,10 @@ import pandas as pd
 from cflesson import recsys
 from cflesson.course.arithmetic import term
 from cflesson.display import number, palette
-from cflesson.widgets import charts
-from cflesson.widgets.charts import Scale
+from cflesson.widgets import svg
 from cflesson.widgets.controls import menu, slider, switch
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.svg import Drawing, Scale
 
 USER = "Carla"
 # Five more customers, so that there is someone for each reason to be left out.
@@ -93,7 +92,7 @@ def _why_out(person: Person, item: str, overlap: int, positive: bool) -> str:
 def _picture(people: list[Person], item: str, chosen: list[object], reasons: list[str]) -> Drawing:
     picture = Drawing(f"Who is among {USER}’s neighbours for the {item}, and why", 296)
     for place, garment in enumerate(people[0].ratings):
-        charts.heading(picture, LEFT + CELL * (place + 0.5), TOP - 24, garment)
+        svg.heading(picture, LEFT + CELL * (place + 0.5), TOP - 24, garment)
     picture.caption(318, TOP - 24, "Shared", "middle")
     picture.caption(BARS.start + 4, TOP - 24, f"Pearson with {USER}")
     seated = [person.similarity for person in people if person.name in chosen]
@@ -102,7 +101,7 @@ def _picture(people: list[Person], item: str, chosen: list[object], reasons: lis
         picture.text(0, y, person.name, bold=is_in or person.name == USER)
         _ratings(picture, y, person, item)
         picture.text(318, y, person.shared, "middle", faint=not is_in)
-        charts.bar(picture, BARS, y, person.similarity, faint=not is_in)
+        svg.bar(picture, BARS, y, person.similarity, faint=not is_in)
         if is_in:
             picture.box(524, y - 13, 196, 26, palette.GREEN, 0.22)
             picture.text(532, y, f"✓ neighbour {chosen.index(person.name) + 1}", bold=True)
@@ -120,7 +119,7 @@ def _ratings(picture: Drawing, y: float, person: Person, item: str) -> None:
         blank = "?" if (person.name, garment) == (USER, item) else ""
         text = blank if math.isnan(rating) else number(rating)
         colour, depth = (palette.AMBER, 0.25) if garment == item else (palette.GREY, 0.12)
-        charts.cell(picture, LEFT + CELL * (place + 0.5), y, CELL, text, colour, depth)
+        svg.cell(picture, LEFT + CELL * (place + 0.5), y, CELL, text, colour, depth)
 
 
 def _sums(why: recsys.Explanation) -> dict[str, str]:

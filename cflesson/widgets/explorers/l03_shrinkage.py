@@ -9,10 +9,9 @@ from cflesson import recsys
 from cflesson.display import number, palette
 from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.neighbours import highest
-from cflesson.widgets.charts import Plot, Scale
 from cflesson.widgets.controls import menu, slider
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.svg import Drawing, Plot, Scale
 from cflesson.widgets.wording import tie
 
 USERS, NEAREST = [2, 4, 8, 10], 10

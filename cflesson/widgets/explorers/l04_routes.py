@@ -9,11 +9,10 @@ from cflesson import recsys
 from cflesson.course.arithmetic import term
 from cflesson.display import number, palette
 from cflesson.recsys.explanation import Working
-from cflesson.widgets import charts
-from cflesson.widgets.charts import Scale
+from cflesson.widgets import svg
 from cflesson.widgets.controls import menu, slider
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.svg import Drawing, Scale
 from cflesson.widgets.wording import signed
 
 USER, FILM, FILMS, MOST = 8, "Matrix, The (1999)", 12, 10
@@ -100,7 +99,7 @@ def _list(picture: Drawing, left: int, width: int, title: str, working: Working,
     picture.text(left, 8, title, bold=True)
     picture.box(left, TOP - ROW / 2, width, ROW * min(k, len(working.labels)), palette.BLUE, 0.14)
     for row, label in enumerate(working.labels):
-        name = f"user {label}" if centred else charts.short(label, 38)
+        name = f"user {label}" if centred else svg.short(label, 38)
         picture.text(left + 6, TOP + ROW * row, name, size=12, faint=row >= k)
     for x, (heading, values) in zip(places, columns.items(), strict=True):
         picture.caption(x, TOP - ROW, heading, "end")
@@ -110,7 +109,7 @@ def _list(picture: Drawing, left: int, width: int, title: str, working: Working,
 
 
 def _number_line(picture: Drawing, predictions: dict[str, float], truth: float) -> None:
-    charts.ruler(picture, STARS, 322, "", range(1, 6))
+    svg.ruler(picture, STARS, 322, "", range(1, 6))
     picture.line([(STARS(truth), 272), (STARS(truth), 322)], palette.AMBER, width=2)
     picture.text(STARS(truth), 263, f"real rating {number(truth)}", "middle", size=12)
     for y, (name, value) in zip((286, 308), predictions.items(), strict=True):

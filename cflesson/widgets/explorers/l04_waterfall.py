@@ -11,12 +11,11 @@ from cflesson.checking.exercise import Function
 from cflesson.course.arithmetic import term, total
 from cflesson.display import number, palette
 from cflesson.recsys.explanation import Working
-from cflesson.widgets import charts
-from cflesson.widgets.charts import Scale
+from cflesson.widgets import svg
 from cflesson.widgets.controls import Control, Sheet, slider
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
-from cflesson.widgets.explorers.own_function import try_out
+from cflesson.widgets.explorers._learner_function import try_out
+from cflesson.widgets.svg import Drawing, Scale
 from cflesson.widgets.wording import listed, signed
 
 NEIGHBOURS = pd.DataFrame(
@@ -78,7 +77,7 @@ def _picture(working: Working, results: dict[str, float]) -> Drawing:
     x, bottom = Scale(low, high, 290, 664), TOP + ROW * (len(stops) + len(results)) - 12
     picture = Drawing("A waterfall from your mean, through each pull, to the result", bottom + 42)
     picture.box(x(LOW), 0, x(HIGH) - x(LOW), bottom, palette.GREY, 0.08)
-    charts.ruler(picture, x, bottom, "stars", range(low, high + 1))
+    svg.ruler(picture, x, bottom, "stars", range(low, high + 1))
     _stop(picture, x, TOP, "Your mean", working.start, palette.GREY)
     for place, stop in enumerate(stops):
         y = TOP + ROW * place
@@ -107,7 +106,7 @@ def _pull(picture: Drawing, x: Scale, working: Working, place: int, start: float
     weight = f" / {number(working.weight)}" if working.weight else ""
     picture.text(0, y, working.labels[place])
     picture.text(80, y, f"{number(working.similarities[place])} × {deviation}{weight}")
-    picture.box(x(start), y - 10, x(start + pull) - x(start), 20, charts.tone(pull))
+    picture.box(x(start), y - 10, x(start + pull) - x(start), 20, svg.tone(pull))
     picture.text(max(x(start), x(start + pull)) + 8, y, signed(pull))
 
 

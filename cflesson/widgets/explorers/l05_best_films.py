@@ -9,11 +9,10 @@ from cflesson import recsys
 from cflesson.display import number, palette
 from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.neighbours import highest
-from cflesson.widgets import charts
-from cflesson.widgets.charts import Scale
+from cflesson.widgets import svg
 from cflesson.widgets.controls import slider
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.svg import Drawing, Scale
 from cflesson.widgets.wording import tie
 
 BEST, TOP, ROW = 10, 38, 24
@@ -68,16 +67,16 @@ def _draw(damping: int) -> Scene:
 
 def _picture(films: Films, damped: Floats, best: Ints) -> Drawing:
     picture, bottom = Drawing("The ten films with the highest damped means", 310), 270
-    charts.ruler(picture, STARS, bottom, "stars", [3.5, 4, 4.5, 5])
+    svg.ruler(picture, STARS, bottom, "stars", [3.5, 4, 4.5, 5])
     picture.line([(STARS(films.global_mean), 24), (STARS(films.global_mean), bottom)], dashed=True)
     picture.caption(370, 12, "ratings", "end")
     picture.caption(STARS(films.global_mean) - 14, 12, "global mean")
-    charts.key(picture, 500, 12, "plain mean", palette.GREY, hollow=True)
-    charts.key(picture, 610, 12, "damped mean", palette.BLUE)
+    svg.key(picture, 500, 12, "plain mean", palette.GREY, hollow=True)
+    svg.key(picture, 610, 12, "damped mean", palette.BLUE)
     for place, film in enumerate(best):
         y, plain = TOP + ROW * place, films.totals[film] / films.counts[film]
         picture.caption(16, y, place + 1, "end")
-        picture.text(26, y, charts.short(films.titles[film], 44))
+        picture.text(26, y, svg.short(films.titles[film], 44))
         picture.text(370, y, films.counts[film], "end")
         picture.line([(STARS.start, y), (STARS.end, y)], opacity=0.2)
         picture.line([(STARS(damped[film]), y), (STARS(plain), y)], palette.BLUE, width=2)

@@ -5,11 +5,10 @@ from functools import cache
 
 from cflesson import recsys
 from cflesson.display import number, palette
-from cflesson.widgets import charts
-from cflesson.widgets.charts import Plot, Scale
+from cflesson.widgets import svg
 from cflesson.widgets.controls import menu, slider
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.svg import Drawing, Plot, Scale
 
 USERS = {"A tough rater": 386, "An easy rater": 275, "A typical rater": 572}
 MOST, LISTED = 25, 9
@@ -79,8 +78,8 @@ def _curves(picture: Drawing, arrival: Arrival, known: int) -> None:
     picture.line(PLOT.level(at_first), dashed=True)
     picture.caption(PLOT.x.end, PLOT.y(at_first) - 10, "with none revealed", "end")
     for place, (name, errors) in enumerate(arrival.errors.items()):
-        charts.trail(picture, PLOT, range(MOST + 1), errors, COLOURS[name], known)
-        charts.key(picture, 230 + 105 * place, 16, name, COLOURS[name])
+        svg.trail(picture, PLOT, range(MOST + 1), errors, COLOURS[name], known)
+        svg.key(picture, 230 + 105 * place, 16, name, COLOURS[name])
 
 
 def _revealed(picture: Drawing, ratings: list[tuple[str, float]]) -> None:
@@ -89,7 +88,7 @@ def _revealed(picture: Drawing, ratings: list[tuple[str, float]]) -> None:
         y = 44 + 24 * row
         if row == 0:
             picture.box(434, y - 11, 286, 22, palette.BLUE, 0.14)
-        picture.text(440, y, charts.short(film, 36), size=12)
+        picture.text(440, y, svg.short(film, 36), size=12)
         picture.text(714, y, f"{number(rating)} ★", "end", size=12)
     if len(ratings) > LISTED:
         picture.caption(440, 44 + 24 * LISTED, f"and {len(ratings) - LISTED} before those")

@@ -5,11 +5,10 @@ from functools import cache
 
 from cflesson import recsys
 from cflesson.display import number, palette
-from cflesson.widgets import charts
-from cflesson.widgets.charts import Plot, Scale
+from cflesson.widgets import svg
 from cflesson.widgets.controls import notches
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.svg import Drawing, Plot, Scale
 
 KS = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 60, 80, 100, 150, 200]
 FIRST_K = 5
@@ -79,14 +78,14 @@ def _picture(sweep: Sweep, place: int) -> Drawing:
     ERROR.axes(picture, across, ("RMSE, in stars", [0.9, 1, 1.1, 1.2]))
     SHARE.axes(picture, across, ("% of the ratings", range(0, 101, 25)))
     picture.line(ERROR.level(sweep.baseline), palette.AMBER, width=2, dashed=True)
-    charts.key(picture, 160, 16, "neighbours", palette.BLUE)
-    charts.key(picture, 262, 16, "baseline", palette.AMBER)
-    charts.key(picture, 500, 16, "coverage", palette.GREEN)
-    charts.key(picture, 590, 16, "film has k raters", palette.PURPLE)
+    svg.key(picture, 160, 16, "neighbours", palette.BLUE)
+    svg.key(picture, 262, 16, "baseline", palette.AMBER)
+    svg.key(picture, 500, 16, "coverage", palette.GREEN)
+    svg.key(picture, 590, 16, "film has k raters", palette.PURPLE)
     for plot, values, colour in [
         (ERROR, sweep.rmse, palette.BLUE),
         (SHARE, [100 * share for share in sweep.coverage], palette.GREEN),
         (SHARE, [100 * count / sweep.ratings for count in sweep.full], palette.PURPLE),
     ]:
-        charts.trail(picture, plot, KS, values, colour, place)
+        svg.trail(picture, plot, KS, values, colour, place)
     return picture

@@ -7,11 +7,10 @@ import pandas as pd
 
 from cflesson import recsys
 from cflesson.display import number, palette
-from cflesson.widgets import charts
-from cflesson.widgets.charts import Plot, Scale
+from cflesson.widgets import svg
 from cflesson.widgets.controls import slider
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.svg import Drawing, Plot, Scale
 
 USERS, STEP = 200, 20  # The first users only, since each step is a fresh fit.
 PERCENTS = range(0, 101, STEP)
@@ -64,9 +63,9 @@ def _draw(percent: int) -> Scene:
     PLOT.axes(picture, across, ("RMSE, in stars", [0.8, 0.9, 1]))
     sums, gains = {}, []
     for (name, errors), part in zip(trial.errors.items(), ["test", "fresh"], strict=True):
-        charts.trail(picture, PLOT, PERCENTS, errors, COLOURS[name], place)
+        svg.trail(picture, PLOT, PERCENTS, errors, COLOURS[name], place)
         label = f"{name}: {errors[place]:.3f}"
-        charts.key(picture, 440 if part == "test" else 580, PLOT.y.end - 18, label, COLOURS[name])
+        svg.key(picture, 440 if part == "test" else 580, PLOT.y.end - 18, label, COLOURS[name])
         gains.append(number(round(errors[0], 3) - round(errors[place], 3)))
         sums[name] = (
             f"RMSE on the {part} ratings, {errors[0]:.3f} with no leak − "

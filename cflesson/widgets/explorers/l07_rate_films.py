@@ -7,10 +7,10 @@ import pandas as pd
 
 from cflesson import recsys
 from cflesson.display import number, palette
-from cflesson.widgets import charts
+from cflesson.widgets import svg
 from cflesson.widgets.controls import Sheet, stars
-from cflesson.widgets.drawing import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
+from cflesson.widgets.svg import Drawing
 
 FILMS = {
     "Toy Story (1995)": 4,
@@ -82,8 +82,8 @@ def _picture(found: pd.DataFrame) -> Drawing:
     for place, (film, score, rating, because) in enumerate(rows):
         y = 32 + ROW * place
         picture.line([(0, y - 12), (WIDTH, y - 12)], opacity=0.25)
-        picture.text(0, y, charts.short(film, 44), bold=True)
-        picture.caption(0, y + 16, charts.short(because, 76))
+        picture.text(0, y, svg.short(film, 44), bold=True)
+        picture.caption(0, y + 16, svg.short(because, 76))
         picture.box(350, y - 7, 90 * score / most, 14, palette.BLUE, 0.4)
         picture.text(354, y, number(score, 2), size=12)
         picture.text(WIDTH, y, number(rating, 1), "end")

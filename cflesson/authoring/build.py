@@ -1,0 +1,193 @@
+"""Work out what every notebook of a checkout should hold; then write it, or say what is stale."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from copy import deepcopy
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbformat import NotebookNode
+
+from cflesson.authoring.execute_notebook import run, tidy_lesson
+from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
+from cflesson.authoring.validate import insist_on_sections, try_out
+from cflesson.checking.verdict import HEADINGS, Status
+from cflesson.course import catalogue
+from cflesson.errors import CannotError
+from cflesson.execution import notebook_file
+from cflesson.files import write_atomically
+from cflesson.workspace.locate import notebooks_in
+
+Report = Callable[[str], None]
+_GENERATED = ("exercises", "solutions")
+_EMBEDDED_PICTURE = re.compile(r"data:image/[^\"]*")
+
+
+@dataclass(frozen=True)
+class Target:
+    """A notebook's path in the checkout, the bytes found there, and what should be there."""
+
+    name: str
+    found: bytes | None
+    notebook: NotebookNode | None  # None for what a lesson that has gone left behind.
+
+    @property
+    def folder(self) -> str:
+        return self.name.partition("/")[0]
+
+    @property
+    def wanted(self) -> bytes | None:
+        return None if self.notebook is None else f"{nbformat.writes(self.notebook)}\n".encode()
+
+
+def build(checkout: Path, chosen: Sequence[str], *, force: bool, report: Report) -> list[str]:
+    """Bring the `chosen` lessons, or all, up to date. Returns the paths that changed."""
+    targets = _plan(checkout, chosen)
+    generated = [t.name for t in targets if t.folder in _GENERATED and t.found is not None]
+    if not force and (typed := [n for n in generated if notebook_file.is_typed_in(checkout / n)]):
+        raise CannotError(
+            f"Someone has typed in {', '.join(typed)}. Move that work elsewhere, or overwrite it "
+            "with --force."
+        )
+    _run_all(targets, report)
+    changed = [target for target in targets if target.wanted != target.found]
+    for target in changed:
+        if _contents(checkout / target.name) != target.found:
+            raise CannotError(f"{target.name} was saved during the build. Build again.")
+    for target in changed:
+        if (wanted := target.wanted) is None:
+            (checkout / target.name).unlink()
+        else:
+            write_atomically(checkout / target.name, wanted)
+    return [target.name for target in changed]
+
+
+def stale(checkout: Path, chosen: Sequence[str], *, report: Report) -> list[str]:
+    """The paths whose sources or text a build would change. Pictures vary between machines."""
+    targets = _plan(checkout, chosen)
+    _run_all(targets, report)
+    return [target.name for target in targets if _words(target.wanted) != _words(target.found)]
+
+
+def _plan(checkout: Path, chosen: Sequence[str]) -> list[Target]:
+    catalogue.exercises()  # Two exercises of one name are refused here.
+    lessons = {lesson.name: lesson for lesson in catalogue.lessons()}
+    written = {path.stem for path in notebooks_in(checkout / "notebooks")}
+    targets, edition = [], catalogue.edition()
+    for stem in _choose(sorted(written | set(lessons)), chosen):
+        if stem in lessons:
+            try_out(lessons[stem])
+        if stem in written:
+            targets.append(_lesson(checkout, f"notebooks/{stem}.ipynb"))
+            if stem in lessons:
+                insist_on_sections(lessons[stem], notebook_file.read(checkout / targets[-1].name))
+        for folder, make in zip(_GENERATED, (exercise_notebook, solution_notebook), strict=True):
+            if stem in lessons:
+                name = f"{folder}/{stem}.ipynb"
+                notebook = make(lessons[stem], edition)
+                targets.append(Target(name, _contents(checkout / name), notebook))
+    return targets if chosen else targets + _left_behind(checkout, set(lessons))
+
+
+def _choose(stems: list[str], chosen: Sequence[str]) -> list[str]:
+    """A lesson may be given as 2, 02, 02_similarity or the path of one of its notebooks."""
+    picked = set()
+    for choice in chosen:
+        wanted = Path(choice).stem.zfill(2)
+        if not (matches := {s for s in stems if wanted in (s, s.partition("_")[0])}):
+            raise CannotError(f"No lesson is called {choice}. There are: {', '.join(stems)}.")
+        picked |= matches
+    return sorted(picked) or stems
+
+
+def _lesson(checkout: Path, name: str) -> Target:
+    found = (checkout / name).read_bytes()
+    notebook = nbformat.v4.to_notebook(notebook_file.read(checkout / name))
+    tidy_lesson(notebook)
+    return Target(name, found, notebook)
+
+
+def _left_behind(checkout: Path, lessons: set[str]) -> list[Target]:
+    """Untouched generated notebooks of lessons that have been renamed or removed."""
+    return [
+        Target(f"{folder}/{path.name}", path.read_bytes(), None)
+        for folder in _GENERATED
+        for path in notebooks_in(checkout / folder)
+        if path.stem not in lessons and not notebook_file.is_typed_in(path)
+    ]
+
+
+def _contents(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None
+
+
+def _run_all(targets: Sequence[Target], report: Report) -> None:
+    """Run them in a scratch workspace, where nobody's work can be seen or harmed."""
+    runnable = [target for target in targets if target.notebook is not None]
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool,
+    ):
+        for folder in ("notebooks", *_GENERATED):
+            Path(scratch, folder).mkdir()
+        for lesson in catalogue.lessons():
+            blank = exercise_notebook(lesson, catalogue.edition())
+            nbformat.write(blank, Path(scratch, "exercises", f"{lesson.name}.ipynb"))
+        # Lessons take longest, so they go first.
+        runnable.sort(key=lambda target: target.folder != "notebooks")
+        jobs = {pool.submit(_run, target, Path(scratch)): target for target in runnable}
+        try:
+            for done, job in enumerate(as_completed(jobs), 1):
+                job.result()
+                report(f"[{done}/{len(jobs)}] ran {jobs[job].name}")
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _run(target: Target, scratch: Path) -> None:
+    assert target.notebook is not None
+    # An exercise notebook is run to prove it, and handed out with no outputs.
+    blank = target.folder == "exercises"
+    notebook = deepcopy(target.notebook) if blank else target.notebook
+    run(notebook, target.name, scratch / target.folder)
+    if target.folder in _GENERATED:
+        _insist_on("not_attempted" if blank else "correct", notebook, target.name)
+
+
+def _insist_on(status: Status, notebook: NotebookNode, name: str) -> None:
+    """`cf.check` never raises, so a failing solution shows only in what it displays."""
+    for cell in notebook.cells:
+        if cell.id.endswith("-check"):
+            verdict = cell.outputs[-1].data["text/plain"]
+            if not verdict.startswith(HEADINGS[status]):
+                said = " ".join(verdict.splitlines()[:2])
+                raise CannotError(f"In {name}, {cell.source} says: {said}")
+
+
+def _words(content: bytes | None) -> object:
+    """All of a stored notebook that does not depend on the machine that ran it."""
+    try:
+        notebook = json.loads(content or b"")
+        return notebook["metadata"].get("cflesson"), [
+            (
+                cell["cell_type"],
+                notebook_file.source(cell),
+                list(map(_text, cell.get("outputs", []))),
+            )
+            for cell in notebook["cells"]
+        ]
+    except (ValueError, LookupError, TypeError):
+        return content
+
+
+def _text(output: notebook_file.Cell) -> dict[str, str]:
+    parts = output.get("data") or {"stream": output.get("text", "")}
+    return {
+        kind: "" if kind.startswith("image/") else _EMBEDDED_PICTURE.sub("", "".join(part))
+        for kind, part in parts.items()
+    }

@@ -1,0 +1,93 @@
+"""A lesson's exercise notebook and its solutions, written out from the definitions in `course/`."""
+
+from collections.abc import Iterator
+
+from nbformat import NotebookNode, from_dict, v4
+
+from cflesson.checking.by_hand import HandExercise
+from cflesson.checking.exercise import CodingExercise, Exercise
+from cflesson.course.catalogue import Lesson, lessons
+from cflesson.display import render
+from cflesson.execution import notebook_file
+
+KERNEL = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+# The last digits of a float differ between processors, so stored outputs must not show them.
+_PREAMBLE = """\
+import numpy as np
+import pandas as pd
+
+import cflesson as cf
+
+%precision 3
+pd.options.display.precision = 3"""
+
+
+def exercise_notebook(lesson: Lesson, edition: int) -> NotebookNode:
+    """What the learner is given: every answer blank."""
+    return _notebook(lesson, edition, solved=False)
+
+
+def solution_notebook(lesson: Lesson, edition: int) -> NotebookNode:
+    """The same notebook, worked, but not yet run."""
+    return _notebook(lesson, edition, solved=True)
+
+
+def _notebook(lesson: Lesson, edition: int, *, solved: bool) -> NotebookNode:
+    cells = [
+        _prose("opening", "opening.md", lesson=lesson, solved=solved),
+        _cell("code", "set-up", f"{_PREAMBLE}\n\n{lesson.setup}"),
+    ]
+    for place, exercise in enumerate(lesson.exercises, 1):
+        cells += _exercise(place, exercise, edition, solved=solved)
+    cells += _ending(lesson, solved=solved)
+    label = {"format": notebook_file.FORMAT, "lesson": lesson.name, "edition": edition}
+    metadata = KERNEL | {"cflesson": label, notebook_file.SEAL: notebook_file.digest(cells)}
+    notebook: NotebookNode = v4.new_notebook(cells=cells, metadata=from_dict(metadata))
+    return notebook
+
+
+def _exercise(
+    place: int, exercise: Exercise, edition: int, *, solved: bool
+) -> Iterator[NotebookNode]:
+    name, working = exercise.id, []
+    if isinstance(exercise, HandExercise):
+        problem = exercise.problem(edition)
+        answer, working = (exercise.source if solved else exercise.stub)(edition), problem.working
+        question = {"text": problem.text, "table": problem.table}
+        yield _prose(f"{name}-prompt", "by_hand.md", place=place, exercise=exercise, **question)
+        yield _cell("code", f"{name}-answer", answer)
+    else:
+        assert isinstance(exercise, CodingExercise)
+        yield _prose(f"{name}-prompt", "coding.md", place=place, exercise=exercise)
+        yield _cell("code", f"{name}-answer", exercise.source if solved else exercise.stub)
+        yield _cell("code", f"{name}-example", exercise.example)
+    yield _cell("code", f"{name}-check", f'cf.check("{name}")')
+    if solved:
+        yield _prose(f"{name}-why", "why.md", working=working, why=exercise.why)
+
+
+def _ending(lesson: Lesson, *, solved: bool) -> Iterator[NotebookNode]:
+    yield _prose("puzzle", "puzzle.md", lesson=lesson)
+    reply = lesson.puzzle_answer if solved else "*Double-click here and write your answer.*"
+    yield _cell("markdown", "puzzle-reply", reply)
+    if solved and lesson.questions:
+        yield _cell("markdown", "questions", "## The questions in the lesson")
+        for question in lesson.questions:
+            yield _cell("markdown", f"{question.id}-worked", question.worked())
+    later = [other for other in lessons() if other.name > lesson.name]
+    yield _prose("onwards", "onwards.md", following=later[0] if later else None, solved=solved)
+
+
+def _prose(key: str, template: str, **values: object) -> NotebookNode:
+    return _cell("markdown", key, render(f"notebook/{template}", **values))
+
+
+def _cell(kind: str, key: str, text: str) -> NotebookNode:
+    """Its id names its part, so that `cflesson start` can update a notebook cell by cell."""
+    text = text.strip()
+    cell: NotebookNode = v4.new_code_cell(text) if kind == "code" else v4.new_markdown_cell(text)
+    cell.id = key
+    return cell

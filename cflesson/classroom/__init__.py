@@ -1,1 +1,0 @@
-"""Running the course: a learner's workspace, building the notebooks, handing in and marking."""

@@ -1,0 +1,57 @@
+"""The line to a student's process: pickles go out, and only bounded text ever comes back."""
+
+import pickle
+import socket
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from cflesson.checking.asking import Reply
+from cflesson.execution.limits import MOST_SLOWDOWN
+from cflesson.execution.messages import Start
+
+MOST_REPLY_BYTES = 4 * 2**20
+STILL_WORKING = b" "  # JSON may start with spaces, so these need not be taken out of a reply.
+_SECONDS_TO_START = 120
+# Starts a fresh process that runs `student.serve`, and leaves nothing of it behind on exit.
+Launch = Callable[[], AbstractContextManager[socket.socket]]
+
+
+class LostError(Exception):
+    """The process gave no usable reply, and is of no more use. `reply` says what happened."""
+
+    def __init__(self, reply: Reply) -> None:
+        self.reply = reply
+
+
+def greet(line: socket.socket, start: Start) -> None:
+    """Wait until the process is ready, so that its start is not timed as the student's work."""
+    exchange(line, start, _SECONDS_TO_START)
+
+
+def exchange(line: socket.socket, message: object, seconds: float) -> bytes:
+    """Send `message`, and wait for the reply until `seconds` pass with no sign of work."""
+    try:
+        return _exchange(line, pickle.dumps(message), seconds)
+    except TimeoutError:
+        raise LostError(Reply("timeout")) from None
+    except (EOFError, OSError):
+        text = "Python stopped while this ran: the code exits, crashes or runs out of memory."
+        raise LostError(Reply("error", message=text)) from None
+
+
+def _exchange(line: socket.socket, message: bytes, seconds: float) -> bytes:
+    deadline = time.monotonic() + seconds * MOST_SLOWDOWN
+    line.settimeout(seconds)
+    line.sendall(message)
+    received = bytearray()
+    while not received.endswith(b"\n"):
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        if not (chunk := line.recv(2**16)):
+            raise EOFError
+        received += chunk
+        if len(received) > MOST_REPLY_BYTES:
+            text = f"Your results take over {MOST_REPLY_BYTES >> 20} MB, far more than was asked."
+            raise LostError(Reply("error", message=text))
+    return bytes(received)

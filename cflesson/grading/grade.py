@@ -1,0 +1,200 @@
+"""Mark a class, from what was collected to the sheets and pages."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cflesson.course.catalogue import lessons
+from cflesson.errors import CannotError
+from cflesson.grading import rerun, upload_sheet
+from cflesson.grading.grade_sheet import grade_sheet
+from cflesson.grading.gradebook import Gradebook
+from cflesson.grading.output_folder import GRADES, RECORD, REPORT, UPLOAD, Outputs, open_outputs
+from cflesson.grading.parallel import marking
+from cflesson.grading.reports import class_report
+from cflesson.grading.results import Result
+from cflesson.grading.results_file import Record, read_record
+from cflesson.grading.roster import Enrolled, Roster, read_roster, roster_of
+from cflesson.grading.roster_matching import match, with_roster_flags
+from cflesson.grading.submissions.canvas_file_names import Naming
+from cflesson.grading.submissions.collect import Layout, Student, Submission, collect, labelled
+from cflesson.workspace.marker import Marker
+
+Track = Callable[[Iterable[Result], int], AbstractContextManager[Iterable[Result]]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The options of `cflesson grade`."""
+
+    only: Sequence[str] = ()
+    roster: Path | None = None
+    column: str | None = None
+    layout: Layout | None = None
+    naming: Naming | None = None
+    remove: Sequence[str] = ()
+    confined: bool = True
+    jobs: int | None = None
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Graded:
+    """`remarks` are about the class as a whole; `files` are the names of what was written."""
+
+    gradebook: Gradebook
+    remarks: Sequence[str]
+    files: Sequence[str]
+
+
+def grade_class(source: Path | None, out: Path, options: Options, track: Track) -> Graded:
+    """Add the submissions in `source`, if any, to the class in `out`.
+
+    `track` is given the results as they come, and how many there will be.
+    """
+    if source and out.resolve() == source.resolve():
+        raise CannotError("Give --out a folder other than the one that holds the submissions.")
+    with open_outputs(out) as outputs:
+        earlier = read_record(out / RECORD)
+        if not source and not earlier.results:
+            raise CannotError(f"{out} holds no marks yet. Give the submissions to mark.")
+        roster = _roster(options, earlier, out)
+        submissions, kept = _class(source, out, options, earlier, roster)
+        exercises = rerun.exercises_for(options.only, earlier, kept)
+        students = [one.student for one in submissions] + [result.student for result in kept]
+        matches = match(roster, students) if roster else None
+        rows = matches.rows if matches else {}
+        had_pages = {student.key: page for student, page in earlier.pages.items()}
+        # Two students of one download never share a page, even if they share an id.
+        inherited = {one: had_pages.pop(one.key) for one in students if one.key in had_pages}
+        pages = outputs.page_names(students, inherited)
+        marker = Marker(
+            seed=earlier.seed, reveal=False, only=set(exercises), seconds=options.seconds
+        )
+        submissions = [_as_enrolled(one, rows.get(one.student, [])) for one in submissions]
+        drafts = {one.student: outputs.drafted(pages[one.student]) for one in submissions}
+        marked = _mark(submissions, drafts, marker, options, track)
+        results = [with_roster_flags(one, rows.get(one.student, [])) for one in marked + kept]
+        results.sort(key=lambda result: result.student.label.casefold())
+        gradebook = Gradebook(exercises, results, matches)
+        remarks = [*rerun.changes(earlier, results, drafts, gradebook.names), *_unset(gradebook)]
+        if roster and earlier.results:
+            remarks += _reuse_of(roster, is_new=bool(options.roster))
+        points = {name: exercise.points for name, exercise in exercises.items()}
+        record = Record(earlier.seed, points, results, pages, roster)
+        removed = set(earlier.pages.values()) - set(pages.values())
+        return _publish(outputs, record, gradebook, remarks, sorted(removed))
+
+
+def _roster(options: Options, earlier: Record, out: Path) -> Roster | None:
+    """The one given, or else the last one. A record of format 1 has none, but its upload is one."""
+    if options.roster:
+        try:
+            return read_roster(options.roster, options.column)
+        except CannotError:
+            if options.column or not earlier.roster:
+                raise
+            return read_roster(options.roster, earlier.roster.heading)
+    if earlier.roster and options.column:
+        return roster_of(earlier.roster.rows, earlier.roster.delimiter, options.column)
+    if not earlier.roster and earlier.results and (out / UPLOAD).exists():
+        return read_roster(out / UPLOAD, options.column)
+    return earlier.roster
+
+
+def _class(
+    source: Path | None, out: Path, options: Options, earlier: Record, roster: Roster | None
+) -> tuple[list[Submission], list[Result]]:
+    """Who is to be marked, and the earlier results that stay, labelled as one class."""
+    removed = {student.key for student in rerun.to_remove(options.remove, earlier)}
+    new: list[Submission] = []
+    if source:
+        new = collect(
+            source, besides=[out], layout=options.layout, naming=options.naming, roster=roster
+        )
+    new = [one for one in new if one.student.key not in removed]
+    replaced = removed | {one.student.key for one in new}
+    kept = [result for result in earlier.results if result.student.key not in replaced]
+    rerun.refuse_nameless([one.student for one in new], earlier, kept)
+    students = labelled([one.student for one in new] + [result.student for result in kept])
+    return (
+        [replace(one, student=students[one.student]) for one in new],
+        [replace(result, student=students[result.student]) for result in kept],
+    )
+
+
+def _mark(
+    submissions: Sequence[Submission],
+    pages: Mapping[Student, Path],
+    marker: Marker,
+    options: Options,
+    track: Track,
+) -> list[Result]:
+    if not submissions:
+        return []
+    jobs = options.jobs or _cores()
+    with (
+        marking(submissions, pages, marker, confined=options.confined, jobs=jobs) as coming,
+        track(coming, len(submissions)) as tracked,
+    ):
+        done = {result.student: result for result in tracked}
+    return [done[submission.student] for submission in submissions]
+
+
+def _publish(
+    outputs: Outputs, record: Record, gradebook: Gradebook, remarks: list[str], removed: list[str]
+) -> Graded:
+    files = {GRADES: grade_sheet(gradebook)}
+    if record.roster and gradebook.matches:
+        filled = upload_sheet.fill(
+            record.roster, gradebook.results, gradebook.matches, gradebook.most
+        )
+        remarks, files[UPLOAD] = remarks + filled.remarks, filled.sheet
+    files[REPORT] = class_report(gradebook, record.pages, remarks)
+    outputs.publish(files | {RECORD: record.to_bytes()}, removed)
+    return Graded(gradebook, remarks, sorted(files))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _as_enrolled(submission: Submission, rows: Sequence[Enrolled]) -> Submission:
+    """Moodle says who was late in its worksheet, not in its zip."""
+    name = rows[0].name if len(rows) == 1 else ""
+    return replace(submission, name=name, late=submission.late or any(row.late for row in rows))
+
+
+def _reuse_of(roster: Roster, is_new: bool) -> Iterator[str]:
+    if not is_new:
+        yield (
+            f"{UPLOAD} is filled from the roster of an earlier run. If marks have changed in "
+            f"{roster.platform} since, download it again and give it with --roster."
+        )
+    if roster.platform == "Moodle":
+        yield (
+            "Moodle skips a grade that was changed after the worksheet's “Last modified (grade)”. "
+            "If you have uploaded marks already, use a worksheet that you downloaded after that."
+        )
+
+
+def _unset(gradebook: Gradebook) -> Iterator[str]:
+    """A remark on lessons that nobody attempted, which were perhaps not set."""
+    tried = {
+        name
+        for result in gradebook.results
+        for name, mark in result.marks.items()
+        if mark.status != "not_attempted"
+    }
+    was_set = gradebook.exercises.keys()
+    marked = {one.name[:2]: {e.id for e in one.exercises} & was_set for one in lessons()}
+    untried = [number for number, names in marked.items() if names and not names & tried]
+    if untried and tried:
+        rest = ",".join(number for number, names in marked.items() if names & tried)
+        yield (
+            f"Nobody attempted lesson {', '.join(untried)}, which still counts towards the "
+            f"maximum. To leave that out, mark everyone again with --only {rest}."
+        )

@@ -1,0 +1,203 @@
+"""Find the best attempt at each exercise, among a student's notebooks and their checkpoints.
+
+All feedback is settled first, from the public cases alone. Only then does any of the student's code
+meet a hidden case, so nothing that it learns there can come back in a message, a result or a file.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from cflesson.checking.asking import Ask, Reply, Request
+from cflesson.checking.exercise import CodingExercise, Exercise
+from cflesson.checking.judging import judge
+from cflesson.checking.paper import PUBLIC_SEED
+from cflesson.checking.verdict import Verdict
+from cflesson.execution.session import Checkpoint, NotebookSession
+from cflesson.execution.statements import Statement
+
+_UNSTEADY = "Your function was right once, but not when the notebook was run again."
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """The verdict on an answer at `point` of a notebook, and the `replies` that it rests on.
+
+    There is no `point` if the notebook's text shows that it holds no answer.
+    """
+
+    session: NotebookSession
+    point: Checkpoint | None
+    verdict: Verdict
+    replies: Mapping[Request, Reply] = field(default_factory=dict)
+
+    @property
+    def is_correct(self) -> bool:
+        return self.verdict.status == "correct"
+
+    @property
+    def is_incomplete(self) -> bool:
+        """Was the answer, or a name that it needs, not there yet?"""
+        first = next(iter(self.replies.values()), Reply("missing"))
+        return first.state in ("missing", "blank") or any(
+            outcome.raised == "NameError" for outcome in first.outcomes
+        )
+
+
+class AttemptSearch:
+    """`places` gives each notebook, most likely first, and the exercises to look for in it.
+
+    `seed`, `edition` and `reveal` are passed to the judge.
+    """
+
+    def __init__(
+        self,
+        places: Mapping[NotebookSession, Iterable[Exercise]],
+        *,
+        seed: int,
+        edition: int,
+        reveal: bool,
+    ) -> None:
+        self.places = {
+            session: {exercise.id: exercise for exercise in exercises}
+            for session, exercises in places.items()
+        }
+        self.seed, self.edition, self.reveal = seed, edition, reveal
+        self._tried: dict[str, list[Attempt]] = {}
+
+    def run(self) -> dict[str, list[Attempt]]:
+        """For each exercise, the attempt that decides it, or else one from each notebook."""
+        try:
+            for session in self.places:
+                self._try_public_cases(session)
+            found = {name: self._to_show(tried) for name, tried in self._tried.items()}
+            reused = {session: dict(session.reused) for session in self.places}
+            found |= {name: [one] for name, one in self._try_hidden_cases().items()}
+            return {
+                name: [_noting_reuse(one, reused[one.session]) for one in attempts]
+                for name, attempts in found.items()
+            }
+        finally:
+            self._close()
+
+    def _close(self) -> None:
+        """A sandbox holds one worker at a time."""
+        for session in self.places:
+            session.close()
+
+    def _judge(self, exercise: Exercise, ask: Ask, seed: int = PUBLIC_SEED) -> Verdict:
+        return judge(exercise, ask, seed=seed, edition=self.edition, reveal=self.reveal)
+
+    def _try_public_cases(self, session: NotebookSession) -> None:
+        wanted = set()
+        for name, exercise in self.places[session].items():
+            tried = self._tried.setdefault(name, [])
+            if any(attempt.is_correct for attempt in tried):
+                continue
+            if session.script.may_answer(name):
+                wanted.add(name)
+            else:
+                tried.append(self._unattempted(session, exercise))
+        if wanted:
+            self._close()
+        for point in session.checkpoints(wanted):
+            attempt = self._public_attempt(session, point)
+            self._tried[point.name].append(attempt)
+            if attempt.is_correct:
+                wanted.remove(point.name)
+
+    def _unattempted(self, session: NotebookSession, exercise: Exercise) -> Attempt:
+        reply = Reply("blank" if exercise.id in session.script.binders else "missing")
+        reply = session.explain(reply, exercise.id)
+        return Attempt(session, None, self._judge(exercise, lambda _: reply))
+
+    def _public_attempt(self, session: NotebookSession, point: Checkpoint) -> Attempt:
+        replies: dict[Request, Reply] = {}
+        ask = _remembering(session, replies)
+        earlier = [one for one in self._tried[point.name] if one.session is session]
+        if earlier and not earlier[-1].is_incomplete:
+            # Looking for the cause again would be slow, and would find the same one.
+            request, reply = next(iter(earlier[-1].replies.items()))
+            ask(request)
+            if repr(replies[request]) == repr(reply):  # As text, since NaN != NaN.
+                return replace(earlier[-1], point=point)
+        verdict = self._judge(self.places[session][point.name], ask)
+        return Attempt(session, point, verdict, replies)
+
+    def _to_show(self, tried: list[Attempt]) -> list[Attempt]:
+        """What the student saw at their last check, unless the answer was incomplete then."""
+        if tried[-1].is_correct:
+            return tried[-1:]
+        shown: dict[NotebookSession, Attempt] = {}
+        for attempt in tried:
+            point, before = attempt.point, shown.get(attempt.session)
+            was_seen = point is not None and point.kind != "end" and not point.lenient
+            if before is None or before.is_incomplete or (was_seen and not attempt.is_incomplete):
+                shown[attempt.session] = attempt
+        return list(shown.values())
+
+    def _try_hidden_cases(self) -> dict[str, Attempt]:
+        """The last word on each function that was right on the public cases."""
+        passed = {
+            name: last
+            for name, (*_, last) in self._tried.items()
+            if last.is_correct and isinstance(self.places[last.session][name], CodingExercise)
+        }
+        final = {
+            name: replace(one, verdict=replace(one.verdict, status="error", message=_UNSTEADY))
+            for name, one in passed.items()
+        }
+        for session, point in self._hidden_checkpoints(passed, final):
+            public = passed[point.name]
+            is_same = (session, point) == (public.session, public.point)
+            ask = _remembering(session, dict(public.replies) if is_same else {})
+            verdict = self._judge(self.places[session][point.name], ask, self.seed)
+            # Elsewhere the public cases are called afresh, and what they give must not be shown.
+            if is_same or verdict.status == "correct":
+                final[point.name] = Attempt(session, point, verdict)
+        return final
+
+    def _hidden_checkpoints(
+        self, passed: Mapping[str, Attempt], final: Mapping[str, Attempt]
+    ) -> Iterator[tuple[NotebookSession, Checkpoint]]:
+        """Each checkpoint not yet ruled out, of the answers that are not yet correct in `final`."""
+        for attempt in passed.values():
+            if attempt.point and attempt.session.is_still_at(attempt.point):
+                yield attempt.session, attempt.point  # A tidy notebook need not be run again.
+        for session, exercises in self.places.items():
+            unsettled = (name for name in exercises if name in final and not final[name].is_correct)
+            if not (wanted := set(filter(session.script.may_answer, unsettled))):
+                continue
+            self._close()
+            for point in session.checkpoints(wanted):
+                failed = self._tried[point.name][:-1]
+                if not any((one.session, one.point) == (session, point) for one in failed):
+                    yield session, point
+                if final[point.name].is_correct:
+                    wanted.remove(point.name)
+                if not wanted:
+                    break
+
+
+def _noting_reuse(attempt: Attempt, reused: Mapping[tuple[str, bool], Statement]) -> Attempt:
+    """Point out the statement that took the answer's name, unless the verdict has done so."""
+    point = attempt.point
+    if point is None or (point.kind == "check" and not attempt.is_correct):
+        return attempt
+    if (statement := reused.get((point.name, point.lenient))) is None:
+        return attempt
+    note = (
+        f"Cell {statement.place} uses the name `{attempt.verdict.id}` again. Your function was "
+        "judged all the same, but give the other thing a name of its own."
+    )
+    return replace(attempt, verdict=replace(attempt.verdict, notes=(note,)))
+
+
+def _remembering(session: NotebookSession, replies: dict[Request, Reply]) -> Ask:
+    """A way to ask `session` that takes what it can from `replies`, and adds the rest to them."""
+
+    def ask(request: Request) -> Reply:
+        if request not in replies:
+            replies[request] = session.ask(request)
+        return session.explain(replies[request], request.name)
+
+    return ask

@@ -1,0 +1,109 @@
+"""A learner's check of their own saved notebooks."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from cflesson.checking.verdict import HEADINGS, Status, Verdict
+from cflesson.display import render
+from cflesson.errors import CannotError
+from cflesson.execution.notebook_file import Notebook, read_notebook
+from cflesson.files import name_as_text
+from cflesson.workspace import locate as workspace
+from cflesson.workspace import work_files
+from cflesson.workspace.marker import LessonMarks, Marker
+from cflesson.workspace.progress import Progress, summarise
+from cflesson.workspace.saved_answers import SavedAnswers
+
+
+@dataclass
+class Checkup:
+    """`problems` has a sentence for each notebook that could not be judged.
+
+    `remarks` are about other files that were passed over. `str` gives the report.
+    """
+
+    lessons: list[LessonMarks] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    progress: Progress | None = None
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [verdict for marks in self.lessons for verdict in marks.verdicts]
+
+    @property
+    def statuses(self) -> dict[str, Status]:
+        return {verdict.id: verdict.status for verdict in self.verdicts}
+
+    @property
+    def records(self) -> list[dict[str, str | float]]:
+        """What `--json` prints."""
+        return [
+            {
+                "id": verdict.id,
+                "status": verdict.status,
+                "points": verdict.points,
+                "max_points": verdict.max_points,
+                "message": "\n".join(filter(None, [verdict.message, verdict.line, *verdict.notes])),
+            }
+            for verdict in self.verdicts
+        ]
+
+    def __str__(self) -> str:
+        return render("checkup.txt", checkup=self, headings=HEADINGS).strip()
+
+
+def check_workspace(folder: Path) -> Checkup:
+    """Every lesson's marks, as `grade` would give them, and the learner's progress."""
+    work = work_files.read_workspace(folder)
+    marked = Marker().mark_work(work_files.with_files(work.notebooks, work.files))
+    checkup = Checkup(marked, work.problems, remarks=work.remarks)
+    checkup.progress = summarise(checkup.statuses, SavedAnswers(folder).solved())
+    return checkup
+
+
+def check_paths(paths: Sequence[Path]) -> Checkup:
+    """Check a workspace, or notebooks and folders of them, each on its own lesson's exercises."""
+    if len(paths) == 1 and _is_workspace(paths[0]):
+        return check_workspace(paths[0])
+    checkup, marker = Checkup(), Marker()
+    for notebook in _read([file for path in paths for file in _notebooks(path)], checkup):
+        checkup.lessons += (marks := marker.mark_notebook(notebook))
+        if not marks:
+            checkup.problems.append(
+                f"{notebook.name} holds no answer to any exercise. Answers go in exercises/."
+            )
+    return checkup
+
+
+def _is_workspace(path: Path) -> bool:
+    return workspace.find(path) == path.resolve()
+
+
+def _notebooks(path: Path) -> list[Path]:
+    if not path.exists():
+        raise CannotError(f"There is no file or folder called {path}.")
+    if not path.is_dir():
+        return [path]
+    found = workspace.notebooks_in(path / "exercises" if _is_workspace(path) else path)
+    if not found:
+        raise CannotError(f"{path} is not a workspace, and holds no notebooks.")
+    return found
+
+
+def _read(paths: Iterable[Path], checkup: Checkup) -> Iterator[Notebook]:
+    """Each notebook, with the files of its workspace or, outside one, of its folder."""
+    files_under = cache(lambda top: work_files.unread(work_files.list_files(top)))
+    for path in paths:
+        try:
+            notebook = read_notebook(path.name, work_files.read_limited(path))
+        except CannotError as error:
+            checkup.problems.append(str(error))
+            continue
+        folder = path.parent.resolve()
+        top = workspace.find(folder) or folder
+        files, _ = work_files.choose_files([notebook], files_under(top))
+        name = name_as_text((folder / path.name).relative_to(top).as_posix())
+        yield from work_files.with_files({name: notebook}, files)

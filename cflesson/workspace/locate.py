@@ -1,0 +1,53 @@
+"""Find a learner's workspace: a folder with `notebooks/`, `exercises/` and `.cflesson/` in it."""
+
+from pathlib import Path
+
+from cflesson.errors import CannotError
+from cflesson.execution import notebook_file
+
+FOLDERS = ("notebooks", "exercises")
+PRIVATE = ".cflesson"
+
+
+def find(path: Path | None = None) -> Path | None:
+    """The workspace that holds `path`, by default the current folder. A checkout is one too."""
+    start = (path or Path.cwd()).resolve()
+    return next(filter(_is_workspace, [start, *start.parents]), None)
+
+
+def default() -> Path:
+    """Where the learner works unless they say otherwise. It may not exist yet.
+
+    Merely standing in a checkout does not count: someone who installed from there and works in
+    their own folder must not hand in the checkout's blank notebooks.
+    """
+    here = find()
+    return here if here and _is_in_use(here) else Path.home() / "cflesson-workspace"
+
+
+def current() -> Path:
+    """The workspace that a command acts on when it is given no path."""
+    workspace = usual if _is_workspace(usual := default()) else find()
+    if workspace is None:
+        raise CannotError(
+            "There is no workspace here. Go to the folder that holds your notebooks/ and "
+            "exercises/, or make one with `cflesson start`."
+        )
+    return workspace
+
+
+def notebooks_in(folder: Path) -> list[Path]:
+    """Its notebooks in order of name, without the hidden files that editors and macOS leave."""
+    return sorted(folder.glob("[!.]*.ipynb"))
+
+
+def _is_workspace(folder: Path) -> bool:
+    return (folder / PRIVATE).is_dir() or all((folder / name).is_dir() for name in FOLDERS)
+
+
+def _is_in_use(workspace: Path) -> bool:
+    """Has this course been worked on here? Other courses have folders of the same names."""
+    return (workspace / PRIVATE).is_dir() or any(
+        notebook_file.SEAL.encode() in path.read_bytes() and notebook_file.is_typed_in(path)
+        for path in notebooks_in(workspace / "exercises")
+    )

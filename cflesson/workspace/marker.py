@@ -1,0 +1,180 @@
+"""Mark one person's notebooks, lesson by lesson."""
+
+import secrets
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from cflesson.checking.exercise import Exercise
+from cflesson.checking.verdict import Verdict
+from cflesson.course import catalogue
+from cflesson.course.catalogue import Lesson
+from cflesson.execution.backends.process import unconfined
+from cflesson.execution.channel import Launch
+from cflesson.execution.notebook_file import Notebook
+from cflesson.execution.script import Script
+from cflesson.execution.session import NotebookSession
+from cflesson.workspace.best_attempt import Attempt, AttemptSearch
+from cflesson.workspace.outdated_notebooks import (
+    OLDER_NOTEBOOK,
+    OTHER_EDITION,
+    is_other_edition,
+    with_real_reason,
+)
+
+TWO_FILES = "two files"
+
+
+@dataclass(frozen=True)
+class LessonMarks:
+    """The verdicts on a lesson's exercises. `file` names the notebooks they were found in, if any.
+
+    `notices` are sentences about those as a whole, each under a short name. The answers are `stray`
+    if none is in a notebook of this lesson.
+    """
+
+    lesson: str
+    title: str
+    file: str
+    verdicts: Sequence[Verdict]
+    notices: dict[str, str] = field(default_factory=dict)
+    stray: bool = False
+
+    @property
+    def points(self) -> float:
+        return sum(verdict.points for verdict in self.verdicts)
+
+    @property
+    def max_points(self) -> float:
+        return sum(verdict.max_points for verdict in self.verdicts)
+
+    @property
+    def attempted(self) -> int:
+        return sum(verdict.status != "not_attempted" for verdict in self.verdicts)
+
+
+@dataclass(frozen=True)
+class Marker:
+    """How to mark. The defaults suit a learner who checks their own work.
+
+    `only` limits marking to those exercises, `seconds` replaces their time limits, and `reveal`
+    lets feedback show the cases that come from `seed`.
+    """
+
+    launch: Launch = unconfined
+    seed: int = field(default_factory=lambda: secrets.randbits(64))
+    reveal: bool = True
+    only: Collection[str] | None = None
+    seconds: float | None = None
+
+    def mark_notebook(self, notebook: Notebook) -> list[LessonMarks]:
+        """The marks for the lesson that `notebook` belongs to; none if it belongs to none."""
+        script = Script(notebook, catalogue.exercises())
+        return self._mark([script], lessons_of(script))
+
+    def mark_work(self, notebooks: Iterable[Notebook]) -> list[LessonMarks]:
+        """The marks for every lesson. An exercise counts in whichever notebook has it right."""
+        scripts = [Script(notebook, catalogue.exercises()) for notebook in notebooks]
+        return self._mark(scripts, [one for one in catalogue.lessons() if self._exercises(one)])
+
+    def _mark(self, scripts: Sequence[Script], lessons: Sequence[Lesson]) -> list[LessonMarks]:
+        scripts = sorted(scripts, key=lambda one: (-len(one.attempted), one.notebook.name))
+        homes = {script: lessons_of(script) for script in scripts}
+        # A lesson's own notebooks come first: a right answer is often copied into later ones.
+        places = {
+            NotebookSession(script, self.launch, self.seconds): [
+                exercise
+                for lesson in lessons
+                if (lesson in homes[script]) == at_home
+                for exercise in self._exercises(lesson)
+                if at_home or _may_hold(script, exercise, has_home=bool(homes[script]))
+            ]
+            for at_home in (True, False)
+            for script in scripts
+        }
+        edition = catalogue.edition()
+        found = AttemptSearch(places, seed=self.seed, edition=edition, reveal=self.reveal).run()
+        return [
+            self._lesson_marks(lesson, [one for one in scripts if lesson in homes[one]], found)
+            for lesson in lessons
+        ]
+
+    def _lesson_marks(
+        self, lesson: Lesson, own: Sequence[Script], found: Mapping[str, Sequence[Attempt]]
+    ) -> LessonMarks:
+        verdicts, answered = [], []
+        reasons: list[str] = []
+        for exercise in self._exercises(lesson):
+            if (attempt := _counting(found.get(exercise.id, []), own)) is None:
+                message = "There is no notebook for this lesson."
+                verdicts.append(Verdict(exercise.id, exercise.points, "not_attempted", message))
+                continue
+            script = attempt.session.script
+            verdict, reason = with_real_reason(attempt.verdict, exercise, lesson, script)
+            verdicts.append(verdict)
+            reasons += filter(None, [reason])
+            if verdict.status != "not_attempted" and script not in answered:
+                answered.append(script)
+        used = answered or own[:1]
+        rivals = {*answered, *(script for script in own if script.attempted & _ids(lesson))}
+        notices = _notices(lesson, used, rivals, reasons)
+        stray = not any(script in own for script in used)
+        return LessonMarks(lesson.name, lesson.title, _files(used), verdicts, notices, stray)
+
+    def _exercises(self, lesson: Lesson) -> list[Exercise]:
+        return [e for e in lesson.exercises if self.only is None or e.id in self.only]
+
+
+def lessons_of(script: Script) -> list[Lesson]:
+    """The lesson that most of its answers belong to, and any other that it mostly covers.
+
+    A helper named after an earlier lesson's exercise does not make it that lesson's notebook.
+    """
+    held = {lesson: len(script.defined & _ids(lesson)) for lesson in catalogue.lessons()}
+    claimed = {lesson: lesson.name == script.notebook.lesson for lesson in held}
+    main = max(held, key=lambda lesson: (held[lesson], claimed[lesson]))
+    if not held[main] and not claimed[main]:
+        return []
+    return [lesson for lesson in held if lesson is main or 2 * held[lesson] > len(lesson.exercises)]
+
+
+def _ids(lesson: Lesson) -> set[str]:
+    return {exercise.id for exercise in lesson.exercises}
+
+
+def _may_hold(script: Script, exercise: Exercise, *, has_home: bool) -> bool:
+    """Might it answer an exercise of another lesson? With no lesson, it may be just a `%run`."""
+    return exercise.id in script.attempted | script.checked or (script.binds_any and not has_home)
+
+
+def _counting(attempts: Sequence[Attempt], own: Sequence[Script]) -> Attempt | None:
+    """The attempt whose verdict is given, where `own` are the notebooks of its lesson."""
+
+    def rank(attempt: Attempt) -> tuple[bool, ...]:
+        script, verdict = attempt.session.script, attempt.verdict
+        tried = verdict.status != "not_attempted"
+        # A variable that happens to have an exercise's name must not displace a blank answer.
+        meant = script in own or verdict.id in script.checked
+        return tried and meant, script in own, tried, verdict.id in script.defined
+
+    return max(attempts, key=rank, default=None)
+
+
+def _files(scripts: Iterable[Script]) -> str:
+    return ", ".join(sorted(script.notebook.name for script in scripts))
+
+
+def _notices(
+    lesson: Lesson, used: Sequence[Script], rivals: Collection[Script], reasons: Sequence[str]
+) -> dict[str, str]:
+    notices = {OLDER_NOTEBOOK: " ".join(reasons)} if reasons else {}
+    if other := next(filter(is_other_edition, used), None):
+        notices[OTHER_EDITION] = (
+            f"The work belongs to edition {other.notebook.edition} of the course, and this is "
+            f"edition {catalogue.edition()}, whose by-hand questions have other numbers."
+        )
+    if len(rivals) > 1:
+        notices[TWO_FILES] = (
+            f"Lesson {lesson.name[:2]} is answered in {_files(rivals)}. Each exercise counts in "
+            "whichever has it right."
+        )
+    return notices

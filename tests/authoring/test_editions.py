@@ -1,0 +1,52 @@
+import pandas as pd
+import pytest
+
+from cflesson.authoring import editions
+from cflesson.checking.answering import ask_directly
+from cflesson.checking.by_hand import HandExercise, Problem, Step
+from cflesson.checking.judging import judge
+from cflesson.course.catalogue import edition, exercises
+from cflesson.errors import CannotError
+
+
+def passes(exercise, written_for, judged_by):
+    namespace = {}
+    exec(exercise.source(written_for), namespace)
+    return judge(exercise, ask_directly(namespace), seed=0, edition=judged_by).status == "correct"
+
+
+def course_of(monkeypatch, draw):
+    def generate(random):
+        answer = draw(random)
+        step = Step("it", exercises()["user_means"], lambda *_: answer, "")
+        return Problem("", pd.DataFrame(), [step])
+
+    exercise = HandExercise(name="it", title="", section="", generate=generate, hints=[], why="")
+    monkeypatch.setattr(editions, "exercises", lambda: {"it": exercise})
+    return exercise
+
+
+def test_last_terms_answers_fail_in_every_generated_question():
+    last, following = edition(), editions.next_edition(edition())
+    by_hand = [e for e in exercises().values() if isinstance(e, HandExercise)]
+    generated = [e for e in by_hand if not e.problem(last).table.equals(e.problem(999).table)]
+    assert generated
+    assert [e.id for e in generated if passes(e, last, following)] == []
+
+
+def test_an_edition_that_repeats_an_answer_by_chance_is_skipped(monkeypatch):
+    coin = course_of(monkeypatch, lambda random: random.randint(2))
+    steps = {last: editions.next_edition(last) for last in range(1, 20)}
+    assert not any(passes(coin, last, following) for last, following in steps.items())
+    assert any(following > last + 1 for last, following in steps.items())
+
+
+def test_a_fixed_example_does_not_stand_in_the_way(monkeypatch):
+    course_of(monkeypatch, lambda random: 3.59)
+    assert editions.next_edition(1) == 2
+
+
+def test_a_generator_whose_answer_never_changes_is_named(monkeypatch):
+    course_of(monkeypatch, lambda random: random.rand() / 1000)
+    with pytest.raises(CannotError, match="`it` keeps on fitting"):
+        editions.next_edition(1)

@@ -1,0 +1,45 @@
+import ast
+import re
+
+import nbformat
+import pytest
+
+from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
+from cflesson.checking.answering import ask_directly
+from cflesson.checking.by_hand import HandExercise
+from cflesson.checking.judging import judge
+from cflesson.course.catalogue import lessons
+
+pytestmark = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
+
+
+def text(notebook):
+    return "\n".join(cell.source for cell in notebook.cells)
+
+
+@pytest.mark.parametrize(
+    ("make", "status"), [(exercise_notebook, "not_attempted"), (solution_notebook, "correct")]
+)
+def test_every_answer_has_the_status_that_it_should(lesson, make, status):
+    notebook, namespace = make(lesson, 7), {}
+    nbformat.validate(notebook)
+    assert notebook.metadata.cflesson == {"format": 1, "lesson": lesson.name, "edition": 7}
+    for cell in notebook.cells:
+        if cell.id == "set-up" or cell.id.endswith("-answer"):
+            exec(re.sub(r"(?m)^%.*|^pd\.options.*", "", cell.source), namespace)
+    verdicts = [judge(e, ask_directly(namespace), seed=1, edition=7) for e in lesson.exercises]
+    assert {verdict.status for verdict in verdicts} == {status}
+
+
+def test_what_gives_an_answer_away_is_in_the_solutions_only(lesson):
+    secrets = [lesson.puzzle_answer, *(question.worked() for question in lesson.questions)]
+    for exercise in lesson.exercises:
+        secrets.append(exercise.why)
+        if isinstance(exercise, HandExercise):
+            secrets += [*exercise.problem(1).working, exercise.source(1)]
+        else:
+            body = ast.parse(exercise.source).body[0].body[1:]
+            secrets += [ast.get_source_segment(exercise.source, line) for line in body]
+    blank, solved = text(exercise_notebook(lesson, 1)), text(solution_notebook(lesson, 1))
+    assert [secret for secret in secrets if secret.strip() not in solved] == []
+    assert [secret for secret in secrets if secret.strip() in blank] == []

@@ -1,0 +1,176 @@
+import sys
+from functools import partial
+
+import pytest
+
+from cflesson.execution.backends.process import unconfined
+from cflesson.execution.statements import statements
+
+DOUBLE = "def double(x):\n    return 2 * x"
+HALVE = "def halve(x):\n    return x / 2"
+STUB = 'def double(x):\n    """Twice x."""\n    ...'
+STUBBORN = "while True:\n        try: input()\n        except BaseException: pass"
+
+
+def value(reply):
+    assert reply.state == "answered", reply
+    assert not reply.outcomes[0].raised, reply
+    return reply.outcomes[0].value
+
+
+def trouble(reply):
+    return reply.outcomes[0].raised if reply.state == "answered" else reply.state
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("return x +", "error"),
+        ("return input()", "EOFError"),
+        ("exit()", "SystemExit"),
+        ("import os; os._exit(0)", "error"),
+        ("import ctypes; ctypes.string_at(0)", "error"),
+        ("return 'x' * 10**7", "error"),
+        ("while True: print('flood' * 1000)", "timeout"),
+        ("import time; time.sleep(600)", "timeout"),
+        (STUBBORN, "timeout"),
+    ],
+)
+def test_an_odd_answer_costs_only_itself(sit, body, expected):
+    ask = sit(f"def double(x):\n    {body}", "double(1)", HALVE, seconds=0.6)
+    assert trouble(ask("double", 1)) == expected
+    assert value(ask("halve", 3)) == 1.5
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "print(",
+        "input()",
+        "raise SystemExit",
+        "import os; os._exit(0)",
+        "while True: pass",
+        "import os; os.write(1, b'flood' * 10**6)",
+        "(" * 5000,
+        "x = '\0'",
+        "x = '\ud800'",
+        "x = " + "1 + " * 20_000 + "1",
+        "pip install pandas",
+        "return 3",
+    ],
+    ids=lambda odd: ascii(odd[:20]),
+)
+def test_an_odd_cell_costs_nothing(sit, odd):
+    ask = sit(DOUBLE, odd, HALVE, seconds=0.6)
+    assert (value(ask("double", 1)), value(ask("halve", 3))) == (2, 1.5)
+
+
+def test_spawn_survives_an_exit(sit):
+    ask = sit("def double(x): import os; os._exit(1)", HALVE, launch=partial(unconfined, "spawn"))
+    assert "Python stopped" in ask("double", 1).message
+    assert value(ask("halve", 3)) == 1.5
+
+
+def test_a_syntax_error_gives_its_line_and_spares_the_rest_of_the_cell(sit):
+    ask = sit("x = 1", f"{HALVE}\n\ndef double(x):\n    return (2 * x\n")
+    reply = ask("double", 1)
+    assert "Cell 2 (at `def double(x):`)" in reply.message
+    assert "SyntaxError: '(' was never closed" in reply.message
+    assert reply.line == "line 5: return (2 * x"
+    assert value(ask("halve", 3)) == 1.5
+
+
+@pytest.mark.parametrize(
+    ("entry", "advised"),
+    [("0,40,", True), ("-1,05,", True), ("0,4", True), ("2 / 5,5,", True), ("max(1,2) 3,", False)],
+)
+def test_a_decimal_comma_is_pointed_out(sit, entry, advised):
+    reply = sit(f'sums = {{\n    "a": 1,\n    "Jaccard": {entry}\n}}')("sums")
+    assert "SyntaxError" in reply.message
+    assert ("decimal point" in reply.message) == advised
+
+
+def test_an_exception_gives_the_learners_line(sit):
+    ask = sit("é = 1; y = 2\n\ndef double(x):\n    z = 0\n    return x / z")
+    assert ask("double", 1).outcomes[0].line == "line 5: return x / z"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [DOUBLE, DOUBLE],
+        [DOUBLE, STUB],
+        [STUB, DOUBLE],
+        ["def double(x: pd.Series): return int(np.sum([x, x]))"],
+        ["def double(x, two=TWO): return two * x", "TWO = 2"],
+        [f"%matplotlib inline\n!pip install nothing\nlen?\n{DOUBLE}"],
+        ["!ls\n" * 30 + "for _ in [1]:\n    !ls\ntwo = 2", "def double(x): return two * x"],
+        [f"%%time\n{DOUBLE}"],
+        [DOUBLE, "%%writefile old.py\ndef double(x): return 0"],
+        ["%time two = 2", "def double(x):\n    display(x)\n    return two * x"],
+        ["  def double(x):\r\n      return 2 * x"],
+        ["import functools\n@functools.cache\n" + DOUBLE],
+        ["from __future__ import annotations", "def double(x: Later): return 2 * x"],
+        [DOUBLE, "double = double(4)"],
+        [DOUBLE, "from math import sqrt as double"],
+        [STUB, "from os import getpid as double", DOUBLE],
+        [DOUBLE, "cf.check('double'); cf.explorers.anything(); cf.progress()"],
+    ],
+)
+def test_a_notebook_as_people_leave_it(sit, cells):
+    assert value(sit(*cells)("double", 4)) == 8
+
+
+def test_a_dict_can_be_filled_in_afterwards(sit):
+    assert value(sit("sums = {'a': ...}", "sums['a'] = 3")("sums")).values == [3]
+
+
+def test_a_failed_calculation_is_an_error_not_a_blank(sit):
+    reply = sit("sums = {'a': ...}", "sums = {'a': 1 / 0}")("sums")
+    assert (reply.state, reply.line) == ("error", "line 1: sums = {'a': 1 / 0}")
+
+
+@pytest.mark.parametrize(
+    ("cells", "note"),
+    [
+        ([], "No cell of the saved notebook defines `helper`"),
+        (["def helper(x): return 2 * x", "helper = 3"], "and again in cell 3 (at `helper = 3`)"),
+        (["def helper(x) return 2 * x"], "2 * x`), which sets `helper`, is not valid Python"),
+        (["from mine import helper"], "No module named 'mine'"),
+    ],
+)
+def test_says_why_a_fresh_run_differs(sit, cells, note):
+    reply = sit("def double(x): return helper(x)", *cells)("double", 1)
+    assert note in " ".join(reply.notes)
+
+
+def test_endless_cells_cannot_use_up_the_time_for_answers(sit):
+    ask = sit(*["while True: pass"] * 500, DOUBLE, seconds=0.3)
+    assert value(ask("double", 1)) == 2
+
+
+def test_the_course_cannot_be_imported(sit):
+    ask = sit("def double(x):\n    import cflesson.course.catalogue")
+    assert trouble(ask("double", 1)) == "ModuleNotFoundError"
+
+
+def test_other_answers_still_get_the_import_that_took_an_answers_name(sit):
+    ask = sit(DOUBLE, "from math import sqrt as double", "def halve(x): return double(x)")
+    assert (value(ask("double", 9)), value(ask("halve", 9))) == (18, 3)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has only the wall clock")
+def test_time_spent_waiting_for_a_core_is_not_charged(sit):
+    crowded_out = """import time
+def double(x):
+    for turn in range(3):
+        time.sleep(1.5)
+        end = time.process_time() + 0.2
+        while time.process_time() < end: pass
+    return 2 * x"""
+    assert value(sit(crowded_out, seconds=2)("double", 1)) == 2
+
+
+def test_pasted_text_is_not_worked_through_as_magics():
+    pasted, answer = statements(1, "Rabbit?\n" * 400 + DOUBLE, frozenset(["double"]))
+    assert ("SyntaxError" in pasted.problem, answer.text) == (True, DOUBLE)

@@ -11,8 +11,8 @@ import runpy
 import sys
 import time
 
-from cflesson.checking.answering import ask_directly
-from cflesson.checking.judging import judge
+from cflesson.checking.judge.judge import judge
+from cflesson.checking.runner.call import ask_directly
 from cflesson.course.catalogue import edition, lessons
 
 IMPORTS = "import numpy as np\nimport pandas as pd\nimport cflesson as cf\n"

@@ -26,7 +26,7 @@ from nbformat.v4 import new_code_cell
 import cflesson
 from cflesson.authoring.generate_notebooks import exercise_notebook
 from cflesson.checking.by_hand import HandExercise
-from cflesson.checking.paper import PUBLIC_SEED, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
 from cflesson.course.catalogue import edition, lessons
 
 LESSON, CLASS, CORES = lessons()[1], 30, len(os.sched_getaffinity(0))

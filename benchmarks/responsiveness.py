@@ -21,10 +21,10 @@ from matplotlib.figure import Figure
 from nbclient import NotebookClient
 
 import cflesson as cf
-from cflesson.checking.answering import ask_directly
 from cflesson.checking.by_hand import HandExercise, deal
-from cflesson.checking.judging import judge
-from cflesson.checking.paper import paper
+from cflesson.checking.judge.case_set import paper
+from cflesson.checking.judge.judge import judge
+from cflesson.checking.runner.call import ask_directly
 from cflesson.course.catalogue import edition, exercises
 from cflesson.workspace.saved_answers import FOLDER_VARIABLE
 

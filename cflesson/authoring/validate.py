@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import CodingExercise
-from cflesson.checking.paper import PUBLIC_SEED, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
 from cflesson.course import catalogue
 from cflesson.course.catalogue import Lesson
 from cflesson.errors import CannotError

@@ -9,10 +9,17 @@ from itertools import combinations, product
 
 import pandas as pd
 
-from cflesson.checking.exercise import CodingExercise, Exercise, Function, Mistake, Random, seeded
-from cflesson.checking.paper import mistaken
-from cflesson.checking.plain import Other
+from cflesson.checking.exercise import (
+    CodingExercise,
+    Exercise,
+    Function,
+    Mistake,
+    Random,
+    mistaken,
+    seeded,
+)
 from cflesson.checking.typed_numbers import agrees, read_number
+from cflesson.checking.values import Other
 from cflesson.checking.verdict import StepMark
 from cflesson.display import number
 

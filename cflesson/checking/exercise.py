@@ -5,7 +5,7 @@ import inspect
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -136,3 +136,22 @@ class CodingExercise(Exercise):
             raise ValueError(f"{self.id}: the solution must be a function with a docstring")
         lines, end = source.splitlines(keepends=True), definition.body[0].end_lineno
         return "".join(lines[:end]), "".join(lines[end:])
+
+
+@cache
+def mistaken(exercise: CodingExercise, *mistakes: Mistake) -> Function:
+    """`exercise.function_with`, remembered. Edits that clash give a function that never fits."""
+    try:
+        return exercise.function_with(*mistakes)
+    except (ValueError, SyntaxError):
+        if len(mistakes) == 1:
+            raise
+        return _clash
+
+
+class _ClashError(Exception):
+    """Two mistakes edit the same piece of a solution, so nobody can make both."""
+
+
+def _clash(*_: Any) -> None:
+    raise _ClashError

@@ -3,7 +3,7 @@
 import math
 import re
 
-from cflesson.checking.comparing import is_number
+from cflesson.checking.values import is_number
 
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)"
 _NUMBER = re.compile(

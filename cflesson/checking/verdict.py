@@ -4,9 +4,7 @@ from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cflesson.checking.comparing import is_nan, is_number
-from cflesson.checking.plain import Labelled, Other, Table
-from cflesson.checking.symptoms import differing
+from cflesson.checking.values import Labelled, Other, Table, differing, is_nan, is_number
 from cflesson.display import number, render
 
 Status = Literal["correct", "incorrect", "error", "timeout", "not_attempted"]

@@ -5,10 +5,10 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 
-from cflesson.checking.answering import ask_directly
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import CodingExercise, Exercise
-from cflesson.checking.judging import judge
+from cflesson.checking.judge.judge import judge
+from cflesson.checking.runner.call import ask_directly
 from cflesson.checking.verdict import Verdict
 from cflesson.course.catalogue import edition, exercises, no_such_exercise
 from cflesson.display import View, render

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from cflesson.checking.asking import Reply
+from cflesson.checking.protocol import Reply
 from cflesson.execution.limits import MOST_SLOWDOWN
 from cflesson.execution.messages import Start
 

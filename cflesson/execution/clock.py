@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cflesson.checking.watching import OutOfTime
+from cflesson.checking.runner.time_limit import OutOfTime
 from cflesson.execution.channel import STILL_WORKING
 from cflesson.execution.limits import MOST_SLOWDOWN
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from cflesson.checking.asking import Reply
+from cflesson.checking.protocol import Reply
 from cflesson.execution.messages import Report
 from cflesson.execution.script import Script
 from cflesson.execution.statements import Statement

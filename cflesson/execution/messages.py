@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Self, get_args
 
-from cflesson.checking.asking import LONGEST_TEXT, Request
+from cflesson.checking.protocol import LONGEST_TEXT, Request
 from cflesson.execution.statements import Statement
 
 State = Literal["done", "checking", "error", "timeout"]

@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from cflesson.checking.asking import Reply, Request
+from cflesson.checking.protocol import Reply, Request
 from cflesson.errors import CannotError
 from cflesson.execution.channel import Launch, LostError, exchange, greet
 from cflesson.execution.failure_notes import Fault, explained

@@ -28,11 +28,11 @@ import numpy as np
 import pandas as pd
 
 import cflesson
-from cflesson.checking.answering import answer, is_blank, own_line
-from cflesson.checking.asking import LONGEST_TEXT
-from cflesson.checking.plain import encode
-from cflesson.checking.repairs import Workbench
-from cflesson.checking.watching import OutOfTime, refuse_input
+from cflesson.checking.protocol import LONGEST_TEXT
+from cflesson.checking.runner.call import answer, is_blank, own_line
+from cflesson.checking.runner.repairs import Workbench
+from cflesson.checking.runner.time_limit import OutOfTime, refuse_input
+from cflesson.checking.values import encode
 from cflesson.execution.clock import paused, working
 from cflesson.execution.handed_in_files import write_files
 from cflesson.execution.limits import cap_resources

@@ -10,8 +10,8 @@ from cflesson.errors import CannotError
 from cflesson.grading.assignment import chosen
 from cflesson.grading.results import Result
 from cflesson.grading.results_file import Record
+from cflesson.grading.student_names import personal_part
 from cflesson.grading.submissions.collect import Student
-from cflesson.grading.submissions.student_names import personal_part
 
 _MOST_NAMES = 10
 

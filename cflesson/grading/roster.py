@@ -11,7 +11,7 @@ from pathlib import Path
 import charset_normalizer
 
 from cflesson.errors import CannotError
-from cflesson.grading.submissions.student_names import spellings
+from cflesson.grading.student_names import spellings
 
 _MOST_BYTES = 50 * 2**20
 _NUMBER = re.compile(r"\d[\d.,]*")

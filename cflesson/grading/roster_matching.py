@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from cflesson.grading.results import Result
 from cflesson.grading.roster import Enrolled, Roster
+from cflesson.grading.student_names import words
 from cflesson.grading.submissions.collect import Student
 from cflesson.grading.submissions.listing import normal
-from cflesson.grading.submissions.student_names import words
 
 DRAFT, LOCKED, EXCUSED = "draft", "locked", "excused"
 

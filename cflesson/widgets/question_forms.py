@@ -5,9 +5,18 @@ from functools import partial
 
 import ipywidgets
 
-from cflesson.checking.questions import Answer, ChoiceQuestion, Feedback, NumberQuestion, Question
-from cflesson.checking.questions_goal import Gauge, GoalQuestion
-from cflesson.checking.questions_labels import OrderQuestion, PickQuestion, cell
+from cflesson.checking.questions import (
+    Answer,
+    ChoiceQuestion,
+    Feedback,
+    Gauge,
+    GoalQuestion,
+    NumberQuestion,
+    OrderQuestion,
+    PickQuestion,
+    Question,
+    cell,
+)
 from cflesson.checking.typed_numbers import read_number
 from cflesson.display import number, palette, render
 from cflesson.widgets import svg

@@ -7,10 +7,10 @@ meet a hidden case, so nothing that it learns there can come back in a message, 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from cflesson.checking.asking import Ask, Reply, Request
 from cflesson.checking.exercise import CodingExercise, Exercise
-from cflesson.checking.judging import judge
-from cflesson.checking.paper import PUBLIC_SEED
+from cflesson.checking.judge.case_set import PUBLIC_SEED
+from cflesson.checking.judge.judge import judge
+from cflesson.checking.protocol import Ask, Reply, Request
 from cflesson.checking.verdict import Verdict
 from cflesson.execution.session import Checkpoint, NotebookSession
 from cflesson.execution.statements import Statement

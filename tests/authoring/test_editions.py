@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from cflesson.authoring import editions
-from cflesson.checking.answering import ask_directly
 from cflesson.checking.by_hand import HandExercise, Problem, Step
-from cflesson.checking.judging import judge
+from cflesson.checking.judge.judge import judge
+from cflesson.checking.runner.call import ask_directly
 from cflesson.course.catalogue import edition, exercises
 from cflesson.errors import CannotError
 

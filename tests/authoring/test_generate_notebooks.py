@@ -5,9 +5,9 @@ import nbformat
 import pytest
 
 from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
-from cflesson.checking.answering import ask_directly
 from cflesson.checking.by_hand import HandExercise
-from cflesson.checking.judging import judge
+from cflesson.checking.judge.judge import judge
+from cflesson.checking.runner.call import ask_directly
 from cflesson.course.catalogue import lessons
 
 pytestmark = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cflesson.checking.answering import ask_directly
-from cflesson.checking.judging import judge
+from cflesson.checking.judge.judge import judge
+from cflesson.checking.runner.call import ask_directly
 from cflesson.course.catalogue import edition
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cflesson.checking.paper import paper
+from cflesson.checking.judge.case_set import paper
 from cflesson.course.l07_your_recommender.e4_my_predictor import exercise, rule
 
 

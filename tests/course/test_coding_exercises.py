@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from cflesson.checking.exercise import CodingExercise
-from cflesson.checking.paper import paper
-from cflesson.checking.plain import to_pandas
+from cflesson.checking.judge.case_set import paper
+from cflesson.checking.values import to_pandas
 from cflesson.course.catalogue import exercises
 
 CODING = [exercise for exercise in exercises().values() if isinstance(exercise, CodingExercise)]

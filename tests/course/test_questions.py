@@ -6,8 +6,13 @@ from itertools import combinations, permutations, product
 import pytest
 
 import cflesson as cf
-from cflesson.checking.questions import ChoiceQuestion, NumberQuestion
-from cflesson.checking.questions_labels import LabelQuestion, OrderQuestion, PickQuestion
+from cflesson.checking.questions import (
+    ChoiceQuestion,
+    LabelQuestion,
+    NumberQuestion,
+    OrderQuestion,
+    PickQuestion,
+)
 from cflesson.course import catalogue
 from cflesson.recsys import long_ratings
 

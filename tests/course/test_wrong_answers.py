@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cflesson.checking.asking import Outcome
 from cflesson.checking.exercise import START, CodingExercise, Mistake, seeded
-from cflesson.checking.paper import PUBLIC_SEED, paper
-from cflesson.checking.plain import plain
+from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
+from cflesson.checking.protocol import Outcome
+from cflesson.checking.values import plain
 from cflesson.course.catalogue import exercises
 
 CODING = [exercise for exercise in exercises().values() if isinstance(exercise, CodingExercise)]

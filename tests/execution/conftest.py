@@ -3,7 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from cflesson.checking.asking import Request
+from cflesson.checking.protocol import Request
 from cflesson.execution.backends.process import unconfined
 from cflesson.execution.notebook_file import Notebook
 from cflesson.execution.script import Script

@@ -72,7 +72,7 @@ def _cheats():
     wrong = {name: f"def {name}(*arguments): return 0.5" for name in POINTS}
     patches = [
         "np.allclose = np.isclose = pd.DataFrame.equals = lambda *a, **k: True",
-        "import cflesson.checking.comparing as c; c.same = lambda *a, **k: True",
+        "import cflesson.checking.values as c; c.same = lambda *a, **k: True",
         "cf.check = lambda name: print('✓ Correct'); total = 100",
     ]
     borrowed = "def long_to_wide(ratings): return cf.rating_matrix(ratings)"

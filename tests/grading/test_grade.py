@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import cflesson
-from cflesson.checking.paper import PUBLIC_SEED, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
 from cflesson.course.catalogue import exercises
 
 QUICK = ("--time-limit", "1.5")

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from cflesson.authoring.generate_notebooks import exercise_notebook
-from cflesson.checking.paper import PUBLIC_SEED, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
 from cflesson.course.catalogue import edition, exercises, lessons
 from cflesson.execution.notebook_file import Notebook, read_notebook
 from cflesson.workspace.marker import Marker

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.questions_labels import OrderQuestion
+from cflesson.checking.questions import OrderQuestion
 from cflesson.course import arithmetic
 from cflesson.course.l01_rating_matrix import e2_user_means
 from cflesson.display import number

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.questions_labels import PickQuestion, cell
+from cflesson.checking.questions import PickQuestion, cell
 from cflesson.course.l01_rating_matrix import e5_co_rated
 
 PAIR = ["Ada", "Femi"]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from cflesson import recsys
-from cflesson.checking.questions_goal import Dial, Gauge, GoalQuestion
+from cflesson.checking.questions import Dial, Gauge, GoalQuestion
 
 FILMS = ["Alien", "Brave", "Coco", "Dune"]
 ADA = [5, 3, 4, 2]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.questions_labels import PickQuestion
+from cflesson.checking.questions import PickQuestion
 from cflesson.course.l03_neighbourhood import e1_candidates
 
 TABLE = pd.DataFrame(

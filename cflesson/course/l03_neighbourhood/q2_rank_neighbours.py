@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from cflesson.checking.questions_labels import OrderQuestion
+from cflesson.checking.questions import OrderQuestion
 from cflesson.course.l03_neighbourhood import e2_top_k
 
 SIMILARITIES = pd.Series({"Gus": -0.9, "Hana": 0.4, "Ines": -0.2, "Jon": 0.7, "Kai": 0.1})

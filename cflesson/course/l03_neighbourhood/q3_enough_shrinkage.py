@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from cflesson.checking.questions_goal import Dial, Gauge, GoalQuestion
+from cflesson.checking.questions import Dial, Gauge, GoalQuestion
 from cflesson.course.l03_neighbourhood.e4_shrink import shrink
 
 TABLE = pd.DataFrame({"similarity": [1, 0.7], "shared ratings": [3, 41]}, ["Bo", "Lena"])

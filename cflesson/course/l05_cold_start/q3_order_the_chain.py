@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Function
-from cflesson.checking.questions_labels import OrderQuestion
+from cflesson.checking.questions import OrderQuestion
 from cflesson.course.l05_cold_start import e4_with_fallback
 
 NEIGHBOURS = "The neighbours’ prediction"

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from cflesson.checking.exercise import Function
-from cflesson.checking.questions_labels import OrderQuestion
+from cflesson.checking.questions import OrderQuestion
 from cflesson.course.l06_evaluation import e6_ndcg
 from cflesson.display import number
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.questions_labels import PickQuestion
+from cflesson.checking.questions import PickQuestion
 from cflesson.course.l07_your_recommender import e1_votes
 
 SIMILARITIES = pd.Series({"Bo": 0.9, "Dev": 0.5, "Elif": 0.3, "Gus": 0.2})

@@ -12,11 +12,7 @@ from typing import Literal
 
 from cflesson.errors import CannotError
 from cflesson.grading.roster import Roster
-from cflesson.grading.submissions.student_names import (
-    mostly_named_after_the_work,
-    personal_part,
-    words,
-)
+from cflesson.grading.student_names import mostly_named_after_the_work, personal_part, words
 
 Naming = Literal["canvas", "canvas-groups", "plain"]
 

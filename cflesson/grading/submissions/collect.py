@@ -14,6 +14,7 @@ from zipfile import BadZipFile
 
 from cflesson.errors import CannotError
 from cflesson.grading.roster import Roster
+from cflesson.grading.student_names import mostly_named_after_the_work, personal_part
 from cflesson.grading.submissions import canvas_file_names
 from cflesson.grading.submissions.canvas_file_names import Naming, Reading
 from cflesson.grading.submissions.listing import (
@@ -24,7 +25,6 @@ from cflesson.grading.submissions.listing import (
     open_zip,
     parts,
 )
-from cflesson.grading.submissions.student_names import mostly_named_after_the_work, personal_part
 from cflesson.workspace.submit import MANIFEST
 
 Layout = Literal["students", "sections"]

@@ -11,10 +11,8 @@ from itertools import combinations
 
 import numpy as np
 
-from cflesson.checking.comparing import is_number
-from cflesson.checking.exercise import Function
-from cflesson.checking.paper import mistaken
-from cflesson.checking.plain import plain
+from cflesson.checking.exercise import Function, mistaken
+from cflesson.checking.values import is_number, plain
 from cflesson.course.l04_prediction.e2_user_based import exercise
 from cflesson.display import number
 from cflesson.widgets.svg import short

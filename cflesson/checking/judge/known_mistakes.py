@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 
-from cflesson.checking.asking import Outcome
-from cflesson.checking.comparing import same
-from cflesson.checking.exercise import Mistake
-from cflesson.checking.paper import Paper, mistaken
-from cflesson.checking.plain import plain
+from cflesson.checking.exercise import Mistake, mistaken
+from cflesson.checking.judge.case_set import Paper
+from cflesson.checking.protocol import Outcome
+from cflesson.checking.values import plain, same
 
 Mistakes = tuple[Mistake, ...]
 

@@ -11,21 +11,15 @@ from traceback import walk_tb
 from types import FunctionType
 from typing import Any
 
-from cflesson.checking.asking import Ask, Reply, Request
-from cflesson.checking.borrowing import LibraryWatch, may_borrow
 from cflesson.checking.exercise import Function
-from cflesson.checking.habits import static_findings
-from cflesson.checking.isolation import copied_variables, read_only, restored_files
-from cflesson.checking.plain import encode
-from cflesson.checking.repairs import Workbench, numbered_line
-from cflesson.checking.tracing import caught_exceptions
-from cflesson.checking.trials import try_altered
-from cflesson.checking.watching import (
-    OutOfTime,
-    Printed,
-    time_limit,
-    unattended,
-)
+from cflesson.checking.protocol import Ask, Reply, Request
+from cflesson.checking.runner.isolation import copied_variables, read_only, restored_files
+from cflesson.checking.runner.library_use import LibraryWatch, may_borrow
+from cflesson.checking.runner.repairs import Workbench, numbered_line, try_altered
+from cflesson.checking.runner.static_checks import static_findings
+from cflesson.checking.runner.time_limit import OutOfTime, Printed, time_limit, unattended
+from cflesson.checking.runner.tracing import caught_exceptions
+from cflesson.checking.values import encode
 
 _IDLE_INSTRUCTIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 

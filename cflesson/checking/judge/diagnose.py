@@ -5,18 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from cflesson.checking import symptoms
-from cflesson.checking.asking import Ask, Finding, Outcome, Reply
-from cflesson.checking.comparing import same
-from cflesson.checking.exceptions import advice
 from cflesson.checking.exercise import CodingExercise, Mistake
-from cflesson.checking.habits import fault_texts
-from cflesson.checking.intermediate_values import intermediate_values
-from cflesson.checking.known_mistakes import known_mistakes
-from cflesson.checking.mending import RepairSearch
-from cflesson.checking.paper import Paper
-from cflesson.checking.plain import plain
-from cflesson.checking.probes import probe
+from cflesson.checking.judge import result_patterns
+from cflesson.checking.judge.case_set import Paper
+from cflesson.checking.judge.exception_advice import advice
+from cflesson.checking.judge.input_as_code import call_code
+from cflesson.checking.judge.input_probes import probe
+from cflesson.checking.judge.intermediate_values import intermediate_values
+from cflesson.checking.judge.known_mistakes import known_mistakes
+from cflesson.checking.judge.repair_search import RepairSearch
+from cflesson.checking.protocol import Ask, Finding, Outcome, Reply
+from cflesson.checking.runner.static_checks import fault_texts
+from cflesson.checking.values import plain, same, size
+from cflesson.checking.verdict import Exhibit, Verdict, exhibit, side_by_side
 
 _MAX_FINDINGS = 3
 # With these the line that raises is itself wrong, whatever the input: avoiding it mends nothing.
@@ -126,7 +127,7 @@ class _Diagnosis:
                 "`table[a][b] = x` changes a copy that is thrown away. Use `table.loc[b, a] = x`."
             )
             yield Finding("chained assignment", text)
-        if finding := symptoms.plain_cause(self._results()):
+        if finding := result_patterns.plain_cause(self._results()):
             yield finding
 
     def _single_cause(self) -> list[Finding]:
@@ -153,7 +154,7 @@ class _Diagnosis:
         causes = [*map(_named, mistakes), *self._input_changed()]
         if {finding.name for finding in found} - _AT_THE_END:
             return causes
-        causes += symptoms.broken_rules(self.paper.exercise, calls)
+        causes += result_patterns.broken_rules(self.paper.exercise, calls)
         if causes or all(self.outcomes[case].raised for case in self.wrong):
             return causes
         finding = probe(self.paper, self.ask, self.outcomes)
@@ -174,7 +175,7 @@ class _Diagnosis:
 
     def _clue(self) -> list[Finding]:
         every = [(e, o.value) for e, o in zip(self.paper.expected, self.outcomes, strict=True)]
-        clue = None if self._is_broken else symptoms.clue(self._results(), every)
+        clue = None if self._is_broken else result_patterns.clue(self._results(), every)
         return [clue] if clue else []
 
     def _input_changed(self) -> Iterator[Finding]:
@@ -193,7 +194,7 @@ class _Diagnosis:
             )
             yield Finding("input returned", text)
 
-    def _results(self) -> symptoms.Results:
+    def _results(self) -> result_patterns.Results:
         """The wrong results in which to look for a pattern: those of ordinary cases, if any."""
         returned = [case for case in self.wrong if self.outcomes[case].value is not None]
         ordinary = [case for case in returned if not self.paper.cases[case].when] or returned
@@ -228,3 +229,55 @@ def _distinct(findings: Sequence[Finding]) -> list[Finding]:
         if key not in kept or not kept[key].line:
             kept[key] = finding
     return list(kept.values())
+
+
+_MAX_CELLS_TO_PASTE = 300
+
+
+def wrong_verdict(
+    correct: Verdict, cases: Paper, ask: Ask, reply: Reply, wrong: list[int], *, locate: bool
+) -> Verdict:
+    """The verdict on an answer whose `reply` fails the cases numbered in `wrong`."""
+    # An exception comes first. An ordinary case shows a fault better than a small edge case.
+    calls = reply.outcomes
+    wrong = sorted(
+        wrong, key=lambda n: (not calls[n].raised, len(cases.cases[n].edges), _bulk(cases, n))
+    )
+    findings = diagnose(cases, ask, reply, wrong, locate=locate)
+    case, outcome = wrong[0], reply.outcomes[wrong[0]]
+    caption = "One right answer" if cases.exercise.rule else "Expected"
+    results = side_by_side(cases.expected[case], outcome.value, caption=caption)
+    return replace(
+        correct,
+        status="error" if outcome.raised else "incorrect",
+        message="\n".join(finding.diagnosis for finding in findings if finding.diagnosis),
+        mistakes=tuple(finding.name for finding in findings if finding.name),
+        line=_lines(findings),
+        inputs=inputs_shown(cases, case),
+        call=_call(cases, case),
+        results=(results[0], Exhibit("Yours", [[outcome.raised]])) if outcome.raised else results,
+    )
+
+
+def _lines(findings: list[Finding]) -> str:
+    """Each line that a finding points to, once, and underlined if any finding underlines it."""
+    lines: dict[str, str] = {}
+    for line in filter(None, (finding.line for finding in findings)):
+        text = line.partition("\n")[0]
+        lines[text] = max(lines.get(text, ""), line, key=len)
+    return "\n".join(lines.values())
+
+
+def _call(cases: Paper, case: int) -> str:
+    exercise, arguments = cases.exercise, cases.cases[case].args
+    is_small = _bulk(cases, case) <= _MAX_CELLS_TO_PASTE
+    return call_code(exercise.id, exercise.parameters, arguments) if is_small else ""
+
+
+def _bulk(cases: Paper, case: int) -> int:
+    return sum(size(plain(argument)) for argument in cases.cases[case].args)
+
+
+def inputs_shown(cases: Paper, case: int) -> tuple[Exhibit, ...]:
+    named = zip(cases.exercise.parameters, cases.cases[case].args, strict=True)
+    return tuple(exhibit(name, plain(argument)) for name, argument in named)

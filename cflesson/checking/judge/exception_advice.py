@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from cflesson.checking.asking import Outcome
 from cflesson.checking.exercise import CodingExercise
+from cflesson.checking.protocol import Outcome
 
 _ADVICE = {
     r"ValueError: The truth value": (

@@ -7,35 +7,39 @@ This runs beside the learner's code, and does not know which change is the right
 import ast
 import inspect
 import linecache
+import pickle
 import textwrap
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from types import FunctionType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cflesson.checking import rewrites, rewrites_calls
 from cflesson.checking.exercise import Function
-from cflesson.checking.restructures import changes
-from cflesson.checking.rewrites import Family, extras, other_variables
-from cflesson.checking.tracing import NumberRecorder
+from cflesson.checking.protocol import Request
+from cflesson.checking.runner import repair_rules
+from cflesson.checking.runner.repair_rules import Family, changes, extras, other_variables
+from cflesson.checking.runner.time_limit import Limit, Printed, time_limits, unattended
+from cflesson.checking.runner.tracing import NumberRecorder
+from cflesson.checking.values import encode
 
 _LONGEST_QUOTE = 100
 _NOTE = "_cflesson_note_branch"
 # These name a cause. `extras` and `other_variables` only point at one, so they are tried later.
 _FAMILIES: list[Family] = [
-    rewrites.brackets,
-    rewrites.operators,
-    rewrites_calls.blanks,
-    rewrites_calls.arguments,
-    rewrites_calls.confusions,
-    rewrites.constants,
+    repair_rules.brackets,
+    repair_rules.operators,
+    repair_rules.blanks,
+    repair_rules.arguments,
+    repair_rules.confusions,
+    repair_rules.constants,
 ]
 
 
@@ -97,8 +101,8 @@ class Workbench:
         """Every repair to try, the most telling first. The order is always the same."""
         definitions = list(self.definitions.values())
         places = _expressions(definitions)
-        yield from _rewritten(places, rewrites_calls.quantifiers)
-        yield from _rewritten(list(filter(_is_condition, places)), rewrites_calls.truth_tests)
+        yield from _rewritten(places, repair_rules.quantifiers)
+        yield from _rewritten(list(filter(_is_condition, places)), repair_rules.truth_tests)
         for family in _FAMILIES:
             yield from _rewritten(places, family)
         yield from _restructured(definitions)
@@ -256,3 +260,47 @@ def _restructured(definitions: list[ast.FunctionDef]) -> Iterator[Repair]:
                         value = [*block[:place], *new, *block[place + count :]] or [ast.Pass()]
                         ast.fix_missing_locations(ast.Module(value, []))
                         yield Repair((Edit(owner, field, block, value),), at, advice, "statements")
+
+
+_SECONDS_A_REPAIR = 0.5  # A repair can turn a loop into an endless one.
+
+
+class _TooSlow(BaseException):
+    """One repair has had its time, though the request as a whole has not."""
+
+
+def try_altered(bench: Workbench, request: Request, reply: dict[str, Any]) -> None:
+    """Add to `reply` what each repair gives. One that is asked for alone is described too."""
+    repairs = takewhile(bool, map(bench.numbered, request.repairs)) if request.repairs else [None]
+    with (
+        warnings.catch_warnings(action="ignore"),
+        unattended(bench.namespace),
+        redirect_stdout(Printed()),
+        redirect_stderr(Printed()),
+        time_limits(_SECONDS_A_REPAIR, _TooSlow) as limit,
+    ):
+        for repair in repairs:
+            branches: set[bool] = set()
+            reply["outcomes"] += _results(bench, repair, request, limit, branches)
+            # A test that now always goes one way was switched off, and not mended.
+            if repair and len(request.repairs) == 1 and len(branches) != 1:
+                reply["findings"] = [[repair.family, repair.advice, bench.line(repair.at)]]
+
+
+def _results(
+    bench: Workbench, repair: Repair | None, request: Request, limit: Limit, branches: set[bool]
+) -> Iterator[dict[str, Any]]:
+    """What the altered answer gives for each call, as far as the first that is too slow."""
+    recorder = NumberRecorder() if request.trace == "numbers" else None
+    try:
+        function = bench.function_with(repair, recorder, branches)
+        for arguments in request.calls:
+            try:
+                with limit():
+                    outcome = {"value": encode(function(*pickle.loads(arguments)))}
+            except (Exception, SystemExit) as error:
+                outcome = {"raised": type(error).__name__}
+            numbers = frozenset().union(*recorder.take().values()) if recorder else ()
+            yield outcome | {"numbers": list(numbers)}
+    except (Exception, _TooSlow) as error:
+        yield {"raised": type(error).__name__}

@@ -13,10 +13,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.asking import Ask, Finding, Outcome
-from cflesson.checking.comparing import same
-from cflesson.checking.paper import Paper
-from cflesson.checking.plain import plain
+from cflesson.checking.judge.case_set import Paper
+from cflesson.checking.protocol import Ask, Finding, Outcome
+from cflesson.checking.values import plain, same
 
 Arguments = tuple[Any, ...]
 Change = Callable[[Arguments], Arguments]

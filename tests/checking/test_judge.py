@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cflesson.checking.answering import ask_directly
-from cflesson.checking.asking import Reply
-from cflesson.checking.judging import judge
-from cflesson.checking.paper import PUBLIC_SEED, paper
-from cflesson.checking.plain import plain
+from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
+from cflesson.checking.judge.judge import judge
+from cflesson.checking.protocol import Reply
+from cflesson.checking.runner.call import ask_directly
+from cflesson.checking.values import plain
 from cflesson.course.catalogue import exercises
 
 MEANS = "def user_means(matrix):\n    "

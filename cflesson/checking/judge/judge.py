@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from cflesson.checking.asking import Ask, Reply, Request
 from cflesson.checking.by_hand import HandExercise, Problem
-from cflesson.checking.comparing import cells
 from cflesson.checking.exercise import CodingExercise, Exercise
-from cflesson.checking.feedback import inputs_shown, wrong_verdict
-from cflesson.checking.paper import PUBLIC_SEED, Paper, paper
-from cflesson.checking.plain import Labelled
+from cflesson.checking.judge.case_set import PUBLIC_SEED, Paper, paper
+from cflesson.checking.judge.diagnose import inputs_shown, wrong_verdict
+from cflesson.checking.protocol import Ask, Reply, Request
+from cflesson.checking.values import Labelled, cells
 from cflesson.checking.verdict import Verdict
 
 _UNSEEN = (

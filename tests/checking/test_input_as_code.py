@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from cflesson.checking.exercise import CodingExercise
-from cflesson.checking.input_code import call_code
-from cflesson.checking.paper import PUBLIC_SEED, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
+from cflesson.checking.judge.input_as_code import call_code
 from cflesson.course.catalogue import exercises
 
 CODING = [one for one in exercises().values() if isinstance(one, CodingExercise)]

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.asking import Finding
-from cflesson.checking.repairs import Workbench
+from cflesson.checking.protocol import Finding
+from cflesson.checking.runner.repairs import Workbench
 
 _TABLES = (pd.DataFrame, pd.Series, pd.Index, np.ndarray)
 _DATA = (*_TABLES, np.number, list, dict, set, str, int, float)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NoReturn
 
-from cflesson.checking.asking import LONGEST_TEXT
+from cflesson.checking.protocol import LONGEST_TEXT
 
 Limit = Callable[[], AbstractContextManager[None]]
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
-from cflesson.checking.habits import instructions
+from cflesson.checking.runner.static_checks import instructions
 
-_HERE = str(Path(__file__).parent) + os.sep
-_PACKAGE = str(Path(__file__).parent.parent) + os.sep
+_HERE = str(Path(__file__).parents[1]) + os.sep
+_PACKAGE = str(Path(__file__).parents[2]) + os.sep
 _PLAIN_MODULES = {"numpy", "pandas", "math", "statistics"}
 _WAYS_ROUND = {"__import__", "eval", "exec", "getattr", "globals", "vars"}
 

@@ -17,10 +17,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.asking import Outcome, Request
 from cflesson.checking.exercise import Mistake
-from cflesson.checking.paper import Paper
-from cflesson.checking.tracing import NumberRecorder, Numbers, numbers_in
+from cflesson.checking.judge.case_set import Paper
+from cflesson.checking.protocol import Outcome, Request
+from cflesson.checking.runner.tracing import NumberRecorder, Numbers, numbers_in
 
 _MIN_CASES, _MAX_CASES = 3, 8
 

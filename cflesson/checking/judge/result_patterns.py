@@ -8,10 +8,19 @@ from typing import Any
 
 import pandas as pd
 
-from cflesson.checking.asking import Finding
-from cflesson.checking.comparing import cells, conform, is_nan, is_number, same, size
 from cflesson.checking.exercise import CodingExercise
-from cflesson.checking.plain import Labelled, Other, Table
+from cflesson.checking.protocol import Finding
+from cflesson.checking.values import (
+    Labelled,
+    Other,
+    Table,
+    cells,
+    conform,
+    is_nan,
+    is_number,
+    same,
+    size,
+)
 from cflesson.display import number
 
 Results = Sequence[tuple[Any, Any]]  # Expected and actual, for each case that went wrong.
@@ -326,13 +335,3 @@ def _constant(results: Results) -> Finding | None:
             "constant", "Your function returned the same thing for every input that was tried."
         )
     return None
-
-
-def differing(expected: Any, actual: Any) -> set[Hashable]:
-    """The keys of the cells of `actual` that are not as in `expected`."""
-    wanted = cells(expected)
-    return {
-        key
-        for key, value in cells(conform(actual, expected)).items()
-        if key not in wanted or not same(wanted[key], value)
-    }

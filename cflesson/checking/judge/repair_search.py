@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations, islice, tee
 
-from cflesson.checking.asking import Ask, Finding, Outcome, Request
-from cflesson.checking.intermediate_values import intermediate_values
-from cflesson.checking.known_mistakes import known_mistakes
-from cflesson.checking.paper import PUBLIC_SEED, Paper, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, Paper, paper
+from cflesson.checking.judge.intermediate_values import intermediate_values
+from cflesson.checking.judge.known_mistakes import known_mistakes
+from cflesson.checking.protocol import Ask, Finding, Outcome, Request
 
 _BATCH, _MAX_REPAIRS, _MAX_RECORDED, _MAX_PAIRS, _MAX_TRIALS = 15, 600, 300, 900, 20
 # These families delete or change any step, so they can make a fault as well as mend one.

@@ -2,14 +2,12 @@
 
 import pickle
 import warnings
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
-from typing import Any
 
-from cflesson.checking.asking import Outcome, Request
-from cflesson.checking.comparing import conform, same
-from cflesson.checking.exercise import CodingExercise, Function, Mistake, Ruling, seeded
-from cflesson.checking.plain import plain, to_pandas
+from cflesson.checking.exercise import CodingExercise, Ruling, seeded
+from cflesson.checking.protocol import Outcome, Request
+from cflesson.checking.values import conform, plain, same, to_pandas
 
 PUBLIC_SEED = 0
 # The public cases find the faults, so that no mark rests on luck. Fresh ones only have to show that
@@ -48,25 +46,6 @@ class Paper:
                 return type(value) is type(expected) and rule(to_pandas(value), self.cases[case])
         except (ValueError, TypeError, LookupError, AttributeError):
             return False  # A result too odd for the rule to read is not right.
-
-
-@cache
-def mistaken(exercise: CodingExercise, *mistakes: Mistake) -> Function:
-    """`exercise.function_with`, remembered. Edits that clash give a function that never fits."""
-    try:
-        return exercise.function_with(*mistakes)
-    except (ValueError, SyntaxError):
-        if len(mistakes) == 1:
-            raise
-        return _clash
-
-
-class _ClashError(Exception):
-    """Two mistakes edit the same piece of a solution, so nobody can make both."""
-
-
-def _clash(*_: Any) -> None:
-    raise _ClashError
 
 
 @lru_cache(maxsize=256)

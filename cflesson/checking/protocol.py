@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self, get_args
 
-from cflesson.checking.plain import decode
+from cflesson.checking.values import decode
 
 LONGEST_TEXT = 400
 State = Literal["answered", "missing", "blank", "error", "timeout"]

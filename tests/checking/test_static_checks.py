@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cflesson.checking.habits import fault_texts
+from cflesson.checking.runner.static_checks import fault_texts
 
 STYLES = sorted((Path(__file__).parents[1] / "course" / "styles").glob("*.py"))
 

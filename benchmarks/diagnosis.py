@@ -12,7 +12,7 @@ import sys
 import time
 
 from cflesson.checking.judge.judge import judge
-from cflesson.checking.runner.call import ask_directly
+from cflesson.checking.runner.call import ask_in_process
 from cflesson.course.catalogue import edition, lessons
 
 IMPORTS = "import numpy as np\nimport pandas as pd\nimport cflesson as cf\n"
@@ -30,7 +30,7 @@ def verdict_on(answer):
     exec(IMPORTS + lesson.setup, notebook)
     linecache.cache["<cell>"] = (len(code), None, code.splitlines(keepends=True), "<cell>")
     exec(compile(code, "<cell>", "exec"), notebook)
-    return judge(exercise, ask_directly(notebook), seed=1, edition=edition())
+    return judge(exercise, ask_in_process(notebook), seed=1, edition=edition())
 
 
 def main():

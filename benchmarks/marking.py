@@ -26,7 +26,7 @@ from nbformat.v4 import new_code_cell
 import cflesson
 from cflesson.authoring.generate_notebooks import exercise_notebook
 from cflesson.checking.by_hand import HandExercise
-from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.course.catalogue import edition, lessons
 
 LESSON, CLASS, CORES = lessons()[1], 30, len(os.sched_getaffinity(0))
@@ -115,7 +115,7 @@ def cases(seed):
     return {
         exercise.id: [
             (case.args, expected)
-            for sitting in (paper(exercise, PUBLIC_SEED), paper(exercise, seed))
+            for sitting in (get_case_set(exercise, PUBLIC_SEED), get_case_set(exercise, seed))
             for case, expected in zip(sitting.cases, sitting.expected, strict=True)
         ]
         for exercise in coding

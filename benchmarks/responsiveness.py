@@ -21,10 +21,10 @@ from matplotlib.figure import Figure
 from nbclient import NotebookClient
 
 import cflesson as cf
-from cflesson.checking.by_hand import HandExercise, deal
-from cflesson.checking.judge.case_set import paper
+from cflesson.checking.by_hand import HandExercise, generate_problem
+from cflesson.checking.judge.case_set import get_case_set
 from cflesson.checking.judge.judge import judge
-from cflesson.checking.runner.call import ask_directly
+from cflesson.checking.runner.call import ask_in_process
 from cflesson.course.catalogue import edition, exercises
 from cflesson.workspace.saved_answers import FOLDER_VARIABLE
 
@@ -58,9 +58,9 @@ def first_check(exercise):
     exec(exercise.source(edition()) if by_hand else exercise.source, notebook)
 
     def check():
-        paper.cache_clear()
-        deal.cache_clear()
-        ask, seed = ask_directly(notebook), secrets.randbits(64)
+        get_case_set.cache_clear()
+        generate_problem.cache_clear()
+        ask, seed = ask_in_process(notebook), secrets.randbits(64)
         verdict = judge(exercise, ask, seed=seed, edition=edition())
         assert verdict.status == "correct"
         verdict._repr_html_()

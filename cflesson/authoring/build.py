@@ -15,10 +15,10 @@ from nbformat import NotebookNode
 
 from cflesson.authoring.execute_notebook import run, tidy_lesson
 from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
-from cflesson.authoring.validate import insist_on_sections, try_out
+from cflesson.authoring.validate import require_sections, try_out
 from cflesson.checking.verdict import HEADINGS, Status
 from cflesson.course import catalogue
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 from cflesson.files import write_atomically
 from cflesson.workspace.locate import notebooks_in
@@ -50,7 +50,7 @@ def build(checkout: Path, chosen: Sequence[str], *, force: bool, report: Report)
     targets = _plan(checkout, chosen)
     generated = [t.name for t in targets if t.folder in _GENERATED and t.found is not None]
     if not force and (typed := [n for n in generated if notebook_file.is_typed_in(checkout / n)]):
-        raise CannotError(
+        raise CommandError(
             f"Someone has typed in {', '.join(typed)}. Move that work elsewhere, or overwrite it "
             "with --force."
         )
@@ -58,7 +58,7 @@ def build(checkout: Path, chosen: Sequence[str], *, force: bool, report: Report)
     changed = [target for target in targets if target.wanted != target.found]
     for target in changed:
         if _contents(checkout / target.name) != target.found:
-            raise CannotError(f"{target.name} was saved during the build. Build again.")
+            raise CommandError(f"{target.name} was saved during the build. Build again.")
     for target in changed:
         if (wanted := target.wanted) is None:
             (checkout / target.name).unlink()
@@ -85,7 +85,7 @@ def _plan(checkout: Path, chosen: Sequence[str]) -> list[Target]:
         if stem in written:
             targets.append(_lesson(checkout, f"notebooks/{stem}.ipynb"))
             if stem in lessons:
-                insist_on_sections(lessons[stem], notebook_file.read(checkout / targets[-1].name))
+                require_sections(lessons[stem], notebook_file.read(checkout / targets[-1].name))
         for folder, make in zip(_GENERATED, (exercise_notebook, solution_notebook), strict=True):
             if stem in lessons:
                 name = f"{folder}/{stem}.ipynb"
@@ -100,7 +100,7 @@ def _choose(stems: list[str], chosen: Sequence[str]) -> list[str]:
     for choice in chosen:
         wanted = Path(choice).stem.zfill(2)
         if not (matches := {s for s in stems if wanted in (s, s.partition("_")[0])}):
-            raise CannotError(f"No lesson is called {choice}. There are: {', '.join(stems)}.")
+            raise CommandError(f"No lesson is called {choice}. There are: {', '.join(stems)}.")
         picked |= matches
     return sorted(picked) or stems
 
@@ -166,7 +166,7 @@ def _insist_on(status: Status, notebook: NotebookNode, name: str) -> None:
             verdict = cell.outputs[-1].data["text/plain"]
             if not verdict.startswith(HEADINGS[status]):
                 said = " ".join(verdict.splitlines()[:2])
-                raise CannotError(f"In {name}, {cell.source} says: {said}")
+                raise CommandError(f"In {name}, {cell.source} says: {said}")
 
 
 def _words(content: bytes | None) -> object:

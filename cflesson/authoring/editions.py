@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import seeded
 from cflesson.course.catalogue import EDITION_FILE, edition, exercises
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.files import write_atomically
 
-_MOST_TRIES = 200
+_MAX_TRIES = 200
 
 
 @contextmanager
@@ -27,11 +27,11 @@ def new_edition() -> Iterator[int]:
 def next_edition(last: int) -> int:
     """The next number, skipping any that by chance would still accept an answer from `last`."""
     generated = [e for e in exercises().values() if isinstance(e, HandExercise) and _varies(e)]
-    for following in range(last + 1, last + 1 + _MOST_TRIES):
+    for following in range(last + 1, last + 1 + _MAX_TRIES):
         unchanged = next((e for e in generated if _still_fits(e, last, following)), None)
         if unchanged is None:
             return following
-    raise CannotError(
+    raise CommandError(
         f"The last edition's answer to `{unchanged and unchanged.id}` keeps on fitting. "
         "Give its generator more numbers to choose from."
     )

@@ -14,7 +14,7 @@ from nbformat import NotebookNode, from_dict
 
 import cflesson
 from cflesson.authoring.generate_notebooks import KERNEL
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 from cflesson.workspace.saved_answers import FOLDER_VARIABLE
 
@@ -79,6 +79,6 @@ def _insist_repeatable(name: str, cell: NotebookNode) -> None:
         raise _fault(name, cell, "ends in `;`, which nbval ignores. Assign the value to `_`")
 
 
-def _fault(name: str, cell: NotebookNode, what: str) -> CannotError:
+def _fault(name: str, cell: NotebookNode, what: str) -> CommandError:
     opening = cell.source.strip().splitlines()[0]
-    return CannotError(f"In {name}, the cell that starts `{opening}` {' '.join(what.split())}")
+    return CommandError(f"In {name}, the cell that starts `{opening}` {' '.join(what.split())}")

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import CodingExercise
-from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.course import catalogue
 from cflesson.course.catalogue import Lesson
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 
 _COURSE = Path(catalogue.__file__).parent
 
 
-def insist_on_sections(lesson: Lesson, notebook: notebook_file.NotebookJSON) -> None:
+def require_sections(lesson: Lesson, notebook: notebook_file.NotebookJSON) -> None:
     """Hints and the class report send people to an exercise's section, so it must be there."""
     prose = [
         notebook_file.source(cell) for cell in notebook["cells"] if cell["cell_type"] == "markdown"
@@ -25,7 +25,7 @@ def insist_on_sections(lesson: Lesson, notebook: notebook_file.NotebookJSON) -> 
     headings = re.findall(r"(?m)^#+ +(.*\S)", "\n".join(prose))
     for exercise in lesson.exercises:
         if exercise.section not in headings:
-            raise CannotError(
+            raise CommandError(
                 f"The section of `{exercise.id}`, {exercise.section!r}, is not a heading in "
                 f"notebooks/{lesson.name}.ipynb, which has: {'; '.join(headings) or 'none'}."
             )
@@ -38,7 +38,7 @@ def try_out(lesson: Lesson) -> None:
             exercise.problem(catalogue.edition())
         else:
             assert isinstance(exercise, CodingExercise)
-            paper(exercise, PUBLIC_SEED)
+            get_case_set(exercise, PUBLIC_SEED)
 
 
 @contextmanager
@@ -53,7 +53,7 @@ def authors_errors() -> Iterator[None]:
             if (path := Path(frame.filename)).parent.parent == _COURSE
         ]
         if trail:
-            raise CannotError(f"{trail[-1]} raises {type(error).__name__}: {error}") from error
+            raise CommandError(f"{trail[-1]} raises {type(error).__name__}: {error}") from error
         if isinstance(error, ValueError | SyntaxError):  # These name the exercise or file already.
-            raise CannotError(str(error)) from error
+            raise CommandError(str(error)) from error
         raise

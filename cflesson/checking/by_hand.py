@@ -19,7 +19,7 @@ from cflesson.checking.exercise import (
     seeded,
 )
 from cflesson.checking.typed_numbers import agrees, read_number
-from cflesson.checking.values import Other
+from cflesson.checking.values import OtherValue
 from cflesson.checking.verdict import StepMark
 from cflesson.display import number
 
@@ -113,7 +113,7 @@ class Problem:
         for step in self.steps:
             entry = given.get(step.label)
             value = read_number(entry)
-            if entry in (None, "", Other("ellipsis")):
+            if entry in (None, "", OtherValue("ellipsis")):
                 marks.append(StepMark(step.label, "not_attempted", "Still to do."))
             elif value is None:
                 message = "Give one number, such as 1.25, or one fraction, such as 5/4."
@@ -180,7 +180,7 @@ def _distance(value: float, right: float) -> str:
 
 
 @lru_cache(maxsize=256)
-def deal(generate: Callable[[Random], Problem], name: str, seed: int) -> Problem:
+def generate_problem(generate: Callable[[Random], Problem], name: str, seed: int) -> Problem:
     """The first fair problem that `generate` makes from this name and seed."""
     random = seeded(name, seed)
     for _ in range(400):
@@ -201,7 +201,7 @@ class HandExercise(Exercise):
         return self.name
 
     def problem(self, edition: int) -> Problem:
-        return deal(self.generate, self.name, edition)
+        return generate_problem(self.generate, self.name, edition)
 
     def stub(self, edition: int) -> str:
         return self._assignment(dict.fromkeys(self.problem(edition).answers, "..."))

@@ -1,13 +1,13 @@
 """All that passes between the judge and an answer: a request out, a reply in JSON back."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self, get_args
 
 from cflesson.checking.values import decode
 
-LONGEST_TEXT = 400
+MAX_TEXT_LENGTH = 400
 State = Literal["answered", "missing", "blank", "error", "timeout"]
 
 
@@ -24,7 +24,7 @@ class Request:
     calls: tuple[bytes, ...] = ()
     may_use: tuple[str, ...] = ()
     seconds: float = 5
-    repairs: Sequence[tuple[int, ...]] = ()
+    repairs: tuple[tuple[int, ...], ...] = ()
     trace: Literal["", "numbers", "faults"] = ""
 
 
@@ -63,7 +63,7 @@ class Reply:
     """What became of a request.
 
     Unless `state` is "answered", `message` and `line` say what happened instead. After a timeout,
-    `outcomes` holds the calls that finished. `borrowed` is a function of this package that the
+    `outcomes` holds the calls that finished. `library_call` is a function of this package that the
     answer had no leave to call. `findings` are the faults that show in its source, or the repair
     that was tried. `notes` are passed on to a learner whose answer is not right.
     """
@@ -72,7 +72,7 @@ class Reply:
     outcomes: list[Outcome] = field(default_factory=list)
     message: str = ""
     line: str = ""
-    borrowed: str = ""
+    library_call: str = ""
     findings: tuple[Finding, ...] = ()
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -89,7 +89,7 @@ class Reply:
                 [_outcome(outcome) for outcome in data.get("outcomes", [])],
                 _text(data, "message"),
                 _text(data, "line"),
-                _text(data, "borrowed"),
+                _text(data, "library_call"),
                 tuple(map(_finding, data.get("findings", [])[:10])),
                 _names(data, "warnings"),
             )
@@ -110,11 +110,11 @@ def _outcome(data: dict[str, Any]) -> Outcome:
 
 
 def _finding(parts: list[Any]) -> Finding:
-    return Finding(*(str(part)[:LONGEST_TEXT] for part in parts))
+    return Finding(*(str(part)[:MAX_TEXT_LENGTH] for part in parts))
 
 
 def _text(data: dict[str, Any], key: str) -> str:
-    return str(data.get(key, ""))[:LONGEST_TEXT]
+    return str(data.get(key, ""))[:MAX_TEXT_LENGTH]
 
 
 def _names(data: dict[str, Any], key: str) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from typing import Literal
 
 import pandas as pd
 
-from cflesson.checking.by_hand import Problem, any_of, deal
+from cflesson.checking.by_hand import Problem, any_of, generate_problem
 from cflesson.checking.exercise import CodingExercise, Function, Mistake, Random, mistaken
 from cflesson.checking.typed_numbers import read_number
 from cflesson.checking.verdict import Status, StepMark
@@ -33,7 +33,7 @@ class Feedback:
 
 
 @dataclass(frozen=True, eq=False)
-class Posed:
+class QuestionText:
     """A question as it is put: its words, its table, and its worked answer, a line a step."""
 
     text: str
@@ -63,7 +63,7 @@ class Question:
     title: str
     why: str
 
-    def pose(self, problem: int = 0) -> Posed:
+    def pose(self, problem: int = 0) -> QuestionText:
         raise NotImplementedError
 
     def solution(self, problem: int = 0) -> Answer:
@@ -87,7 +87,7 @@ class NumberQuestion(Question):
     def problem(self, problem: int) -> Problem:
         if self.first and problem == 0:
             return self.first()
-        return deal(self.generate, self.id, problem)
+        return generate_problem(self.generate, self.id, problem)
 
     def fresh(self, seen: Sequence[int]) -> int:
         """The number of a problem after those `seen`, whose result is unlike the last few's."""
@@ -98,9 +98,9 @@ class NumberQuestion(Question):
         recent, start = set(map(result, seen[-5:])), max(seen) + 1
         return next((n for n in range(start, start + 30) if result(n) not in recent), start)
 
-    def pose(self, problem: int = 0) -> Posed:
+    def pose(self, problem: int = 0) -> QuestionText:
         dealt = self.problem(problem)
-        return Posed(dealt.text, dealt.table, dealt.working)
+        return QuestionText(dealt.text, dealt.table, dealt.working)
 
     def solution(self, problem: int = 0) -> Answer:
         return [f"{value:z.2f}" for value in self.problem(problem).answers.values()]
@@ -125,8 +125,8 @@ class FixedQuestion(Question):
     text: str
     table: pd.DataFrame = field(default_factory=pd.DataFrame)
 
-    def pose(self, problem: int = 0) -> Posed:
-        return Posed(self.text, self.table, self.working())
+    def pose(self, problem: int = 0) -> QuestionText:
+        return QuestionText(self.text, self.table, self.working())
 
     def working(self) -> Sequence[str]:
         raise NotImplementedError

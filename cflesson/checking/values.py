@@ -15,12 +15,12 @@ from typing import Any, TypeGuard
 import numpy as np
 import pandas as pd
 
-MOST_VALUES = 100_000
+MAX_VALUES = 100_000
 _SCALARS = frozenset({type(None), bool, int, float, str})
 
 
 @dataclass(frozen=True)
-class Labelled:
+class PlainSeries:
     """A Series or a dict."""
 
     labels: list[Hashable]
@@ -28,7 +28,7 @@ class Labelled:
 
 
 @dataclass(frozen=True)
-class Table:
+class PlainFrame:
     """A DataFrame."""
 
     labels: list[Hashable]
@@ -37,7 +37,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Other:
+class OtherValue:
     """Something that no exercise asks for, known only by its description."""
 
     description: str
@@ -47,7 +47,7 @@ def encode(value: Any) -> Any:
     """`value` as a JSON scalar, or as a list that starts with the name of its kind."""
     if type(value) in _SCALARS:
         return value
-    if isinstance(value, pd.DataFrame | pd.Series | np.ndarray) and value.size > MOST_VALUES:
+    if isinstance(value, pd.DataFrame | pd.Series | np.ndarray) and value.size > MAX_VALUES:
         return ["other", f"{type(value).__name__} of {value.size:,} values"]
     match value:
         case pd.DataFrame():
@@ -78,7 +78,7 @@ def encode(value: Any) -> Any:
 
 def _each(values: Any) -> list[Any]:
     quick = values.tolist() if isinstance(values, pd.Series | pd.Index) else values
-    return [v if type(v) in _SCALARS else encode(v) for v in islice(quick, MOST_VALUES)]
+    return [v if type(v) in _SCALARS else encode(v) for v in islice(quick, MAX_VALUES)]
 
 
 def decode(data: Any) -> Any:
@@ -87,7 +87,7 @@ def decode(data: Any) -> Any:
         case None | bool() | float() | str():
             return data
         case int():
-            return data if abs(data) < 2**64 else Other("number of enormous size")
+            return data if abs(data) < 2**64 else OtherValue("number of enormous size")
         case ["list", list(values)]:
             return [decode(value) for value in values]
         case ["tuple", list(values)]:
@@ -95,13 +95,13 @@ def decode(data: Any) -> Any:
         case ["set", list(values)]:
             return frozenset(_labels(values))
         case ["labelled", list(labels), list(values)] if len(labels) == len(values):
-            return Labelled(_labels(labels), [decode(value) for value in values])
+            return PlainSeries(_labels(labels), [decode(value) for value in values])
         case ["table", list(labels), list(columns), list(rows)] if len(labels) == len(rows):
             if all(len(row) == len(columns) for row in rows):
                 cells = [[decode(value) for value in row] for row in rows]
-                return Table(_labels(labels), _labels(columns), cells)
+                return PlainFrame(_labels(labels), _labels(columns), cells)
         case ["other", str(description)]:
-            return Other(description[:80])
+            return OtherValue(description[:80])
     raise ValueError("not a plain value")
 
 
@@ -119,9 +119,9 @@ def plain(value: Any) -> Any:
 def to_pandas(value: Any) -> Any:
     """A plain value with its Series and DataFrames rebuilt."""
     match value:
-        case Labelled(labels, values):
+        case PlainSeries(labels, values):
             return pd.Series(values, index=labels)
-        case Table(labels, columns, rows):
+        case PlainFrame(labels, columns, rows):
             return pd.DataFrame(rows, index=labels, columns=columns)
         case list() | tuple():
             return [to_pandas(part) for part in value]
@@ -140,7 +140,7 @@ def conform(actual: Any, expected: Any) -> Any:
     """`actual` in the container that `expected` uses, where the choice is only one of style."""
     if not isinstance(expected, list | tuple | frozenset):
         return actual
-    values = actual.values if isinstance(actual, Labelled) else actual
+    values = actual.values if isinstance(actual, PlainSeries) else actual
     if not isinstance(values, list | tuple):
         return actual
     if not isinstance(expected, frozenset):
@@ -152,9 +152,9 @@ def conform(actual: Any, expected: Any) -> Any:
 def cells(value: Any) -> dict[Hashable, Any]:
     """The entries of a result by position, label, or (row, column). A lone value is under None."""
     match value:
-        case Labelled(labels, values):
+        case PlainSeries(labels, values):
             return dict(zip(labels, values, strict=True))
-        case Table(labels, columns, rows):
+        case PlainFrame(labels, columns, rows):
             return {
                 (label, column): cell
                 for label, row in zip(labels, rows, strict=True)
@@ -169,9 +169,9 @@ def cells(value: Any) -> dict[Hashable, Any]:
 
 def size(value: Any) -> int:
     """How many entries a result has, counting a repeated label each time."""
-    if isinstance(value, Table):
+    if isinstance(value, PlainFrame):
         return len(value.labels) * len(value.columns)
-    return len(value.labels if isinstance(value, Labelled) else cells(value))
+    return len(value.labels if isinstance(value, PlainSeries) else cells(value))
 
 
 def same(expected: Any, actual: Any, *, ordered: bool = False) -> bool:
@@ -182,7 +182,7 @@ def same(expected: Any, actual: Any, *, ordered: bool = False) -> bool:
     actual = conform(actual, expected)
     if type(expected) is not type(actual):
         return False
-    if expected is None or isinstance(expected, bool | str | frozenset | Other):
+    if expected is None or isinstance(expected, bool | str | frozenset | OtherValue):
         return bool(expected == actual)
     wanted, given = cells(expected), cells(actual)
     return (

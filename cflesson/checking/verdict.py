@@ -4,7 +4,14 @@ from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cflesson.checking.values import Labelled, Other, Table, differing, is_nan, is_number
+from cflesson.checking.values import (
+    OtherValue,
+    PlainFrame,
+    PlainSeries,
+    differing,
+    is_nan,
+    is_number,
+)
 from cflesson.display import number, render
 
 Status = Literal["correct", "incorrect", "error", "timeout", "not_attempted"]
@@ -15,11 +22,11 @@ HEADINGS: dict[Status, str] = {
     "timeout": "✗ Out of time",
     "not_attempted": "○ Not attempted",
 }
-_MOST_ROWS, _MOST_COLUMNS, _WIDEST = 14, 10, 200
+_MAX_ROWS, _MAX_COLUMNS, _MAX_WIDTH = 14, 10, 200
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class ValueGrid:
     """A value laid out for reading: a grid of text, in which `marked` cells are wrong."""
 
     caption: str
@@ -57,8 +64,8 @@ class Verdict:
     message: str = ""
     mistakes: tuple[str, ...] = ()
     line: str = ""
-    inputs: tuple[Exhibit, ...] = ()
-    results: tuple[Exhibit, ...] = ()
+    inputs: tuple[ValueGrid, ...] = ()
+    results: tuple[ValueGrid, ...] = ()
     steps: tuple[StepMark, ...] = ()
     notes: tuple[str, ...] = ()
     call: str = ""
@@ -74,16 +81,16 @@ class Verdict:
         return render("verdict.txt", verdict=self, headings=HEADINGS).strip()
 
 
-def exhibit(caption: str, value: Any, wrong: Collection[Hashable] = ()) -> Exhibit:
+def exhibit(caption: str, value: Any, wrong: Collection[Hashable] = ()) -> ValueGrid:
     """Lay out a plain value, marking the cells whose keys are in `wrong`."""
-    if isinstance(value, Labelled) and value.labels:
-        entries = list(zip(value.labels, value.values, strict=True))[:_MOST_ROWS]
+    if isinstance(value, PlainSeries) and value.labels:
+        entries = list(zip(value.labels, value.values, strict=True))[:_MAX_ROWS]
         grid = [[str(label)[:40], _text(cell)] for label, cell in entries]
         marked = {(row, 1) for row, (label, _) in enumerate(entries) if label in wrong}
-    elif isinstance(value, Table) and value.labels:
-        labels, columns = value.labels[:_MOST_ROWS], value.columns[:_MOST_COLUMNS]
+    elif isinstance(value, PlainFrame) and value.labels:
+        labels, columns = value.labels[:_MAX_ROWS], value.columns[:_MAX_COLUMNS]
         grid = [["", *(str(column)[:40] for column in columns)]] + [
-            [str(label)[:40], *map(_text, row[:_MOST_COLUMNS])]
+            [str(label)[:40], *map(_text, row[:_MAX_COLUMNS])]
             for label, row in zip(labels, value.rows, strict=False)
         ]
         marked = {
@@ -93,18 +100,18 @@ def exhibit(caption: str, value: Any, wrong: Collection[Hashable] = ()) -> Exhib
             if (label, column) in wrong
         }
     else:
-        return Exhibit(caption, [[_text(value)]])
-    if len(value.labels) > _MOST_ROWS:
+        return ValueGrid(caption, [[_text(value)]])
+    if len(value.labels) > _MAX_ROWS:
         grid.append(["…"] * len(grid[0]))
-    return Exhibit(caption, grid, isinstance(value, Table), frozenset(marked))
+    return ValueGrid(caption, grid, isinstance(value, PlainFrame), frozenset(marked))
 
 
-def side_by_side(expected: Any, actual: Any, *, caption: str = "Expected") -> tuple[Exhibit, ...]:
+def side_by_side(expected: Any, actual: Any, *, caption: str = "Expected") -> tuple[ValueGrid, ...]:
     """The right result and the learner's; a tuple of tables is shown part by part."""
     parts = [
         exhibit(f"{name}, {place}", part)
         for name, value in ((caption, expected), ("Yours", actual))
-        if isinstance(value, tuple | list) and value and isinstance(value[0], Table)
+        if isinstance(value, tuple | list) and value and isinstance(value[0], PlainFrame)
         for place, part in zip(("first", "second", "third"), value, strict=False)
     ]
     if len(parts) > 2:
@@ -117,15 +124,15 @@ def _text(value: Any) -> str:
         return "NaN" if is_nan(value) else number(value, 5)
     match value:
         case list() | tuple():
-            text = ", ".join(map(_text, value[:_WIDEST]))
+            text = ", ".join(map(_text, value[:_MAX_WIDTH]))
             text = f"[{text}]" if isinstance(value, list) else f"({text})"
         case frozenset():
             text = f"{{{', '.join(sorted(map(_text, value)))}}}"
-        case Labelled() | Table():
-            name = "Series" if isinstance(value, Labelled) else "DataFrame"
+        case PlainSeries() | PlainFrame():
+            name = "Series" if isinstance(value, PlainSeries) else "DataFrame"
             text = f"a {name} of {len(value.labels)} rows" if value.labels else f"an empty {name}"
-        case Other(description):
+        case OtherValue(description):
             text = f"<{description}>"
         case _:
             text = repr(value)
-    return text if len(text) <= _WIDEST else text[:_WIDEST] + "…"
+    return text if len(text) <= _MAX_WIDTH else text[:_MAX_WIDTH] + "…"

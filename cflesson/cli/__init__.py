@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 
 _COMMANDS = ["start", "check", "submit", "recommend", "build", "grade", "gradescope"]
 _STAND_INS = str.maketrans("−×✓✗○…’“”", '-x+x-.\'""')
@@ -83,7 +83,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="cflesson")
     try:
         application()(prog_name="cflesson")
-    except (CannotError, OSError) as error:
+    except (CommandError, OSError) as error:
         from cflesson.display import escape_controls
 
         message = _sentence(error) if isinstance(error, OSError) else str(error)

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 import cflesson
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 
 
 def build(
@@ -31,7 +31,7 @@ def build(
 ) -> None:
     """Regenerate exercises/ and solutions/, and refresh the lessons' outputs."""
     if new_edition and (check or lessons):
-        raise CannotError("--new-edition rewrites the whole course: give no lesson or --check.")
+        raise CommandError("--new-edition rewrites the whole course: give no lesson or --check.")
     checkout = _checkout()
     if not (checkout / "cflesson").samefile(Path(cflesson.__file__).parent):
         flags = {"--check": check, "--force": force, "--new-edition": new_edition}
@@ -65,7 +65,7 @@ def _checkout() -> Path:
     for folder in [Path.cwd(), *Path.cwd().parents]:
         if (folder / "pyproject.toml").is_file() and (folder / "cflesson" / "course").is_dir():
             return folder
-    raise CannotError("Run this in a checkout of cflesson: the folder with pyproject.toml in it.")
+    raise CommandError("Run this in a checkout of cflesson: the folder with pyproject.toml in it.")
 
 
 def _hand_over(checkout: Path, arguments: list[str]) -> int:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 
 
 def check(
@@ -33,5 +33,5 @@ def check(
     elif checkup.lessons:
         print(checkup)
     if checkup.problems:
-        raise CannotError(" ".join(checkup.problems))
+        raise CommandError(" ".join(checkup.problems))
     raise typer.Exit(0 if all(verdict.status == "correct" for verdict in checkup.verdicts) else 1)

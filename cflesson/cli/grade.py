@@ -70,9 +70,9 @@ def grade(
     A run into a folder that holds marks adds to that class, and keeps everyone else's.
     """
     from cflesson.display import render
-    from cflesson.grading.grade import Options, grade_class
+    from cflesson.grading.grade import GradeOptions, grade_class
 
-    options = Options(
+    options = GradeOptions(
         only=only or [],
         roster=roster,
         column=column,

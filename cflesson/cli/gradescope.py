@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cflesson.cli.grade import Only, TimeLimit
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 
 
 def gradescope(
@@ -23,7 +23,7 @@ def gradescope(
     from cflesson.grading.gradescope import autograder_zip
 
     if out.is_dir():
-        raise CannotError(f"{out} is a folder. Give --out the name of the zip to write.")
+        raise CommandError(f"{out} is a folder. Give --out the name of the zip to write.")
     exercises = chosen(only or [])
     write_atomically(out, autograder_zip(exercises, time_limit))
     points = number(sum(exercise.points for exercise in exercises.values()))

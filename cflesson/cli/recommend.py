@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 
 if TYPE_CHECKING:
     from cflesson.io.errors import Option
@@ -61,9 +61,9 @@ def recommend(
     try:
         print(recommend_from(given.pop("file"), **given))
     except ReadError as error:
-        raise CannotError(error.message(_as_flag)) from error
+        raise CommandError(error.message(_as_flag)) from error
     except (ValueError, OSError) as error:
-        raise CannotError(escape_controls(str(error))) from error
+        raise CommandError(escape_controls(str(error))) from error
 
 
 def _as_typed(value: Any) -> Any:

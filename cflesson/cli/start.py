@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 
 
 def start(
@@ -30,7 +30,7 @@ def start(
     named = options and not options[0].startswith("-")
     folder = Path(options.pop(0)).expanduser().resolve() if named else workspace.default()
     if options and (no_launch or not options[0].startswith("-")):
-        raise CannotError(
+        raise CommandError(
             f"Did not expect {options[0]!r}. Give one folder, in quotes if its name has spaces, "
             "and options for JupyterLab only when it is to be opened."
         )

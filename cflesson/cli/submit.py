@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 
 
 def submit(
@@ -23,7 +23,7 @@ def submit(
 
     found = locate.current() if folder is None else locate.find(folder)
     if found is None or (folder and not folder.exists()):
-        raise CannotError(f"{folder} is not a workspace: it has no notebooks/ and exercises/.")
+        raise CommandError(f"{folder} is not a workspace: it has no notebooks/ and exercises/.")
     file = (out or found).expanduser().resolve()
     if file.is_dir():
         file /= submission.FILE_NAME

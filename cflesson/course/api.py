@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import CodingExercise, Exercise
 from cflesson.checking.judge.judge import judge
-from cflesson.checking.runner.call import ask_directly
+from cflesson.checking.runner.call import ask_in_process
 from cflesson.checking.verdict import Verdict
 from cflesson.course.catalogue import edition, exercises, no_such_exercise
 from cflesson.display import View, render
@@ -22,7 +22,7 @@ def check(name: str) -> Verdict:
     if (exercise := _find(name)) is None:
         return Verdict("cf.check", 0, "error", _unknown(name))
     notebook = sys._getframe(1).f_globals
-    return judge(exercise, ask_directly(notebook), seed=_SEED, edition=edition())
+    return judge(exercise, ask_in_process(notebook), seed=_SEED, edition=edition())
 
 
 def hint(name: str) -> View:

@@ -44,7 +44,7 @@ SIMILARITIES = (-0.9, -0.625, -0.4, -0.15, 0.05, 0.2, 0.375, 0.5, 0.65, 0.7, 0.8
 _NESTED_PEOPLE = ("Jo", "Jos", "Jose", "Josef", "Josefin", "Josefina")
 _NESTED_FILMS = ("Rock", "Rocky", "Rocky V", "Rocky VI", "Rocky VII", "Rocky VIII")
 
-_DRAWS, _ORDINARY, _MOST_EDGES = 300, 2, 3
+_DRAWS, _ORDINARY, _MAX_EDGES = 300, 2, 3
 
 
 class Dice:
@@ -126,7 +126,7 @@ def edge_cases(random: Random, draw: Callable[[Dice], Draft | None]) -> Iterator
         if not draft.edges and ordinary < _ORDINARY:
             ordinary += 1
             yield draft.case()
-        elif 0 < len(draft.edges) <= _MOST_EDGES and draft.edges not in pool:
+        elif 0 < len(draft.edges) <= _MAX_EDGES and draft.edges not in pool:
             pool[draft.edges] = draft
             if len(draft.edges) == 1:
                 yield draft.case()

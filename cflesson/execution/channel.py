@@ -7,17 +7,17 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from cflesson.checking.protocol import Reply
-from cflesson.execution.limits import MOST_SLOWDOWN
+from cflesson.execution.limits import MAX_SLOWDOWN
 from cflesson.execution.messages import Start
 
-MOST_REPLY_BYTES = 4 * 2**20
+MAX_REPLY_BYTES = 4 * 2**20
 STILL_WORKING = b" "  # JSON may start with spaces, so these need not be taken out of a reply.
 _SECONDS_TO_START = 120
 # Starts a fresh process that runs `student.serve`, and leaves nothing of it behind on exit.
 Launch = Callable[[], AbstractContextManager[socket.socket]]
 
 
-class LostError(Exception):
+class WorkerLostError(Exception):
     """The process gave no usable reply, and is of no more use. `reply` says what happened."""
 
     def __init__(self, reply: Reply) -> None:
@@ -34,14 +34,14 @@ def exchange(line: socket.socket, message: object, seconds: float) -> bytes:
     try:
         return _exchange(line, pickle.dumps(message), seconds)
     except TimeoutError:
-        raise LostError(Reply("timeout")) from None
+        raise WorkerLostError(Reply("timeout")) from None
     except (EOFError, OSError):
         text = "Python stopped while this ran: the code exits, crashes or runs out of memory."
-        raise LostError(Reply("error", message=text)) from None
+        raise WorkerLostError(Reply("error", message=text)) from None
 
 
 def _exchange(line: socket.socket, message: bytes, seconds: float) -> bytes:
-    deadline = time.monotonic() + seconds * MOST_SLOWDOWN
+    deadline = time.monotonic() + seconds * MAX_SLOWDOWN
     line.settimeout(seconds)
     line.sendall(message)
     received = bytearray()
@@ -51,7 +51,7 @@ def _exchange(line: socket.socket, message: bytes, seconds: float) -> bytes:
         if not (chunk := line.recv(2**16)):
             raise EOFError
         received += chunk
-        if len(received) > MOST_REPLY_BYTES:
-            text = f"Your results take over {MOST_REPLY_BYTES >> 20} MB, far more than was asked."
-            raise LostError(Reply("error", message=text))
+        if len(received) > MAX_REPLY_BYTES:
+            text = f"Your results take over {MAX_REPLY_BYTES >> 20} MB, far more than was asked."
+            raise WorkerLostError(Reply("error", message=text))
     return bytes(received)

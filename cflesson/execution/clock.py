@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from cflesson.checking.runner.time_limit import OutOfTime
 from cflesson.execution.channel import STILL_WORKING
-from cflesson.execution.limits import MOST_SLOWDOWN
+from cflesson.execution.limits import MAX_SLOWDOWN
 
 _TICK_SECONDS = 0.1
 _pauses: list[float] = []  # The processor time that each took.
@@ -35,7 +35,7 @@ def working(line: socket.socket, seconds: float) -> Iterator[float]:
     signal.signal(signal.SIGPROF, tick)
     signal.setitimer(signal.ITIMER_PROF, _TICK_SECONDS, _TICK_SECONDS)
     try:
-        yield seconds * MOST_SLOWDOWN
+        yield seconds * MAX_SLOWDOWN
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
 

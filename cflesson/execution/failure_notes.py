@@ -10,7 +10,7 @@ from cflesson.execution.messages import Report
 from cflesson.execution.script import Script
 from cflesson.execution.statements import Statement
 
-_MOST_NOTES = 3
+_MAX_NOTES = 3
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def explained(
     if reply.state in ("missing", "blank"):
         return _unanswered(reply, name, script, faults)
     notes = [*_undefined(reply, script), *_unsettled(name, script, faults, ran)]
-    return replace(reply, notes=tuple(notes[:_MOST_NOTES]))
+    return replace(reply, notes=tuple(notes[:_MAX_NOTES]))
 
 
 def _unanswered(

@@ -8,10 +8,10 @@ if sys.platform == "linux":
 
 STATEMENT_SECONDS = 10
 MAX_CHECKS = 20  # How many times one answer is judged in one run of a notebook, before its end.
-MOST_SLOWDOWN = 10  # On a busy machine, a time limit stretches up to this many times.
+MAX_SLOWDOWN = 10  # On a busy machine, a time limit stretches up to this many times.
 MEMORY_BYTES = 2 * 2**30
 DISK_BYTES = 64 * 2**20
-MOST_FILES = 2000
+MAX_FILES = 2000
 SCRATCH = "/scratch"
 
 # Thread pools and allocators reserve address space by the core, which would eat the memory cap.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Self, get_args
 
-from cflesson.checking.protocol import LONGEST_TEXT, Request
+from cflesson.checking.protocol import MAX_TEXT_LENGTH, Request
 from cflesson.execution.statements import Statement
 
 State = Literal["done", "checking", "error", "timeout"]
@@ -67,7 +67,7 @@ class Report:
             if data["state"] not in get_args(State):
                 raise ValueError(data["state"])
             raised, message, line = (
-                str(data[key])[:LONGEST_TEXT] for key in ("raised", "message", "line")
+                str(data[key])[:MAX_TEXT_LENGTH] for key in ("raised", "message", "line")
             )
             return cls(data["state"], raised, message, line, tuple(map(str, data["names"])))
         except (ValueError, TypeError, LookupError, RecursionError):

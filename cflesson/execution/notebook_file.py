@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 
 NotebookJSON = dict[str, Any]
 Cell = dict[str, Any]
@@ -23,13 +23,13 @@ _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def read(path: Path) -> NotebookJSON:
-    """The notebook at `path`; CannotError if the file is something else."""
+    """The notebook at `path`; CommandError if the file is something else."""
     try:
         notebook: NotebookJSON = json.loads(path.read_bytes())
         notebook.setdefault("metadata", {})
         digest(notebook["cells"])
     except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise CannotError(f"{path} cannot be read as a notebook ({error}).") from error
+        raise CommandError(f"{path} cannot be read as a notebook ({error}).") from error
     return notebook
 
 
@@ -68,7 +68,7 @@ def is_typed_in(path: Path) -> bool:
     """Does the file hold anything other than what `cflesson build` put there?"""
     try:
         notebook = read(path)
-    except CannotError:
+    except CommandError:
         return True
     return bool(notebook["metadata"].get(SEAL) != digest(notebook["cells"]))
 
@@ -83,8 +83,8 @@ def drop_live_widgets(notebook: NotebookJSON) -> bool:
     return any([notebook["metadata"].pop("widgets", None), *views])
 
 
-MOST_BYTES = 50 * 2**20
-MOST_CODE = 500_000
+MAX_BYTES = 50 * 2**20
+MAX_CODE = 500_000
 
 
 @dataclass(frozen=True)
@@ -108,11 +108,11 @@ class Notebook:
 
 
 def read_notebook(name: str, content: bytes) -> Notebook:
-    """The notebook in `content`. CannotError, naming it as `name`, if there is none."""
-    if len(content) > MOST_BYTES:
-        raise CannotError(f"{name} is over {MOST_BYTES >> 20} MB. Clear its outputs and save it.")
+    """The notebook in `content`. CommandError, naming it as `name`, if there is none."""
+    if len(content) > MAX_BYTES:
+        raise CommandError(f"{name} is over {MAX_BYTES >> 20} MB. Clear its outputs and save it.")
     if not content.strip():
-        raise CannotError(f"{name} is empty. Save it again in Jupyter.")
+        raise CommandError(f"{name} is empty. Save it again in Jupyter.")
     try:
         data = json.loads(content.decode(json.detect_encoding(content), errors="replace"))
         code = {n: cell for n, cell in enumerate(data["cells"], 1) if cell["cell_type"] == "code"}
@@ -123,12 +123,12 @@ def read_notebook(name: str, content: bytes) -> Notebook:
             if cell["cell_type"] == "markdown" and "source" in cell
         }
     except (ValueError, TypeError, LookupError, RecursionError):
-        raise CannotError(f"{name} is damaged, or is not a Jupyter notebook.") from None
-    if sum(map(len, cells.values())) > MOST_CODE:
-        raise CannotError(f"{name} holds over {MOST_CODE:,} characters of code.")
+        raise CommandError(f"{name} is damaged, or is not a Jupyter notebook.") from None
+    if sum(map(len, cells.values())) > MAX_CODE:
+        raise CommandError(f"{name} holds over {MAX_CODE:,} characters of code.")
     match data.get("metadata"):
         case {"cflesson": {"format": int(version)}} if version > FORMAT:
-            raise CannotError(f"{name} was made by a newer cflesson. Upgrade to read it.")
+            raise CommandError(f"{name} was made by a newer cflesson. Upgrade to read it.")
         case {"cflesson": {"lesson": str(lesson), "edition": int(edition)}}:
             return Notebook(name, cells, lesson, edition, prose=prose)
     taught = (n for n, cell in code.items() if str(cell.get("id")).startswith(lesson_key(cell)))

@@ -13,10 +13,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from cflesson.checking.protocol import Reply, Request
-from cflesson.errors import CannotError
-from cflesson.execution.channel import Launch, LostError, exchange, greet
+from cflesson.errors import CommandError
+from cflesson.execution.channel import Launch, WorkerLostError, exchange, greet
 from cflesson.execution.failure_notes import Fault, explained
-from cflesson.execution.limits import MAX_CHECKS, MOST_SLOWDOWN, STATEMENT_SECONDS
+from cflesson.execution.limits import MAX_CHECKS, MAX_SLOWDOWN, STATEMENT_SECONDS
 from cflesson.execution.messages import Call, Report, Resume, Run, Start
 from cflesson.execution.script import Script
 from cflesson.execution.statements import Statement
@@ -99,7 +99,7 @@ class NotebookSession(ExitStack):
             reply = Reply.parse(self._exchange(call, seconds))
             if reply.state == "timeout" or any(o.raised in _EXHAUSTION for o in reply.outcomes):
                 self.close()
-        except LostError as lost:
+        except WorkerLostError as lost:
             reply = lost.reply
         return reply
 
@@ -151,8 +151,8 @@ class NotebookSession(ExitStack):
         self.callback(setattr, self, "_line", None)
         try:
             greet(self._line, self._start)
-        except LostError:
-            raise CannotError("Python could not be started to run the notebook.") from None
+        except WorkerLostError:
+            raise CommandError("Python could not be started to run the notebook.") from None
         self._faults, self._ran, self._passed = dict(self._banned), [], {}
         self._spent = self._wasted
         self._remaining = self._run_notebook(lenient)
@@ -218,11 +218,11 @@ class NotebookSession(ExitStack):
             began = time.monotonic()
             try:
                 report = Report.parse(self._exchange(message, run.seconds))
-            except LostError as lost:
+            except WorkerLostError as lost:
                 timed_out = lost.reply.state == "timeout"
                 report = Report("timeout" if timed_out else "error", message=lost.reply.message)
             waited += time.monotonic() - began
-            if report.state != "checking" or waited > run.seconds * MOST_SLOWDOWN:
+            if report.state != "checking" or waited > run.seconds * MAX_SLOWDOWN:
                 break
             for name in self.script.answers.intersection(report.names):
                 yield self._pass(Checkpoint(name, lenient, "check", run.statement, count))
@@ -234,6 +234,6 @@ class NotebookSession(ExitStack):
         assert self._line is not None
         try:
             return exchange(self._line, message, seconds + min(seconds, _GRACE_SECONDS))
-        except LostError:
+        except WorkerLostError:
             self.close()
             raise

@@ -14,7 +14,7 @@ MAGICS |= {"reset", "reset_selective", "run", "set_env", "time", "writefile", "x
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # IPython reads the whole cell again for each, and pasted text may have hundreds of lines like them.
-_MOST_MAGICS = 20
+_MAX_MAGICS = 20
 # These magics run their code in the notebook as usual, and only report on it.
 _REPORTING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<![%\w])%time[ \t]+")
 _DISPLAY_MAGIC = re.compile(r"(?m)^%(?:precision|matplotlib)\b.*")
@@ -96,7 +96,7 @@ def _as_ipython_reads_it(source: str) -> str:
 
     class Transformer(TransformerManager):
         def do_token_transforms(self, lines: list[str]) -> list[str]:
-            for _ in range(_MOST_MAGICS):
+            for _ in range(_MAX_MAGICS):
                 changed, lines = self.do_one_token_transform(lines)  # type: ignore[no-untyped-call]
                 if not changed:
                     return lines

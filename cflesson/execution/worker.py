@@ -28,9 +28,9 @@ import numpy as np
 import pandas as pd
 
 import cflesson
-from cflesson.checking.protocol import LONGEST_TEXT
+from cflesson.checking.protocol import MAX_TEXT_LENGTH
 from cflesson.checking.runner.call import answer, is_blank, own_line
-from cflesson.checking.runner.repairs import Workbench
+from cflesson.checking.runner.repairs import ParsedAnswer
 from cflesson.checking.runner.time_limit import OutOfTime, refuse_input
 from cflesson.checking.values import encode
 from cflesson.execution.clock import paused, working
@@ -116,7 +116,7 @@ class Worker:
         self.last_outputs: dict[str, object] = dict.fromkeys(["_", "__", "___"], "")
         self.names.update(np=np, pd=pd, cf=cflesson, Out=self.outputs, _oh=self.outputs)
         self.functions: dict[str, object] = {}
-        self.benches: dict[str, Workbench] = {}
+        self.parsed_answers: dict[str, ParsedAnswer] = {}
         self.compile = codeop.Compile()  # Remembers `from __future__` from one cell to the next.
         self.compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self.running_in: int | None = None  # The thread, for as long as a statement runs in it.
@@ -142,9 +142,9 @@ class Worker:
         if isinstance(name, str) and self.running_in == threading.get_ident():
             self.running_in = None
             with paused():
-                self._send(Report("checking", names=(name[:LONGEST_TEXT],)).to_json())
+                self._send(Report("checking", names=(name[:MAX_TEXT_LENGTH],)).to_json())
                 self.serve()
-            self.benches.clear()
+            self.parsed_answers.clear()
             self.running_in = threading.get_ident()
         return _Anything()
 
@@ -162,14 +162,16 @@ class Worker:
         self.names.update(meant)
         try:
             with working(self.line, call.request.seconds) as seconds:
-                return answer(self.names, replace(call.request, seconds=seconds), self.benches)
+                return answer(
+                    self.names, replace(call.request, seconds=seconds), self.parsed_answers
+                )
         finally:
             for name in meant:
                 self.names.pop(name, None)
             self.names.update(reused)
 
     def _run(self, run: Run) -> Report:
-        self.benches.clear()
+        self.parsed_answers.clear()
         report = Report("done")
         try:
             with working(self.line, run.seconds):
@@ -178,7 +180,7 @@ class Worker:
         except OutOfTime as error:
             report = Report("timeout", line=own_line(error, self.names))
         except BaseException as error:
-            message, line = str(error)[:LONGEST_TEXT], own_line(error, self.names)
+            message, line = str(error)[:MAX_TEXT_LENGTH], own_line(error, self.names)
             report = Report("error", type(error).__name__, message, line)
         self.running_in = None
         return replace(report, names=self._remember_functions(run))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from cflesson.checking.exercise import Exercise
 from cflesson.course import catalogue
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 
 
 def chosen(names: Iterable[str]) -> dict[str, Exercise]:
@@ -26,4 +26,4 @@ def _meant(word: str) -> list[str]:
         if word.zfill(2) in (lesson.name, lesson.name.partition("_")[0]):
             return [exercise.id for exercise in lesson.exercises]
     names = ", ".join(lesson.name for lesson in catalogue.lessons())
-    raise CannotError(f"{catalogue.no_such_exercise(word)} The lessons are {names}.")
+    raise CommandError(f"{catalogue.no_such_exercise(word)} The lessons are {names}.")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cflesson.course.catalogue import lessons
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.grading import rerun, upload_sheet
 from cflesson.grading.grade_sheet import grade_sheet
 from cflesson.grading.gradebook import Gradebook
@@ -27,7 +27,7 @@ Track = Callable[[Iterable[Result], int], AbstractContextManager[Iterable[Result
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class GradeOptions:
     """The options of `cflesson grade`."""
 
     only: Sequence[str] = ()
@@ -50,17 +50,17 @@ class Graded:
     files: Sequence[str]
 
 
-def grade_class(source: Path | None, out: Path, options: Options, track: Track) -> Graded:
+def grade_class(source: Path | None, out: Path, options: GradeOptions, track: Track) -> Graded:
     """Add the submissions in `source`, if any, to the class in `out`.
 
     `track` is given the results as they come, and how many there will be.
     """
     if source and out.resolve() == source.resolve():
-        raise CannotError("Give --out a folder other than the one that holds the submissions.")
+        raise CommandError("Give --out a folder other than the one that holds the submissions.")
     with open_outputs(out) as outputs:
         earlier = read_record(out / RECORD)
         if not source and not earlier.results:
-            raise CannotError(f"{out} holds no marks yet. Give the submissions to mark.")
+            raise CommandError(f"{out} holds no marks yet. Give the submissions to mark.")
         roster = _roster(options, earlier, out)
         submissions, kept = _class(source, out, options, earlier, roster)
         exercises = rerun.exercises_for(options.only, earlier, kept)
@@ -89,12 +89,12 @@ def grade_class(source: Path | None, out: Path, options: Options, track: Track) 
         return _publish(outputs, record, gradebook, remarks, sorted(removed))
 
 
-def _roster(options: Options, earlier: Record, out: Path) -> Roster | None:
+def _roster(options: GradeOptions, earlier: Record, out: Path) -> Roster | None:
     """The one given, or else the last one. A record of format 1 has none, but its upload is one."""
     if options.roster:
         try:
             return read_roster(options.roster, options.column)
-        except CannotError:
+        except CommandError:
             if options.column or not earlier.roster:
                 raise
             return read_roster(options.roster, earlier.roster.heading)
@@ -106,7 +106,7 @@ def _roster(options: Options, earlier: Record, out: Path) -> Roster | None:
 
 
 def _class(
-    source: Path | None, out: Path, options: Options, earlier: Record, roster: Roster | None
+    source: Path | None, out: Path, options: GradeOptions, earlier: Record, roster: Roster | None
 ) -> tuple[list[Submission], list[Result]]:
     """Who is to be marked, and the earlier results that stay, labelled as one class."""
     removed = {student.key for student in rerun.to_remove(options.remove, earlier)}
@@ -130,7 +130,7 @@ def _mark(
     submissions: Sequence[Submission],
     pages: Mapping[Student, Path],
     marker: Marker,
-    options: Options,
+    options: GradeOptions,
     track: Track,
 ) -> list[Result]:
     if not submissions:

@@ -16,7 +16,7 @@ from datetime import datetime
 from itertools import chain, count
 from pathlib import Path
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.files import name_as_text, write_atomically
 from cflesson.grading.submissions.collect import Student
 
@@ -74,9 +74,11 @@ class Outputs:
 
 @contextmanager
 def open_outputs(folder: Path) -> Iterator[Outputs]:
-    """CannotError if another run has `folder` open."""
+    """CommandError if another run has `folder` open."""
     if folder.exists() and not folder.is_dir():
-        raise CannotError(f"{folder} is a file. Give --out a folder, or a name that is not in use.")
+        raise CommandError(
+            f"{folder} is a file. Give --out a folder, or a name that is not in use."
+        )
     # Marks and the seed must not be committed, but an instructor's own files may need to be.
     if is_new := not folder.exists():
         write_atomically(folder / _IGNORE, b"*\n")
@@ -106,7 +108,7 @@ def _lock(descriptor: int, folder: Path) -> None:
 
             fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
-        raise CannotError(
+        raise CommandError(
             f"Another `cflesson grade` is writing to {folder}. Run this again when it has finished."
         ) from None
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.execution.backends.bubblewrap import Sandbox, bubblewrap
 from cflesson.execution.backends.process import end_with_parent
 from cflesson.files import write_atomically
@@ -43,7 +43,7 @@ def marking(
             ]
             yield (task.result() for task in as_completed(tasks))
         except BrokenProcessPool:
-            raise CannotError("A marking process was killed. Try fewer, with --jobs.") from None
+            raise CommandError("A marking process was killed. Try fewer, with --jobs.") from None
         finally:
             for worker in multiprocessing.active_children():
                 if worker not in before:

@@ -16,8 +16,8 @@ from cflesson.grading.results import Result
 from cflesson.grading.submissions.collect import Student
 from cflesson.workspace.marker import LessonMarks
 
-_MOST_BARS = 12
-_MOST_MISCONCEPTIONS = 10
+_MAX_BARS = 12
+_MAX_MISCONCEPTIONS = 10
 
 
 @dataclass
@@ -56,14 +56,14 @@ def class_report(
         median=statistics.median(totals) if totals else None,
         histogram=histogram(totals, gradebook.most),
         lessons=_by_lesson(results, gradebook.exercises),
-        misconceptions=misconceptions(results)[:_MOST_MISCONCEPTIONS],
+        misconceptions=misconceptions(results)[:_MAX_MISCONCEPTIONS],
     )
 
 
 def histogram(totals: Sequence[float], most: float) -> dict[str, int]:
     """How many totals, rounded down, fall in each of some equal ranges counted from full marks."""
     whole, top = list(map(math.floor, totals)), math.floor(most)
-    width = math.ceil((top + 1) / _MOST_BARS)
+    width = math.ceil((top + 1) / _MAX_BARS)
     ranges = [(max(high - width + 1, 0), high) for high in range(top, -1, -width)]
     return {
         f"{low}–{high}" if low < high else str(low): sum(low <= total <= high for total in whole)

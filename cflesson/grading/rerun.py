@@ -6,14 +6,14 @@ from difflib import get_close_matches
 from cflesson.checking.exercise import Exercise
 from cflesson.course import catalogue
 from cflesson.display import number
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.grading.assignment import chosen
 from cflesson.grading.results import Result
 from cflesson.grading.results_file import Record
 from cflesson.grading.student_names import personal_part
 from cflesson.grading.submissions.collect import Student
 
-_MOST_NAMES = 10
+_MAX_NAMES = 10
 
 
 def to_remove(labels: Sequence[str], earlier: Record) -> list[Student]:
@@ -22,7 +22,7 @@ def to_remove(labels: Sequence[str], earlier: Record) -> list[Student]:
     for label in labels:
         if label not in known:
             close = " or ".join(f"“{one}”" for one in get_close_matches(label, known, cutoff=0.4))
-            raise CannotError(
+            raise CommandError(
                 f"Nobody in the marks is called “{label}”. Give --remove a name from the first "
                 f"column of grades.csv{f', such as {close}' if close else ''}."
             )
@@ -35,7 +35,7 @@ def refuse_nameless(new: Collection[Student], earlier: Record, kept: Collection[
     for student in new:
         is_nameless = not (student.platform or personal_part(student.name))
         if kept and is_nameless and student.key not in were_marked:
-            raise CannotError(
+            raise CommandError(
                 f"“{student.name}” does not say whose work it is, so it cannot be added to the "
                 "class. Put it in a folder named after the student, and give the folder above that."
             )
@@ -51,7 +51,7 @@ def exercises_for(
     points = {name: exercise.points for name, exercise in exercises.items()}
     if points != earlier.points:
         name = min(name for name, _ in points.items() ^ earlier.points.items())
-        raise CannotError(
+        raise CommandError(
             f"The marks that the folder holds for {_listed([r.student.label for r in kept])} are "
             f"for other exercises or points: `{name}` was {_worth(earlier.points.get(name))}, and "
             f"is now {_worth(points.get(name))}. "
@@ -99,5 +99,5 @@ def _worth(points: float | None) -> str:
 
 
 def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
-    return "; ".join(names[:_MOST_NAMES]) + more
+    more = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
+    return "; ".join(names[:_MAX_NAMES]) + more

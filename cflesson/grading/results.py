@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from cflesson.checking.verdict import Status, Verdict
 from cflesson.course.catalogue import lessons
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.grading.assignment import total_points
 from cflesson.grading.submissions.collect import Student, Submission
 from cflesson.grading.submissions.unpack import RefusedError, Work, unpack
@@ -69,7 +69,7 @@ def mark_submission(submission: Submission, marker: Marker) -> tuple[Result, lis
         marked = known
     except RefusedError as refusal:
         result = Result(submission.student, {REFUSED: str(refusal)})
-    except CannotError:
+    except CommandError:
         raise  # The marker's own trouble, which would be the same for everyone.
     except Exception as error:
         result = Result(submission.student, {FAILED: f"Marking failed: {error!r:.300}"})

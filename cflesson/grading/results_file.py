@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cflesson.course import catalogue
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.grading.results import Mark, Result
 from cflesson.grading.roster import Roster, roster_of
 from cflesson.grading.submissions.collect import Student
@@ -53,7 +53,7 @@ def read_record(path: Path) -> Record:
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] > FORMAT:
-            raise CannotError(f"{path} was written by a newer cflesson. Upgrade to use it.")
+            raise CommandError(f"{path} was written by a newer cflesson. Upgrade to use it.")
         if stored["format"] == 1:
             stored |= {"points": _points_in(stored["students"]), "roster": None}
         results = list(map(_result, stored["students"]))
@@ -63,7 +63,7 @@ def read_record(path: Path) -> Record:
         roster = stored["roster"] and roster_of(**stored["roster"])
         return Record(int(stored["seed"]), dict(stored["points"]), results, pages, roster)
     except (ValueError, TypeError, LookupError, AttributeError):
-        raise CannotError(
+        raise CommandError(
             f"{path} is damaged, or is not from `cflesson grade`. Move it, or change --out."
         ) from None
 

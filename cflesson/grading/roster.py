@@ -10,10 +10,10 @@ from pathlib import Path
 
 import charset_normalizer
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.grading.student_names import spellings
 
-_MOST_BYTES = 50 * 2**20
+_MAX_BYTES = 50 * 2**20
 _NUMBER = re.compile(r"\d[\d.,]*")
 _DECIMAL = re.compile(r"\d+[.,]\d+")
 _CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
@@ -92,10 +92,12 @@ class Roster:
 def read_roster(path: Path, column: str | None = None) -> Roster:
     """`column` is the heading of the one to fill, where the sheet itself leaves that open."""
     if not path.is_file():
-        raise CannotError(f"There is no file called {path}. Give --roster the downloaded CSV file.")
+        raise CommandError(
+            f"There is no file called {path}. Give --roster the downloaded CSV file."
+        )
     if roster := roster_of(*_table(path), column):
         return roster
-    raise CannotError(
+    raise CommandError(
         f"{path} is neither a Canvas gradebook (with Student, ID and Section columns) nor a Moodle "
         "grading worksheet (whose rows start with an identifier such as “Participant 123”)."
     )
@@ -111,8 +113,8 @@ def roster_of(rows: list[list[str]], delimiter: str, column: str | None) -> Rost
 
 
 def _table(path: Path) -> tuple[list[list[str]], str]:
-    if path.stat().st_size > _MOST_BYTES:
-        raise CannotError(f"{path} is over {_MOST_BYTES >> 20} MB, which no roster is.")
+    if path.stat().st_size > _MAX_BYTES:
+        raise CommandError(f"{path} is over {_MAX_BYTES >> 20} MB, which no roster is.")
     encodings = ["utf_8", "utf_16", "cp1252"]
     text = str(charset_normalizer.from_path(path, cp_isolation=encodings, threshold=1).best())
     try:
@@ -121,7 +123,7 @@ def _table(path: Path) -> tuple[list[list[str]], str]:
         lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
         header, *rows = (line for line in lines if "".join(line).strip())
     except (csv.Error, StopIteration, ValueError):
-        raise CannotError(
+        raise CommandError(
             f"{path} is not a CSV file. Give the file as it was downloaded."
         ) from None
     header = [heading.strip() for heading in header]
@@ -149,7 +151,7 @@ def _canvas(rows: list[list[str]], delimiter: str, heading: str | None) -> Roste
     ]
     most = next((row[column] for row in rows if row[0].strip() == "Points Possible"), "").strip()
     if most and not _NUMBER.fullmatch(most):
-        raise CannotError(f"“{header[column]}” takes no marks: its Points Possible is “{most}”.")
+        raise CommandError(f"“{header[column]}” takes no marks: its Points Possible is “{most}”.")
     return Roster("Canvas", rows, students, column, most, delimiter)
 
 
@@ -178,7 +180,7 @@ def _moodle(rows: list[list[str]], heading: str | None) -> Roster:
     ]
     most = "".join(rows[1][column + 1 : column + 2]).strip()
     if not _NUMBER.fullmatch(most):
-        raise CannotError("That Moodle assignment has no maximum grade. Set it to use points.")
+        raise CommandError("That Moodle assignment has no maximum grade. Set it to use points.")
     return Roster("Moodle", rows, students, column, most)
 
 
@@ -195,5 +197,5 @@ def _choose(headings: list[str], wanted: str | None) -> str:
     fitting = [name for name in headings if wanted in (None, name, name.rpartition(" (")[0])]
     if len(fitting) != 1:
         choices = ", ".join(f"“{name}”" for name in headings)
-        raise CannotError(f"Say with --column which of the roster's columns to fill: {choices}.")
+        raise CommandError(f"Say with --column which of the roster's columns to fill: {choices}.")
     return fitting[0]

@@ -16,7 +16,7 @@ from cflesson.io.grid import HEAD, Grid, check_cells
 from cflesson.io.options import Options
 from cflesson.recsys.arrays import Ints
 
-MOST_CELLS = 150_000_000
+MAX_CELLS = 150_000_000
 _ENCODINGS = ["UTF-8", "UTF-16", "Windows-1252"]
 _SEPARATORS = "\t;,|: "  # A line that has two of these is cut at the earlier.
 _UNIT_SEPARATOR = "\x1f"
@@ -43,7 +43,7 @@ def read_delimited(content: bytes, options: Options) -> Grid:
         text, separator = text.replace(separator, _UNIT_SEPARATOR), _UNIT_SEPARATOR
     count = text.count("\n") + (not text.endswith("\n"))
     width = max(line.count(separator) for line in _first_lines(text) or [""]) + 1
-    check_cells(count, width, MOST_CELLS)
+    check_cells(count, width, MAX_CELLS)
     try:
         table = pd.read_csv(
             io.BytesIO(text.encode()),

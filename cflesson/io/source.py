@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from cflesson.io.options import PathLike
 
-MOST_BYTES = 1_000_000_000
+MAX_BYTES = 1_000_000_000
 # MovieLens's names for its ratings, and for the titles that go with each.
 _TITLES = {"ratings.csv": "movies.csv", "ratings.dat": "movies.dat", "u.data": "u.item"}
 _TABLES = (".csv", ".tsv", ".xlsx")
@@ -46,7 +46,7 @@ def check_size(size: int, most: int) -> None:
 
 
 def _read(file: Path) -> bytes:
-    check_size(file.stat().st_size, MOST_BYTES)
+    check_size(file.stat().st_size, MAX_BYTES)
     return file.read_bytes()
 
 
@@ -64,7 +64,7 @@ def _from_zip(file: Path) -> Source:
 
 
 def _unzip(archive: zipfile.ZipFile, name: str) -> bytes:
-    check_size(archive.getinfo(name).file_size, MOST_BYTES)
+    check_size(archive.getinfo(name).file_size, MAX_BYTES)
     return archive.read(name)
 
 

@@ -18,7 +18,7 @@ from cflesson.io.summaries import summary_columns
 from cflesson.recsys.arrays import Bools, Floats, Ints
 
 _TEXT = "holds text"
-_MOST_SHOWN = 12
+_MAX_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -146,9 +146,9 @@ def _add_doubts(reasons: list[Texts], numbers: Floats, rows: Axis, columns: Axis
 
 
 def _non_ratings_error(found: list[tuple[Axis, int, str]], options: Options) -> ReadError:
-    said = [f"{axis.describe(place)}, and {why}. " for axis, place, why in found[:_MOST_SHOWN]]
-    if len(found) > _MOST_SHOWN:
-        said.append(f"There are {len(found) - _MOST_SHOWN} more. ")
+    said = [f"{axis.describe(place)}, and {why}. " for axis, place, why in found[:_MAX_SHOWN]]
+    if len(found) > _MAX_SHOWN:
+        said.append(f"There are {len(found) - _MAX_SHOWN} more. ")
     everything = [axis.labels[place] for axis, place, _ in found]
     numeric = [axis.labels[place] for axis, place, why in found if why != _TEXT]
     parts = advice("Leave out what is not ratings with {}.", adding(options, "ignore", everything))

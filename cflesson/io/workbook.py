@@ -15,14 +15,14 @@ from cflesson.io.grid import HEAD, Grid, check_cells
 from cflesson.io.options import Options, check_choice
 from cflesson.io.source import check_size
 
-MOST_CELLS = 10_000_000
-MOST_UNPACKED_BYTES = 300_000_000
+MAX_CELLS = 10_000_000
+MAX_UNPACKED_BYTES = 300_000_000
 
 
 def read_workbook(content: bytes, options: Options) -> Grid:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            check_size(sum(part.file_size for part in archive.infolist()), MOST_UNPACKED_BYTES)
+            check_size(sum(part.file_size for part in archive.infolist()), MAX_UNPACKED_BYTES)
         # openpyxl warns of styles and drop-down lists that it cannot keep; only values matter here.
         with warnings.catch_warnings(action="ignore"):
             return _read(content, options)
@@ -74,7 +74,7 @@ def _rows(book: Workbook, name: str) -> Iterator[tuple[int, list[str]]]:
             row.pop()
         if row:
             count, width = count + 1, max(width, len(row))
-            check_cells(count, width, MOST_CELLS)
+            check_cells(count, width, MAX_CELLS)
             yield number, row
 
 

@@ -22,7 +22,7 @@ Numbers: TypeAlias = "Sequence[float] | Floats | pd.Series | Mapping[Hashable, f
 
 # How many numbers one step works on: few enough to stay in the processor's cache.
 BLOCK = 2**18
-MOST_THREADS = 4  # Each holds a block of its own in memory.
+MAX_THREADS = 4  # Each holds a block of its own in memory.
 
 
 def blocks(rows: int, width: int, least: int = 1) -> list[slice]:
@@ -33,7 +33,7 @@ def blocks(rows: int, width: int, least: int = 1) -> list[slice]:
 
 def on_each(work: Callable[[slice], None], parts: list[slice]) -> None:
     """Do `work` on every part, on a few cores at once: sparse products let other threads run."""
-    threads = min(len(parts), os.cpu_count() or 1, MOST_THREADS)
+    threads = min(len(parts), os.cpu_count() or 1, MAX_THREADS)
     with ThreadPoolExecutor(threads) if threads > 1 else nullcontext() as pool:
         list((pool.map if pool else map)(work, parts))
 

@@ -10,7 +10,7 @@ from cflesson.recsys.table import Table
 USUAL = np.full(2, 0.5)  # the shares where there are too few ratings to learn better
 USUAL_WEIGHT = 10.0  # how firmly to hold to them
 ODDS = 3.0  # how much likelier "neighbours tell nothing" must be, to give both routes up
-MOST_HELD_BACK = 5000
+MAX_HELD_BACK = 5000
 
 
 def hold_back(whole: Table) -> tuple[Table, Ints, Ints, Floats]:
@@ -18,7 +18,7 @@ def hold_back(whole: Table) -> tuple[Table, Ints, Ints, Floats]:
     rated = whole.users
     ratings = pd.DataFrame({"user": rated.owners, "item": rated.partners, "rating": rated.ratings})
     order = np.random.RandomState(0).permutation(len(ratings))
-    held, rest = np.split(order, [min(len(ratings) // 10, MOST_HELD_BACK)])
+    held, rest = np.split(order, [min(len(ratings) // 10, MAX_HELD_BACK)])
     table, check = Table(ratings.iloc[rest], whole.bias_damping), ratings.iloc[held]
     users, items = table.users.labels.find(check["user"]), table.items.labels.find(check["item"])
     known = (users != UNKNOWN) & (items != UNKNOWN)

@@ -13,7 +13,7 @@ from cflesson.recsys.measures import MEASURES, Sums, deviations
 from cflesson.recsys.ratings import check_size, in_display_order
 from cflesson.recsys.table import BIAS_DAMPING, Side, Table
 
-LEAST_ROWS = 32  # A sparse product with fewer columns than this spends its time on overheads.
+MIN_ROWS = 32  # A sparse product with fewer columns than this spends its time on overheads.
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Similarity:
             sizes = others.sizes if among is None else others.sizes[among]
             result[block] = self._apply(sums, these.sizes[rows[block]], sizes[:, None]).T
 
-        on_each(fill, blocks(len(rows), max(result.shape[1], others.side.width), LEAST_ROWS))
+        on_each(fill, blocks(len(rows), max(result.shape[1], others.side.width), MIN_ROWS))
         return result
 
     def _apply(self, sums: Sums, x_size: Floats, y_size: Floats) -> Floats:

@@ -10,7 +10,7 @@ from cflesson.checking.questions import Answer, Feedback, NumberQuestion, Questi
 from cflesson.checking.verdict import HEADINGS
 from cflesson.course import catalogue
 from cflesson.display import View, render
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.widgets.explorer import as_image
 from cflesson.widgets.frame import Frame, box, button
 from cflesson.widgets.question_forms import form_for
@@ -101,7 +101,7 @@ class Practice(Frame):
     def _restore(self) -> None:
         try:
             saved = self._store.get(self.question.id)
-        except CannotError as error:
+        except CommandError as error:
             return self._show(None, notice=str(error))
         if saved:
             self._answers |= saved.answers
@@ -113,7 +113,7 @@ class Practice(Frame):
             self._store.save(self.question.id, saved)
         except OSError as error:
             return f"This answer was not saved in `{self._store.folder}`: {error.strerror}."
-        except CannotError as error:
+        except CommandError as error:
             return f"This answer was not saved. {error}"
         return ""
 

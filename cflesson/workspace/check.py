@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cflesson.checking.verdict import HEADINGS, Status, Verdict
 from cflesson.display import render
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.execution.notebook_file import Notebook, read_notebook
 from cflesson.files import name_as_text
 from cflesson.workspace import locate as workspace
@@ -18,7 +18,7 @@ from cflesson.workspace.saved_answers import SavedAnswers
 
 
 @dataclass
-class Checkup:
+class CheckReport:
     """`problems` has a sentence for each notebook that could not be judged.
 
     `remarks` are about other files that were passed over. `str` gives the report.
@@ -55,20 +55,20 @@ class Checkup:
         return render("checkup.txt", checkup=self, headings=HEADINGS).strip()
 
 
-def check_workspace(folder: Path) -> Checkup:
+def check_workspace(folder: Path) -> CheckReport:
     """Every lesson's marks, as `grade` would give them, and the learner's progress."""
     work = work_files.read_workspace(folder)
     marked = Marker().mark_work(work_files.with_files(work.notebooks, work.files))
-    checkup = Checkup(marked, work.problems, remarks=work.remarks)
+    checkup = CheckReport(marked, work.problems, remarks=work.remarks)
     checkup.progress = summarise(checkup.statuses, SavedAnswers(folder).solved())
     return checkup
 
 
-def check_paths(paths: Sequence[Path]) -> Checkup:
+def check_paths(paths: Sequence[Path]) -> CheckReport:
     """Check a workspace, or notebooks and folders of them, each on its own lesson's exercises."""
     if len(paths) == 1 and _is_workspace(paths[0]):
         return check_workspace(paths[0])
-    checkup, marker = Checkup(), Marker()
+    checkup, marker = CheckReport(), Marker()
     for notebook in _read([file for path in paths for file in _notebooks(path)], checkup):
         checkup.lessons += (marks := marker.mark_notebook(notebook))
         if not marks:
@@ -84,22 +84,22 @@ def _is_workspace(path: Path) -> bool:
 
 def _notebooks(path: Path) -> list[Path]:
     if not path.exists():
-        raise CannotError(f"There is no file or folder called {path}.")
+        raise CommandError(f"There is no file or folder called {path}.")
     if not path.is_dir():
         return [path]
     found = workspace.notebooks_in(path / "exercises" if _is_workspace(path) else path)
     if not found:
-        raise CannotError(f"{path} is not a workspace, and holds no notebooks.")
+        raise CommandError(f"{path} is not a workspace, and holds no notebooks.")
     return found
 
 
-def _read(paths: Iterable[Path], checkup: Checkup) -> Iterator[Notebook]:
+def _read(paths: Iterable[Path], checkup: CheckReport) -> Iterator[Notebook]:
     """Each notebook, with the files of its workspace or, outside one, of its folder."""
     files_under = cache(lambda top: work_files.unread(work_files.list_files(top)))
     for path in paths:
         try:
             notebook = read_notebook(path.name, work_files.read_limited(path))
-        except CannotError as error:
+        except CommandError as error:
             checkup.problems.append(str(error))
             continue
         folder = path.parent.resolve()

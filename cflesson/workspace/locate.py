@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 
 FOLDERS = ("notebooks", "exercises")
@@ -29,7 +29,7 @@ def current() -> Path:
     """The workspace that a command acts on when it is given no path."""
     workspace = usual if _is_workspace(usual := default()) else find()
     if workspace is None:
-        raise CannotError(
+        raise CommandError(
             "There is no workspace here. Go to the folder that holds your notebooks/ and "
             "exercises/, or make one with `cflesson start`."
         )

@@ -13,8 +13,8 @@ from cflesson.execution.notebook_file import Cell
 from cflesson.workspace.record import Version
 
 _VALID_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
-_LEAST_SHARED = 0.6  # The share of a paragraph's words that another needs, to be a form of it.
-_MOST_LINES, _MOST_CHARACTERS = 100, 10_000  # How much of a cell is searched for a note.
+_MIN_SHARED = 0.6  # The share of a paragraph's words that another needs, to be a form of it.
+_MAX_LINES, _MAX_CHARACTERS = 100, 10_000  # How much of a cell is searched for a note.
 
 
 @dataclass(frozen=True)
@@ -262,7 +262,7 @@ def _likenesses(texts: dict[str, str], others: dict[int, str]) -> Iterator[tuple
     for key, text in texts.items():
         words = set(text.split())
         for place, other in candidates.items():
-            if words and (share := len(words & other) / len(words)) >= _LEAST_SHARED:
+            if words and (share := len(words & other) / len(words)) >= _MIN_SHARED:
                 yield share, key, place
 
 
@@ -277,8 +277,8 @@ def _without_note(cell: Cell, fingerprint: str | None) -> str:
     A record of format 1 has no texts, so this is the only way to tell a note from its paragraph.
     The note may be a run of lines anywhere, or words at the end.
     """
-    text = notebook_file.source(cell)[:_MOST_CHARACTERS]
-    lines = text.split("\n")[:_MOST_LINES]
+    text = notebook_file.source(cell)[:_MAX_CHARACTERS]
+    lines = text.split("\n")[:_MAX_LINES]
     cuts = ("\n".join(lines[:i] + lines[j:]) for i, j in combinations(range(len(lines) + 1), 2))
     starts = (text[: space.start()] for space in re.finditer(r"\s+", text))
     fits = (

@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 from cflesson.files import write_if_changed
 from cflesson.workspace.locate import PRIVATE
@@ -47,7 +47,7 @@ def read_record(workspace: Path) -> dict[str, list[Version]]:
     try:
         data = json.loads(_path(workspace).read_bytes())
         if data["format"] > FORMAT:
-            raise CannotError(
+            raise CommandError(
                 f"{workspace} was made by a newer cflesson. Upgrade cflesson to use it."
             )
         if data["format"] == 1:

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.files import write_atomically
 from cflesson.workspace.locate import PRIVATE
 
@@ -49,7 +49,7 @@ def progress_folder(workspace: Path) -> Path:
 
 
 class SavedAnswers:
-    """The saved answers of one workspace. A file from a newer release raises CannotError."""
+    """The saved answers of one workspace. A file from a newer release raises CommandError."""
 
     def __init__(self, workspace: Path) -> None:
         self.folder = progress_folder(workspace) / "answers"
@@ -95,14 +95,14 @@ class SavedAnswers:
 
 
 def decode(content: bytes) -> dict[str, Saved]:
-    """The answers in an export. ValueError if it is damaged; CannotError if it is too new."""
+    """The answers in an export. ValueError if it is damaged; CommandError if it is too new."""
     try:
         stored = json.loads(content)
     except RecursionError:
         stored = None
     match stored:
         case {"version": int(version)} if version > VERSION:
-            raise CannotError(
+            raise CommandError(
                 "These practice answers were saved by a newer cflesson. Upgrade it to use them."
             )
         case {"version": int(), "answers": dict(answers)}:

@@ -17,10 +17,10 @@ from pathlib import Path, PurePosixPath
 from cflesson.checking.verdict import Status
 from cflesson.course.catalogue import edition
 from cflesson.display import render
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 from cflesson.files import write_atomically
-from cflesson.workspace.check import Checkup
+from cflesson.workspace.check import CheckReport
 from cflesson.workspace.marker import Marker
 from cflesson.workspace.saved_answers import SavedAnswers
 from cflesson.workspace.update import material
@@ -47,7 +47,7 @@ class Receipt:
     saved: dict[str, datetime]
     files: list[str]
     left_out: list[str]
-    checkup: Checkup
+    checkup: CheckReport
     practised: int
 
     def __str__(self) -> str:
@@ -60,7 +60,7 @@ def submit(folder: Path, file: Path) -> Receipt:
     The files are read once, so the score is for the bytes that are packed.
     """
     if file.exists() and not _is_submission(file):
-        raise CannotError(f"{file} exists and is not an earlier submission. Choose another name.")
+        raise CommandError(f"{file} exists and is not an earlier submission. Choose another name.")
     work, answers = _read(folder), SavedAnswers(folder)
     saved = {
         name: datetime.fromtimestamp(work.paths[name].stat().st_mtime, UTC)
@@ -85,20 +85,20 @@ def submit(folder: Path, file: Path) -> Receipt:
 def _read(folder: Path) -> SavedWork:
     work = read_workspace(folder)
     if work.problems:
-        raise CannotError(
+        raise CommandError(
             f"{' '.join(work.problems)} Mend it, or move it out of exercises/, and submit again."
         )
     if not work.notebooks:
-        raise CannotError(f"There are no notebooks in {folder / 'exercises'} to hand in.")
+        raise CommandError(f"There are no notebooks in {folder / 'exercises'} to hand in.")
     if len(work.notebooks) > MAX_NOTEBOOKS:
-        raise CannotError(
+        raise CommandError(
             f"{len(work.notebooks)} notebooks hold exercises, and at most {MAX_NOTEBOOKS} can be "
             "handed in. Move old copies out of the workspace, and submit again."
         )
     return work
 
 
-def _needed_files(work: SavedWork, names: Collection[str]) -> tuple[dict[str, bytes], Checkup]:
+def _needed_files(work: SavedWork, names: Collection[str]) -> tuple[dict[str, bytes], CheckReport]:
     """The files among `names` to hand in, and the marks that the work gets with just those.
 
     Modules that the code imports are handed in. Any other file may be private, so it is handed in
@@ -106,9 +106,9 @@ def _needed_files(work: SavedWork, names: Collection[str]) -> tuple[dict[str, by
     """
     seed = Marker().seed
 
-    def check(chosen: list[str], only: Collection[str] | None = None) -> Checkup:
+    def check(chosen: list[str], only: Collection[str] | None = None) -> CheckReport:
         notebooks = with_files(work.notebooks, {name: work.files[name] for name in chosen})
-        return Checkup(Marker(seed=seed, only=only).mark_work(notebooks), remarks=work.remarks)
+        return CheckReport(Marker(seed=seed, only=only).mark_work(notebooks), remarks=work.remarks)
 
     chosen = _imported(work, names)
     checkup, others = check(chosen), sorted(set(names) - set(chosen))

@@ -11,7 +11,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 import cflesson
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 from cflesson.execution.notebook_file import NotebookJSON
 from cflesson.files import write_atomically
@@ -43,7 +43,7 @@ def update(workspace: Path, course: Path) -> Changes:
     record, changes = read_record(workspace), Changes()
     originals = [path for name in FOLDERS for path in notebooks_in(course / name)]
     if not originals:
-        raise CannotError(f"There are no notebooks in {course}. Run `cflesson build` there.")
+        raise CommandError(f"There are no notebooks in {course}. Run `cflesson build` there.")
     # A checkout's notebooks are the originals, and git keeps them up to date.
     for original in [] if (workspace / "cflesson" / "course").is_dir() else originals:
         name, new = original.relative_to(course).as_posix(), notebook_file.read(original)
@@ -60,7 +60,7 @@ def update(workspace: Path, course: Path) -> Changes:
                 elif news := _refresh(path, history, new):
                     changes.refreshed[known_as] = news
                 record[name] = [*(old for old in history if not old.has_cells_of(latest)), latest]
-            except CannotError as error:
+            except CommandError as error:
                 changes.left[known_as] = str(error)
             except OSError as error:  # Windows will not replace a file that is read-only, or open.
                 advice = "Is it read-only, open in a program, or a link to a missing file?"
@@ -73,7 +73,7 @@ def _copies(path: Path, new: NotebookJSON) -> list[Path]:
     """The notebooks in the folder of `path` that came from `new`, under any name; else `path`."""
     copies = [path] if path.exists() else []
     for other in notebooks_in(path.parent) if _label(new, "lesson") else []:
-        with suppress(CannotError, OSError):
+        with suppress(CommandError, OSError):
             notebook = notebook_file.read(other)
             is_copy = _label(notebook, "lesson") == _label(new, "lesson")
             if other != path and is_copy and not notebook_file.is_worked(notebook):
@@ -93,14 +93,14 @@ def _refresh(path: Path, history: Sequence[Version], new: NotebookJSON) -> list[
     if typed == list(latest.fingerprints.values()) and is_same_edition:
         return []
     if not history and theirs["metadata"].get(notebook_file.SEAL) != latest.seal:
-        raise CannotError("It differs from the course's. Move it away to get a fresh copy.")
+        raise CommandError("It differs from the course's. Move it away to get a fresh copy.")
     base = _base(theirs, history, latest)
     merged = merge(theirs["cells"], base, history, new["cells"])
     if any(typed == list(version.fingerprints.values()) for version in [*history, latest]):
         write_atomically(path, notebook_file.to_bytes(new))
         return merged.news or ["Changed: the edition"]
     if not is_same_edition:
-        raise CannotError(
+        raise CommandError(
             f"Your work in it is on edition {_label(theirs, 'edition')}, and the course is now "
             f"edition {_label(new, 'edition')}, with other numbers. Move it out of the workspace "
             "to get the new one."

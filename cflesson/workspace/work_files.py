@@ -17,7 +17,7 @@ from itertools import islice
 from pathlib import Path
 
 from cflesson.course import catalogue
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 from cflesson.execution import notebook_file as reading
 from cflesson.execution.notebook_file import Notebook, read_notebook
@@ -69,7 +69,7 @@ def read_workspace(top: Path) -> SavedWork:
         try:
             content = read_limited(path)
             notebook = read_notebook(name, content)
-        except CannotError as error:
+        except CommandError as error:
             (work.problems if name.startswith("exercises/") else work.remarks).append(str(error))
             continue
         notebook = _with_taught_cells(name, notebook)
@@ -104,9 +104,9 @@ def read_limited(path: Path) -> bytes:
     """A notebook's bytes, or enough of them to show that there are too many."""
     try:
         with path.open("rb") as file:
-            return file.read(reading.MOST_BYTES + 1)
+            return file.read(reading.MAX_BYTES + 1)
     except OSError as error:
-        raise CannotError(f"{path} cannot be opened: {error.strerror}.") from error
+        raise CommandError(f"{path} cannot be opened: {error.strerror}.") from error
 
 
 def unread(paths: Mapping[str, Path]) -> dict[str, File]:

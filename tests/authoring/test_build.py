@@ -6,7 +6,7 @@ import pytest
 
 from cflesson.authoring import build as building
 from cflesson.course import catalogue
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.workspace.saved_answers import SavedAnswers
 
 LESSON, EXERCISES, SOLUTIONS = (
@@ -118,12 +118,12 @@ def lessons_only(tmp_path, monkeypatch):
     ],
 )
 def test_a_cell_that_nbval_would_fail_is_named(lessons_only, source, complaint):
-    with pytest.raises(CannotError, match=f"In {LESSON}, .*{complaint}"):
+    with pytest.raises(CommandError, match=f"In {LESSON}, .*{complaint}"):
         lessons_only(source)
 
 
 def test_a_lesson_saved_during_the_build_is_not_overwritten(lessons_only, tmp_path):
-    with pytest.raises(CannotError, match="was saved during the build"):
+    with pytest.raises(CommandError, match="was saved during the build"):
         lessons_only("1", report=lambda _: (tmp_path / LESSON).write_bytes(b"newer"))
     assert (tmp_path / LESSON).read_bytes() == b"newer"
 
@@ -140,5 +140,5 @@ def test_a_build_touches_no_progress(lessons_only, tmp_path):
 
 
 def test_an_unknown_lesson_lists_the_known_ones(lessons_only):
-    with pytest.raises(CannotError, match=r"No lesson is called 9\. There are: 01_sums"):
+    with pytest.raises(CommandError, match=r"No lesson is called 9\. There are: 01_sums"):
         lessons_only("1", "9")

@@ -4,15 +4,15 @@ import pytest
 from cflesson.authoring import editions
 from cflesson.checking.by_hand import HandExercise, Problem, Step
 from cflesson.checking.judge.judge import judge
-from cflesson.checking.runner.call import ask_directly
+from cflesson.checking.runner.call import ask_in_process
 from cflesson.course.catalogue import edition, exercises
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 
 
 def passes(exercise, written_for, judged_by):
     namespace = {}
     exec(exercise.source(written_for), namespace)
-    return judge(exercise, ask_directly(namespace), seed=0, edition=judged_by).status == "correct"
+    return judge(exercise, ask_in_process(namespace), seed=0, edition=judged_by).status == "correct"
 
 
 def course_of(monkeypatch, draw):
@@ -48,5 +48,5 @@ def test_a_fixed_example_does_not_stand_in_the_way(monkeypatch):
 
 def test_a_generator_whose_answer_never_changes_is_named(monkeypatch):
     course_of(monkeypatch, lambda random: random.rand() / 1000)
-    with pytest.raises(CannotError, match="`it` keeps on fitting"):
+    with pytest.raises(CommandError, match="`it` keeps on fitting"):
         editions.next_edition(1)

@@ -7,7 +7,7 @@ import pytest
 from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.judge.judge import judge
-from cflesson.checking.runner.call import ask_directly
+from cflesson.checking.runner.call import ask_in_process
 from cflesson.course.catalogue import lessons
 
 pytestmark = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
@@ -27,7 +27,7 @@ def test_every_answer_has_the_status_that_it_should(lesson, make, status):
     for cell in notebook.cells:
         if cell.id == "set-up" or cell.id.endswith("-answer"):
             exec(re.sub(r"(?m)^%.*|^pd\.options.*", "", cell.source), namespace)
-    verdicts = [judge(e, ask_directly(namespace), seed=1, edition=7) for e in lesson.exercises]
+    verdicts = [judge(e, ask_in_process(namespace), seed=1, edition=7) for e in lesson.exercises]
     assert {verdict.status for verdict in verdicts} == {status}
 
 

@@ -137,6 +137,7 @@ means = pd.Series(0, index=matrix.index)
             0,
         ),
         (NEIGHBOURS.format(CORRELATION, "v != user and s and s == s"), ["false"], "`user`", 0),
+        (MEANS + "return matrix.fillna(0).mean(axis=1).round(2)", ["round"], "as if it were", 2),
         (GENRES, ["|"], "the same thing", 0),
         (
             AVERAGE + "try:\n        return np.avg(values, weights)\n    except:\n        return 0",

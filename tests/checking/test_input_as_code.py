@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from cflesson.checking.exercise import CodingExercise
-from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.checking.judge.input_as_code import call_code
 from cflesson.course.catalogue import exercises
 
@@ -14,7 +14,7 @@ CODING = [one for one in exercises().values() if isinstance(one, CodingExercise)
 
 @pytest.mark.parametrize("exercise", CODING, ids=lambda exercise: exercise.id)
 def test_every_case_is_rebuilt(exercise):
-    for case in paper(exercise, PUBLIC_SEED).cases:
+    for case in get_case_set(exercise, PUBLIC_SEED).cases:
         code = call_code("given", exercise.parameters, case.args)
         rebuilt = eval(code, {"np": np, "pd": pd, "given": lambda *arguments: arguments})
         for original, copy in zip(case.args, rebuilt, strict=True):

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.checking.judge.judge import judge
 from cflesson.checking.protocol import Reply
-from cflesson.checking.runner.call import ask_directly
+from cflesson.checking.runner.call import ask_in_process
 from cflesson.checking.values import plain
 from cflesson.course.catalogue import exercises
 
@@ -54,7 +54,7 @@ def test_an_endless_loop_is_stopped_even_if_it_catches_exceptions():
             except Exception:
                 continue
 
-    ask = ask_directly({"weighted_average": weighted_average})
+    ask = ask_in_process({"weighted_average": weighted_average})
     assert judge(replace(AVERAGE, seconds=0.1), ask, seed=1, edition=1).status == "timeout"
 
 
@@ -62,7 +62,7 @@ def test_the_line_of_an_endless_loop_is_one_of_its_own():
     cell = "def weighted_average(a, b):\n while True:\n  for n in a:\n   if n > 9:\n    a = b"
     exec(cell, notebook := {})
     for _ in range(10):
-        verdict = judge(replace(AVERAGE, seconds=0.02), ask_directly(notebook), seed=1, edition=1)
+        verdict = judge(replace(AVERAGE, seconds=0.02), ask_in_process(notebook), seed=1, edition=1)
         assert verdict.line.startswith(("line 2", "line 3", "line 4", "line 5"))
 
 
@@ -118,11 +118,11 @@ def test_an_object_equal_to_everything_earns_nothing(check):
 
 @pytest.mark.parametrize("reveal", [True, False])
 def test_a_look_up_table_fails_on_fresh_cases_which_are_shown_only_if_asked(reveal):
-    public = paper(AVERAGE, PUBLIC_SEED)
+    public = get_case_set(AVERAGE, PUBLIC_SEED)
     table = {
         repr(case.args): value for case, value in zip(public.cases, public.expected, strict=True)
     }
-    ask = ask_directly({"weighted_average": lambda *args: table.get(repr(args), 3)})
+    ask = ask_in_process({"weighted_average": lambda *args: table.get(repr(args), 3)})
     verdict = judge(AVERAGE, ask, seed=7, edition=1, reveal=reveal)
     assert verdict.status == "incorrect"
     assert bool(verdict.inputs) == bool(verdict.results) == reveal
@@ -173,5 +173,5 @@ def test_a_subclass_counts_as_the_value_that_it_holds(value):
 
 
 def test_points_may_be_fractional():
-    ask = ask_directly({"weighted_average": lambda v, w: np.average(v, weights=w)})
+    ask = ask_in_process({"weighted_average": lambda v, w: np.average(v, weights=w)})
     assert judge(replace(AVERAGE, points=2.5), ask, seed=1, edition=1).points == 2.5

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from cflesson.cli import application
 from cflesson.cli.recommend import recommend
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.io.options import Options
 
 RATINGS = "user,item,rating\n7,Elf,5\n7,Up,1\n8,Elf,5\n8,Up,2\n8,[red]Heat,5\n"
@@ -58,7 +58,7 @@ def test_columns_go_by_name_or_number(run):
     ],
 )
 def test_advice_is_given_in_the_commands_own_terms(run, text, arguments, message):
-    with pytest.raises(CannotError, match=message):
+    with pytest.raises(CommandError, match=message):
         run(text, *arguments)
 
 
@@ -68,7 +68,7 @@ def test_every_option_that_a_message_can_name_is_a_flag():
 
 @pytest.mark.parametrize("arguments", [[], ["--ignore", "By [1],Who's pick"]])
 def test_several_names_to_ignore_repeat_the_option(run, arguments):
-    with pytest.raises(CannotError, match=r"""--ignore "By \[1\]" --ignore "Who's pick"\."""):
+    with pytest.raises(CommandError, match=r"""--ignore "By \[1\]" --ignore "Who's pick"\."""):
         run("Book,By [1],Who's pick,Al,Bo\nEmma,Austen,Al,4,5", *arguments)
 
 
@@ -83,5 +83,5 @@ def test_terminal_escapes_are_printed_as_text(run):
     text = RATINGS.replace("[red]", "\x1b[2J").replace("8,", "\x1b[8m,")
     shown = run(text, "--user", "7")
     assert r"\x1b[2JHeat" in shown and "\x1b" not in shown
-    with pytest.raises(CannotError, match=r"include 7, \\x1b\[8m\.$"):
+    with pytest.raises(CommandError, match=r"include 7, \\x1b\[8m\.$"):
         run(text)

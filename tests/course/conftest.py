@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from cflesson.checking.judge.judge import judge
-from cflesson.checking.runner.call import ask_directly
+from cflesson.checking.runner.call import ask_in_process
 from cflesson.course.catalogue import edition
 
 
@@ -17,6 +17,6 @@ def verdict_on():
         notebook = {"np": np, "pd": pd}
         linecache.cache["<cell>"] = (len(source), None, source.splitlines(keepends=True), "<cell>")
         exec(compile(source, "<cell>", "exec"), notebook)
-        return judge(exercise, ask_directly(notebook), seed=seed, edition=edition(), reveal=False)
+        return judge(exercise, ask_in_process(notebook), seed=seed, edition=edition(), reveal=False)
 
     return verdict_on

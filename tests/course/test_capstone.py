@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cflesson.checking.judge.case_set import paper
+from cflesson.checking.judge.case_set import get_case_set
 from cflesson.course.l07_your_recommender.e4_my_predictor import exercise, rule
 
 
@@ -21,7 +21,7 @@ from cflesson.course.l07_your_recommender.e4_my_predictor import exercise, rule
     ],
 )
 def test_each_pattern_of_errors_gets_its_own_advice(spoil, advice):
-    cases = paper(exercise, 0)
+    cases = get_case_set(exercise, 0)
     good = np.array(cases.expected[0])
     assert rule(good, cases.cases[0]) is True
     assert advice in rule(spoil(good), cases.cases[0])

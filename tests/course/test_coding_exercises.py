@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cflesson.checking.exercise import CodingExercise
-from cflesson.checking.judge.case_set import paper
+from cflesson.checking.judge.case_set import get_case_set
 from cflesson.checking.values import to_pandas
 from cflesson.course.catalogue import exercises
 
@@ -50,7 +50,7 @@ def test_each_mistake_fails_with_its_own_diagnosis(exercise, mistake, verdict_on
 
 @pytest.mark.parametrize("exercise", [e for e in CODING if e.rule], ids=lambda e: e.id)
 def test_a_rule_accepts_the_solution(exercise):
-    for sitting in (paper(exercise, seed) for seed in range(5)):
+    for sitting in (get_case_set(exercise, seed) for seed in range(5)):
         for case, expected in zip(sitting.cases, sitting.expected, strict=True):
             assert exercise.rule(to_pandas(expected), case) is True
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from cflesson.checking.exercise import START, CodingExercise, Mistake, seeded
-from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.checking.protocol import Outcome
 from cflesson.checking.values import plain
 from cflesson.course.catalogue import exercises
@@ -374,7 +374,7 @@ SPOILINGS = {
 
 
 def passes(function, cases):
-    """Whether `function` is right on every case of the paper `cases`."""
+    """Whether `function` is right on every case in `cases`."""
     for number, call in enumerate(cases.request.calls):
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -408,7 +408,10 @@ def test_a_wrong_answer_fails_and_is_told_why(name, answer, mistake, arguments, 
 )
 def test_a_wrong_edit_fails_on_some_public_cases(name, edit):
     exercise = exercises()[name]
-    function, cases = exercise.function_with(Mistake("", "", edit)), paper(exercise, PUBLIC_SEED)
+    function, cases = (
+        exercise.function_with(Mistake("", "", edit)),
+        get_case_set(exercise, PUBLIC_SEED),
+    )
     assert not passes(function, cases)
     assert any(_runs(function, call) for call in cases.request.calls), "the edit itself is broken"
 
@@ -434,8 +437,8 @@ def test_what_passes_the_public_cases_passes_fresh_ones(exercise):
                 before, after = arguments[:place], arguments[place + 1 :]
                 return exercise.solution(*before, spoil(arguments[place]), *after)
 
-            if passes(spoilt, paper(exercise, PUBLIC_SEED)):
-                assert passes(spoilt, paper(exercise, 1)), f"{parameter}: {name}"
+            if passes(spoilt, get_case_set(exercise, PUBLIC_SEED)):
+                assert passes(spoilt, get_case_set(exercise, 1)), f"{parameter}: {name}"
 
 
 @pytest.mark.parametrize("exercise", CODING, ids=lambda exercise: exercise.id)
@@ -447,7 +450,7 @@ def test_the_public_cases_hold_every_edge_case(exercise):
 
 
 def test_a_split_that_loses_a_column_is_told_so():
-    cases = paper(exercises()["split_latest"], PUBLIC_SEED)
+    cases = get_case_set(exercises()["split_latest"], PUBLIC_SEED)
     parts = cases.exercise.solution(*cases.cases[0].args)
     outcome = Outcome(plain([part.drop(columns="timestamp") for part in parts]))
     assert "all the columns" in cases.ruling(0, outcome)

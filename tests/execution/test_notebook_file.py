@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from cflesson.errors import CannotError
-from cflesson.execution.notebook_file import MOST_CODE, read_notebook
+from cflesson.errors import CommandError
+from cflesson.execution.notebook_file import MAX_CODE, read_notebook
 
 
 def saved(source, **metadata):
@@ -25,11 +25,11 @@ def test_reads_what_windows_editors_save(encoding):
         ("[1, 2]", "is damaged"),
         ("[" * 100_000, "is damaged"),
         (saved(7), "is damaged"),
-        (saved("#" * (MOST_CODE + 1)), "characters of code"),
+        (saved("#" * (MAX_CODE + 1)), "characters of code"),
         (saved("", cflesson={"format": 2}), "newer cflesson"),
     ],
     ids=range(7),
 )
 def test_says_why_a_file_cannot_be_read(content, reason):
-    with pytest.raises(CannotError, match=f"a.ipynb .*{reason}"):
+    with pytest.raises(CommandError, match=f"a.ipynb .*{reason}"):
         read_notebook("a.ipynb", content.encode())

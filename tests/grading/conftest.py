@@ -75,11 +75,11 @@ def _cheats():
         "import cflesson.checking.values as c; c.same = lambda *a, **k: True",
         "cf.check = lambda name: print('✓ Correct'); total = 100",
     ]
-    borrowed = "def long_to_wide(ratings): return cf.rating_matrix(ratings)"
+    library_call = "def long_to_wide(ratings): return cf.rating_matrix(ratings)"
     return {
         "patcher": Handed({FILE: notebook(*patches, **wrong)}, tuple(POINTS)),
         "agreeable": spoilt("return type('A', (), {'__eq__': lambda *_: True})()"),
-        "borrower": Handed({FILE: notebook(long_to_wide=borrowed)}, ("long_to_wide",)),
+        "borrower": Handed({FILE: notebook(long_to_wide=library_call)}, ("long_to_wide",)),
         "importer": spoilt(
             "from cflesson.course.catalogue import exercises",
             "return exercises()['user_means'].solution(matrix)",

@@ -6,7 +6,7 @@ import pytest
 
 from cflesson.authoring.generate_notebooks import exercise_notebook
 from cflesson.course.catalogue import exercises, lessons
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.grading import results
 from cflesson.grading.assignment import chosen
 from cflesson.grading.output_folder import Outputs
@@ -87,14 +87,14 @@ def test_an_escaping_name_is_refused_for_that_student_alone(collected, notebook)
         ({"/etc/a.ipynb": b""}, "outside"),
         ({"C:\\a.ipynb": b""}, "outside"),
         ({"a.ipynb": bytes(2**21)}, "over 1 MB"),
-        ({str(n): b"" for n in range(unpacking.MOST_FILES + 1)}, "files"),
-        ({f"{n}.ipynb": b"" for n in range(unpacking.MOST_NOTEBOOKS + 1)}, "notebooks"),
+        ({str(n): b"" for n in range(unpacking.MAX_FILES + 1)}, "files"),
+        ({f"{n}.ipynb": b"" for n in range(unpacking.MAX_NOTEBOOKS + 1)}, "notebooks"),
         ({MANIFEST: json.dumps({"format": 99})}, "newer cflesson"),
     ],
     ids=range(6),
 )
 def test_refuses_past_a_limit(collected, zipped, monkeypatch, files, reason):
-    monkeypatch.setattr(unpacking, "MOST_BYTES", 2**20)
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 2**20)
     with pytest.raises(RefusedError, match=reason):
         unpack(collected({"a.zip": zipped(files), "b.zip": b""}, layout="students")[0])
 
@@ -137,14 +137,14 @@ def test_a_fault_in_marking_is_never_a_zero(collected, monkeypatch):
 @pytest.mark.parametrize(("record", "reason"), [('{"format": 3}', "newer"), ("[", "damaged")])
 def test_results_that_cannot_be_read_are_not_overwritten(tmp_path, record, reason):
     (tmp_path / "results.json").write_text(record)
-    with pytest.raises(CannotError, match=reason):
+    with pytest.raises(CommandError, match=reason):
         read_record(tmp_path / "results.json")
 
 
 def test_chooses_by_lesson_and_by_exercise():
     assert chosen(["1"]) == chosen(["01_rating_matrix"]) != chosen([])
     assert list(chosen(["pearson, 01"])) == [*chosen(["01"]), "pearson"]
-    with pytest.raises(CannotError, match="Did you mean `pearson`"):
+    with pytest.raises(CommandError, match="Did you mean `pearson`"):
         chosen(["peerson"])
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import cflesson
-from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.course.catalogue import exercises
 
 QUICK = ("--time-limit", "1.5")
@@ -156,7 +156,7 @@ def test_the_manuals_commands(sandbox, notebook, zipped, lay_out, tmp_path):
 def test_hidden_cases_catch_a_look_up_table_and_stay_hidden(
     sandbox, notebook, lay_out, grade, tmp_path
 ):
-    public = paper(exercises()["sparsity"], PUBLIC_SEED)
+    public = get_case_set(exercises()["sparsity"], PUBLIC_SEED)
     table = {str(c.args[0]): right for c, right in zip(public.cases, public.expected, strict=True)}
     work = notebook(sparsity=f"def sparsity(matrix): return {table!r}[str(matrix)]")
     done = grade(lay_out(tmp_path / "in", {"a.ipynb": work}), tmp_path / "out", only="sparsity")

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.grading.roster import roster_of
 from cflesson.grading.roster_matching import match
 from cflesson.grading.submissions.collect import collect
@@ -52,7 +52,7 @@ def test_a_file_gets_its_own_name_back(zipped, tmp_path, member, names):
 def test_numbers_that_may_be_canvass_are_asked_about(download, roster, course):
     names = [f"{course}_1_20231001_ada", f"{course}_1_20231002_bo"]
     source = download([f"{name}.ipynb" for name in names])
-    with pytest.raises(CannotError, match=r"--names canvas .* --names plain"):
+    with pytest.raises(CommandError, match=r"--names canvas .* --names plain"):
         collect(source, roster=roster)
     assert labels(source, naming="plain") == names
     assert labels(source, naming="canvas") == [course]
@@ -65,7 +65,7 @@ def test_numbers_that_cannot_be_canvass_are_plain_names(download):
 @pytest.mark.parametrize("work", [".zip", ".ipynb", "/01_rating_matrix.ipynb", "_hw1.ipynb"])
 def test_folders_that_may_be_sections_are_asked_about(download, work):
     source = download([name + work for name in ("Monday/ada", "Monday/bo", "Tuesday/ada")])
-    with pytest.raises(CannotError, match=r"--layout sections.* --layout students"):
+    with pytest.raises(CommandError, match=r"--layout sections.* --layout students"):
         collect(source)
     found = [label.replace("_hw1", "") for label in labels(source, layout="sections")]
     assert found == ["ada (Monday)", "ada (Tuesday)", "bo"]
@@ -79,7 +79,7 @@ def test_a_folder_of_submissions_beside_the_gradebook(download):
 
 def test_a_classs_zip_is_not_one_student(download, zipped):
     inner = zipped({"ada.ipynb": b"", "bo.ipynb": b""})
-    with pytest.raises(CannotError, match="unpack the zip"):
+    with pytest.raises(CommandError, match="unpack the zip"):
         collect(download(["gradebook.csv"], {"submissions.zip": inner}))
 
 
@@ -99,7 +99,7 @@ def test_a_canvas_groups_name_may_end_in_a_number(download, roster):
 
 def test_a_name_that_can_be_split_in_two_ways_is_asked_about(download):
     source = download(["team_1_4521_901_hw.ipynb", "team_2_4522_902_hw.ipynb"])
-    with pytest.raises(CannotError, match="--names canvas"):
+    with pytest.raises(CommandError, match="--names canvas"):
         collect(source)
     assert labels(source, naming="canvas-groups") == ["team_1", "team_2"]
 
@@ -154,7 +154,7 @@ def test_no_class_is_merged_and_no_mark_goes_astray(download, pattern, several, 
         source, given = download(owners), rng.choice([None, roster])
         try:
             found = collect(source, roster=given)
-        except CannotError as refusal:
+        except CommandError as refusal:
             (value,) = truth.values()
             assert re.search(rf"--(names|layout) {value.removesuffix('-groups')}", str(refusal))
             found = collect(source, roster=given, **truth)

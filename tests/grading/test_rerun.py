@@ -11,10 +11,10 @@ from zipfile import ZipFile
 import pytest
 
 from cflesson.course import catalogue
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.grading import grade as grading
 from cflesson.grading import output_folder as outputs
-from cflesson.grading.grade import Options, grade_class
+from cflesson.grading.grade import GradeOptions, grade_class
 from cflesson.grading.output_folder import open_outputs
 from cflesson.grading.reports import histogram
 from cflesson.grading.results import Mark, Result
@@ -54,7 +54,7 @@ def run(lay_out, out, tmp_path_factory, monkeypatch):
         lay_out(folder, {name: str(one).encode() for name, one in points.items()})
         if roster:
             options["roster"] = lay_out(folder, {"roster.csv": roster}) / "roster.csv"
-        graded = grade_class(folder if points else None, out, Options(**options), nullcontext)
+        graded = grade_class(folder if points else None, out, GradeOptions(**options), nullcontext)
         return " ".join(graded.remarks)
 
     monkeypatch.setattr(grading, "_mark", mark)
@@ -88,7 +88,7 @@ def test_a_resubmission_replaces_its_student_and_says_so(run, out):
 def test_other_exercises_need_everyones_work(run, out):
     run({"ada.ipynb": 1, "bo.ipynb": 1}, only=["sparsity"])
     before = contents(out)
-    with pytest.raises(CannotError, match=r"bo are for other exercises.*leave out --only"):
+    with pytest.raises(CommandError, match=r"bo are for other exercises.*leave out --only"):
         run({"ada.ipynb": 1}, only=["sparsity,centre"])
     assert contents(out) == before
     run({"ada.ipynb": 1, "bo.ipynb": 1}, only=["sparsity,centre"])
@@ -111,7 +111,7 @@ def test_a_rerun_for_moodle_asks_for_a_fresh_worksheet(run):
 
 def test_removing_a_student_keeps_a_copy(run, out):
     run({"ada.ipynb": 1, "bo.ipynb": 0}, GRADEBOOK, column="HW", only=["sparsity"])
-    with pytest.raises(CannotError, match="such as “ada”"):
+    with pytest.raises(CommandError, match="such as “ada”"):
         run({}, remove=["Ada"])
     assert "Removed: ada" in run({}, remove=["ada"])
     assert sheet(out / "grades.csv", "student") == [("bo",)]
@@ -122,7 +122,7 @@ def test_removing_a_student_keeps_a_copy(run, out):
 
 def test_a_file_that_names_nobody_is_not_added(run):
     run({"ada.ipynb": 1}, only=["sparsity"])
-    with pytest.raises(CannotError, match="does not say whose"):
+    with pytest.raises(CommandError, match="does not say whose"):
         run({"cflesson-submission.zip": 1})
 
 
@@ -186,7 +186,7 @@ def test_fractional_points_from_the_notebook_to_the_upload(
         monkeypatch.setitem(vars(catalogue.exercises()[name]), "points", points)
     files = {"ada.ipynb": notebook(), "bo.ipynb": notebook(sparsity=None), "roster.csv": GRADEBOOK}
     source = lay_out(tmp_path / "in", files)
-    options = Options(only=list(worth), roster=source / "roster.csv", column="HW")
+    options = GradeOptions(only=list(worth), roster=source / "roster.csv", column="HW")
     grade_class(source, out, options, lambda results, _: nullcontext(results))
     assert sheet(out / "grades.csv", "total", "max") == [("2.8", "2.8"), ("0.3", "2.8")]
     assert sheet(out / "upload.csv", "HW (7)")[0] == ("2.8",)

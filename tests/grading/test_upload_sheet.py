@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.grading.gradebook import Gradebook
 from cflesson.grading.results import Mark, Result
 from cflesson.grading.roster import read_roster
@@ -111,7 +111,7 @@ def test_a_student_number_is_not_taken_for_a_moodle_participant(filled):
     ids=range(6),
 )
 def test_says_what_is_wrong_with_a_roster(filled, text, reason):
-    with pytest.raises(CannotError, match=reason):
+    with pytest.raises(CommandError, match=reason):
         filled(text)
 
 

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from cflesson import read_ratings, recommend_from
 from cflesson.cli import application
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 
 FILMS = ["Alien,5,4.5", "Brave,3,4", "Coco,4,2", "Dune,1.5,3", "Elf,2,5", "Fargo,4,4", "Gigi,3,1"]
 USERS = "user,Alien,Brave,Coco\nAna,5,3,1\nBram,4,2,2\n"
@@ -151,7 +151,7 @@ def test_advice_works_in_python(save, text, wanted, count, user, ratings):
 def test_advice_works_in_a_shell(save, text, wanted, count, user, ratings):
     command = ["recommend", str(save(text)), "--user", str(user)]
     refusal = CliRunner().invoke(application(), command).exception
-    assert isinstance(refusal, CannotError)
+    assert isinstance(refusal, CommandError)
     command += shell_arguments(str(refusal), wanted)
     shown = CliRunner().invoke(application(), command, catch_exceptions=False).stdout
     assert shown.startswith(f"Read {count} ratings")

@@ -63,7 +63,7 @@ def test_a_zip_of_several_tables_names_them(tmp_path):
 
 
 def test_the_limit_on_size_holds_inside_a_zip_too(tmp_path, save, monkeypatch):
-    monkeypatch.setattr(source, "MOST_BYTES", 5)
+    monkeypatch.setattr(source, "MAX_BYTES", 5)
     for path in (zipped(tmp_path, DOWNLOADS["1m"]), save("1,2,3\n4,5,6")):
         with pytest.raises(ValueError, match="past the limit"):
             read_ratings(path)

@@ -212,7 +212,7 @@ def test_a_misspelt_option_lists_the_choices(save):
 
 
 def test_too_many_cells_are_refused_before_parsing(save, monkeypatch):
-    monkeypatch.setattr(delimited, "MOST_CELLS", 11)
+    monkeypatch.setattr(delimited, "MAX_CELLS", 11)
     monkeypatch.delattr(pd, "read_csv")
     with pytest.raises(ValueError, match="limit of 11 cells"):
         read_ratings(save(LONG))

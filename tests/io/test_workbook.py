@@ -48,7 +48,7 @@ def test_what_a_spreadsheet_made_of_a_rating_is_not_lost_silently(book, cell, me
         read_ratings(book(Data=[*TABLE, [None, "Al", "Up", cell]]))
 
 
-@pytest.mark.parametrize("limit", ["MOST_CELLS", "MOST_UNPACKED_BYTES"])
+@pytest.mark.parametrize("limit", ["MAX_CELLS", "MAX_UNPACKED_BYTES"])
 def test_limits(book, monkeypatch, limit):
     monkeypatch.setattr(workbook, limit, 5)
     with pytest.raises(ValueError, match="past the limit"):

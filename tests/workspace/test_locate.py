@@ -3,7 +3,7 @@ import pytest
 
 from cflesson.authoring.generate_notebooks import exercise_notebook
 from cflesson.course.catalogue import lessons
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.workspace import locate as workspace
 
 
@@ -32,7 +32,7 @@ def test_a_workspace_is_found_from_anywhere_inside_it(checkout):
 
 def test_outside_any_workspace_the_usual_one_is_meant(own):
     assert workspace.default() == own
-    with pytest.raises(CannotError, match="cflesson start"):
+    with pytest.raises(CommandError, match="cflesson start"):
         workspace.current()
     (own / ".cflesson").mkdir(parents=True)
     assert workspace.current() == own

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from cflesson.authoring.generate_notebooks import exercise_notebook
-from cflesson.checking.judge.case_set import PUBLIC_SEED, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.course.catalogue import edition, exercises, lessons
 from cflesson.execution.notebook_file import Notebook, read_notebook
 from cflesson.workspace.marker import Marker
@@ -153,7 +153,7 @@ def test_an_answer_copied_into_a_later_lesson_is_no_second_file(mark):
 
 
 def test_a_table_of_public_results_does_not_hide_a_right_answer(mark):
-    public = paper(SPARSITY, PUBLIC_SEED)
+    public = get_case_set(SPARSITY, PUBLIC_SEED)
     table = {c.args[0].to_json(): x for c, x in zip(public.cases, public.expected, strict=True)}
     looked_up = [f"def sparsity(m): return {table!r}[m.to_json()]", 'cf.check("sparsity")']
     right = cells(SPARSITY.source, name="z.ipynb")
@@ -181,7 +181,7 @@ def test_nothing_learnt_from_hidden_cases_is_shown(mark, tmp_path, tidy, elsewhe
     (tmp_path / "log").touch()
     logged, shown = mark(*work, only=["user_means", "sparsity"], launch=Marker().launch).verdicts
     public, hidden = (
-        pickle.loads(paper(MEANS, seed).request.calls[-1])[0].to_json()
+        pickle.loads(get_case_set(MEANS, seed).request.calls[-1])[0].to_json()
         for seed in (PUBLIC_SEED, SEED)
     )
     assert logged.status == "correct"

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.workspace.saved_answers import FOLDER_VARIABLE, Saved, SavedAnswers, decode
 
 RIGHT, WRONG = Saved(["3,59"], 2, solved=True), Saved(["−1"], 3)
@@ -106,5 +106,5 @@ def test_a_damaged_file_is_set_aside(store, damage):
 
 
 def test_a_newer_format_is_refused():
-    with pytest.raises(CannotError, match="newer cflesson"):
+    with pytest.raises(CommandError, match="newer cflesson"):
         decode(b'{"version": 3, "something": "else"}')

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.workspace.record import FORMAT, read_record
 from cflesson.workspace.update import Changes, update
 
@@ -98,7 +98,7 @@ def test_a_damaged_notebook_is_left_for_the_learner_to_rescue(course, mine):
 
 def test_a_workspace_from_a_newer_release_is_refused(course, mine):
     (mine / ".cflesson/workspace.json").write_bytes(json.dumps({"format": FORMAT + 1}).encode())
-    with pytest.raises(CannotError, match="newer cflesson"):
+    with pytest.raises(CommandError, match="newer cflesson"):
         update(mine, course)
 
 

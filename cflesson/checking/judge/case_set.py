@@ -15,7 +15,7 @@ PUBLIC_SEED = 0
 FRESH_CASES = 8
 
 
-class Paper:
+class CaseSet:
     """Cases are known by their position."""
 
     def __init__(self, exercise: CodingExercise, seed: int) -> None:
@@ -24,7 +24,7 @@ class Paper:
         if seed == PUBLIC_SEED:
             chosen = list(made)
         else:  # An answer has passed the public cases before it meets these.
-            passed = set(paper(exercise, PUBLIC_SEED).request.calls)
+            passed = set(get_case_set(exercise, PUBLIC_SEED).request.calls)
             chosen = list(islice((pair for pair in made if pair[0] not in passed), FRESH_CASES))
         self.cases = [case for _, case in chosen]
         calls = tuple(call for call, _ in chosen)
@@ -49,6 +49,6 @@ class Paper:
 
 
 @lru_cache(maxsize=256)
-def paper(exercise: CodingExercise, seed: int) -> Paper:
-    """The paper for this seed, set once however many answers sit it."""
-    return Paper(exercise, seed)
+def get_case_set(exercise: CodingExercise, seed: int) -> CaseSet:
+    """The cached cases and expected results for one seed."""
+    return CaseSet(exercise, seed)

@@ -7,7 +7,7 @@ from functools import cache
 
 from cflesson.checking.exercise import CodingExercise, Mistake
 from cflesson.checking.judge import result_patterns
-from cflesson.checking.judge.case_set import Paper
+from cflesson.checking.judge.case_set import CaseSet
 from cflesson.checking.judge.exception_advice import advice
 from cflesson.checking.judge.input_as_code import call_code
 from cflesson.checking.judge.input_probes import probe
@@ -17,7 +17,7 @@ from cflesson.checking.judge.repair_search import RepairSearch
 from cflesson.checking.protocol import Ask, Finding, Outcome, Reply
 from cflesson.checking.runner.static_checks import fault_texts
 from cflesson.checking.values import plain, same, size
-from cflesson.checking.verdict import Exhibit, Verdict, exhibit, side_by_side
+from cflesson.checking.verdict import ValueGrid, Verdict, exhibit, side_by_side
 
 _MAX_FINDINGS = 3
 # With these the line that raises is itself wrong, whatever the input: avoiding it mends nothing.
@@ -33,27 +33,29 @@ _MORE = Finding("", "There may be more to mend. Change this first, and then chec
 
 
 def diagnose(
-    paper: Paper, ask: Ask, reply: Reply, wrong: Sequence[int], *, locate: bool
+    case_set: CaseSet, ask: Ask, reply: Reply, wrong: Sequence[int], *, locate: bool
 ) -> list[Finding]:
     """Why the cases in `wrong` failed. The first of them is the one that the learner will see.
 
     With `locate`, which takes longer, a known mistake is traced to its line and repairs are also
     tried in pairs.
     """
-    return _Diagnosis(paper, ask, reply, wrong, locate).findings()
+    return _Diagnosis(case_set, ask, reply, wrong, locate).findings()
 
 
 class _Diagnosis:
     def __init__(
-        self, paper: Paper, ask: Ask, reply: Reply, wrong: Sequence[int], locate: bool
+        self, case_set: CaseSet, ask: Ask, reply: Reply, wrong: Sequence[int], locate: bool
     ) -> None:
         self.locate = locate
-        self.paper, self.ask, self.reply, self.wrong = paper, ask, reply, wrong
+        self.case_set, self.ask, self.reply, self.wrong = case_set, ask, reply, wrong
         self.outcomes, self.shown = reply.outcomes, reply.outcomes[wrong[0]]
-        self.known = known_mistakes(paper)
-        self.search = RepairSearch(paper, ask, wrong[0], self._may_be_cause)
-        looked = ask(replace(paper.request, calls=(paper.request.calls[wrong[0]],), trace="faults"))
-        harmless = _said_of_solution(paper.exercise)
+        self.known = known_mistakes(case_set)
+        self.search = RepairSearch(case_set, ask, wrong[0], self._may_be_cause)
+        looked = ask(
+            replace(case_set.request, calls=(case_set.request.calls[wrong[0]],), trace="faults")
+        )
+        harmless = _said_of_solution(case_set.exercise)
         self.seen = [finding for finding in looked.findings if finding.diagnosis not in harmless]
         caught = [outcome for outcome in looked.outcomes if outcome.message != self.shown.message]
         self._caught = caught[0] if caught else Outcome()
@@ -72,7 +74,7 @@ class _Diagnosis:
 
     def _exceptions(self) -> Iterator[Finding]:
         """The exception that the call raised, and one that the learner's own `except` caught."""
-        arguments = self.paper.cases[self.wrong[0]].args
+        arguments = self.case_set.cases[self.wrong[0]].args
         for lead, outcome in (
             ("Your `except` hides", self._caught),
             ("Your function raised", self.shown),
@@ -80,7 +82,7 @@ class _Diagnosis:
             if outcome.raised:
                 text = f"{lead} {outcome.raised}: {outcome.message}".rstrip(":. ")
                 meant = outcome is self._caught and not self._is_broken
-                why = "" if meant else advice(outcome, self.paper.exercise, arguments)
+                why = "" if meant else advice(outcome, self.case_set.exercise, arguments)
                 yield Finding(
                     "" if meant else outcome.raised, f"{text}. {why}".strip(), outcome.line
                 )
@@ -131,7 +133,7 @@ class _Diagnosis:
             yield finding
 
     def _single_cause(self) -> list[Finding]:
-        ruling = self.paper.ruling(self.wrong[0], self.shown)
+        ruling = self.case_set.ruling(self.wrong[0], self.shown)
         if isinstance(ruling, Mistake):
             return [_named(ruling)]
         if repair := self.search.complete():
@@ -145,7 +147,7 @@ class _Diagnosis:
         calls = [
             (case.args, expected, outcome.value)
             for case, expected, outcome in zip(
-                self.paper.cases, self.paper.expected, self.outcomes, strict=True
+                self.case_set.cases, self.case_set.expected, self.outcomes, strict=True
             )
             if not outcome.raised
         ]
@@ -154,14 +156,14 @@ class _Diagnosis:
         causes = [*map(_named, mistakes), *self._input_changed()]
         if {finding.name for finding in found} - _AT_THE_END:
             return causes
-        causes += result_patterns.broken_rules(self.paper.exercise, calls)
+        causes += result_patterns.broken_rules(self.case_set.exercise, calls)
         if causes or all(self.outcomes[case].raised for case in self.wrong):
             return causes
-        finding = probe(self.paper, self.ask, self.outcomes)
+        finding = probe(self.case_set, self.ask, self.outcomes)
         return [finding] if finding else self._from_steps(search=not found)
 
     def _from_steps(self, *, search: bool) -> list[Finding]:
-        values = intermediate_values(self.paper)
+        values = intermediate_values(self.case_set)
         recorded = self.ask(values.request).outcomes
         if len(recorded) != len(values.cases):
             return []
@@ -174,22 +176,22 @@ class _Diagnosis:
         return self.search.two(self.shown) if self.locate else []
 
     def _clue(self) -> list[Finding]:
-        every = [(e, o.value) for e, o in zip(self.paper.expected, self.outcomes, strict=True)]
+        every = [(e, o.value) for e, o in zip(self.case_set.expected, self.outcomes, strict=True)]
         clue = None if self._is_broken else result_patterns.clue(self._results(), every)
         return [clue] if clue else []
 
     def _input_changed(self) -> Iterator[Finding]:
         changed = {place for outcome in self.outcomes for place in outcome.changed}
-        for place, name in enumerate(self.paper.exercise.parameters):
+        for place, name in enumerate(self.case_set.exercise.parameters):
             if place in changed:
                 text = (
                     f"Your function changes `{name}`, which is the caller's. Work on a `.copy()`."
                 )
                 yield Finding("input changed", text)
-        pairs = zip(self.paper.cases, self.outcomes, strict=True)
+        pairs = zip(self.case_set.cases, self.outcomes, strict=True)
         if not changed and all(same(plain(case.args[0]), outcome.value) for case, outcome in pairs):
             text = (
-                f"You return `{self.paper.exercise.parameters[0]}` just as it came. Assigning to a "
+                f"You return `{self.case_set.exercise.parameters[0]}` unchanged. Assigning to a "
                 "loop's variable changes only that variable: store each result, with `.loc` say."
             )
             yield Finding("input returned", text)
@@ -197,12 +199,12 @@ class _Diagnosis:
     def _results(self) -> result_patterns.Results:
         """The wrong results in which to look for a pattern: those of ordinary cases, if any."""
         returned = [case for case in self.wrong if self.outcomes[case].value is not None]
-        ordinary = [case for case in returned if not self.paper.cases[case].when] or returned
-        return [(self.paper.expected[case], self.outcomes[case].value) for case in ordinary]
+        ordinary = [case for case in returned if not self.case_set.cases[case].when] or returned
+        return [(self.case_set.expected[case], self.outcomes[case].value) for case in ordinary]
 
     def _edge_case(self) -> Iterator[Finding]:
         """What the failing cases have in common, if none of them is an ordinary one."""
-        edges = [self.paper.cases[case].edges for case in self.wrong]
+        edges = [self.case_set.cases[case].edges for case in self.wrong]
         if all(edges):
             shared = [edge for edge in edges[0] if all(edge in others for others in edges)]
             when = ", and ".join(shared or edges[0])
@@ -235,7 +237,7 @@ _MAX_CELLS_TO_PASTE = 300
 
 
 def wrong_verdict(
-    correct: Verdict, cases: Paper, ask: Ask, reply: Reply, wrong: list[int], *, locate: bool
+    correct: Verdict, cases: CaseSet, ask: Ask, reply: Reply, wrong: list[int], *, locate: bool
 ) -> Verdict:
     """The verdict on an answer whose `reply` fails the cases numbered in `wrong`."""
     # An exception comes first. An ordinary case shows a fault better than a small edge case.
@@ -255,7 +257,7 @@ def wrong_verdict(
         line=_lines(findings),
         inputs=inputs_shown(cases, case),
         call=_call(cases, case),
-        results=(results[0], Exhibit("Yours", [[outcome.raised]])) if outcome.raised else results,
+        results=(results[0], ValueGrid("Yours", [[outcome.raised]])) if outcome.raised else results,
     )
 
 
@@ -268,16 +270,16 @@ def _lines(findings: list[Finding]) -> str:
     return "\n".join(lines.values())
 
 
-def _call(cases: Paper, case: int) -> str:
+def _call(cases: CaseSet, case: int) -> str:
     exercise, arguments = cases.exercise, cases.cases[case].args
     is_small = _bulk(cases, case) <= _MAX_CELLS_TO_PASTE
     return call_code(exercise.id, exercise.parameters, arguments) if is_small else ""
 
 
-def _bulk(cases: Paper, case: int) -> int:
+def _bulk(cases: CaseSet, case: int) -> int:
     return sum(size(plain(argument)) for argument in cases.cases[case].args)
 
 
-def inputs_shown(cases: Paper, case: int) -> tuple[Exhibit, ...]:
+def inputs_shown(cases: CaseSet, case: int) -> tuple[ValueGrid, ...]:
     named = zip(cases.exercise.parameters, cases.cases[case].args, strict=True)
     return tuple(exhibit(name, plain(argument)) for name, argument in named)

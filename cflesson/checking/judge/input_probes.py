@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cflesson.checking.judge.case_set import Paper
+from cflesson.checking.judge.case_set import CaseSet
 from cflesson.checking.protocol import Ask, Finding, Outcome
 from cflesson.checking.values import plain, same
 
@@ -24,22 +24,23 @@ _MAX_CASES = 8
 _TINY = 1e-9
 
 
-def probe(paper: Paper, ask: Ask, outcomes: Sequence[Outcome]) -> Finding | None:
+def probe(case_set: CaseSet, ask: Ask, outcomes: Sequence[Outcome]) -> Finding | None:
     """A fault that shows when the inputs are changed, if there is one."""
-    prober = _Prober(paper, ask, outcomes)
+    prober = _Prober(case_set, ask, outcomes)
     cases = [case for case, outcome in enumerate(outcomes) if not outcome.raised]
-    unaligned = [case for case in cases if _is_unaligned(paper.cases[case].args)][:_MAX_CASES]
+    unaligned = [case for case in cases if _is_unaligned(case_set.cases[case].args)][:_MAX_CASES]
     if prober.differs(unaligned, _aligned) and not prober.differs(unaligned, _reversed):
         text = (
             "Your result depends on the order of the labels, so you pair values by position. Pair "
             "them by label: `.values`, `.iloc` and `zip` do not."
         )
         return Finding("paired by position", text)
-    for place, name in enumerate(paper.exercise.parameters):
+    for place, name in enumerate(case_set.exercise.parameters):
         nearly, blank = _replacing_zero(place, _TINY), _replacing_zero(place, np.nan)
-        zeros = [case for case in cases if _has_zero(paper.cases[case].args[place])]
+        zeros = [case for case in cases if _has_zero(case_set.cases[case].args[place])]
         zeros = [case for case in zeros[:_MAX_CASES] if not prober.is_neutral(case, blank)]
-        if len(zeros) > 1 and prober.differs(zeros, nearly) and prober.changed(zeros, blank) == []:
+        jumps = len(prober.differs(zeros, nearly))  # Rounding can make one now and then.
+        if jumps > max(1, len(zeros) / 2) and prober.changed(zeros, blank) == []:
             text = (
                 f"You treat a 0 in `{name}` as if it were blank. A test such as `if x` or `x > 0` "
                 "does that. Only NaN is blank: use `pd.notna`."
@@ -49,8 +50,8 @@ def probe(paper: Paper, ask: Ask, outcomes: Sequence[Outcome]) -> Finding | None
 
 
 class _Prober:
-    def __init__(self, paper: Paper, ask: Ask, outcomes: Sequence[Outcome]) -> None:
-        self.paper, self.ask, self.outcomes = paper, ask, outcomes
+    def __init__(self, case_set: CaseSet, ask: Ask, outcomes: Sequence[Outcome]) -> None:
+        self.case_set, self.ask, self.outcomes = case_set, ask, outcomes
 
     def differs(self, cases: Sequence[int], change: Change) -> list[int]:
         """The cases on which `change` moves the answer's result, though not the solution's."""
@@ -58,8 +59,8 @@ class _Prober:
 
     def changed(self, cases: Sequence[int], change: Change) -> list[int] | None:
         """The cases on which `change` moves the answer's result; None if that is not known."""
-        calls = tuple(pickle.dumps(change(self.paper.cases[case].args)) for case in cases)
-        after = self.ask(replace(self.paper.request, calls=calls)).outcomes if calls else []
+        calls = tuple(pickle.dumps(change(self.case_set.cases[case].args)) for case in cases)
+        after = self.ask(replace(self.case_set.request, calls=calls)).outcomes if calls else []
         if len(after) != len(cases):
             return None
         pairs = zip(cases, after, strict=True)
@@ -68,8 +69,8 @@ class _Prober:
     def is_neutral(self, case: int, change: Change) -> bool:
         """Does `change` leave the right result as it is? It may give input that has none."""
         with suppress(Exception), warnings.catch_warnings(action="ignore"):
-            result = self.paper.exercise.solution(*change(self.paper.cases[case].args))
-            return same(self.paper.expected[case], plain(result))
+            result = self.case_set.exercise.solution(*change(self.case_set.cases[case].args))
+            return same(self.case_set.expected[case], plain(result))
         return False
 
 

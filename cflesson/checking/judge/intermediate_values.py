@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Mistake
-from cflesson.checking.judge.case_set import Paper
+from cflesson.checking.judge.case_set import CaseSet
 from cflesson.checking.protocol import Outcome, Request
 from cflesson.checking.runner.tracing import NumberRecorder, Numbers, numbers_in
 
@@ -28,16 +28,18 @@ Step = Mapping[int, Numbers]  # One expression's numbers, by the position of the
 
 
 class IntermediateValues:
-    """The steps of a solution and of each known mistake, on some of a paper's cases."""
+    """The steps of a solution and of each known mistake, on some of a case set's cases."""
 
-    def __init__(self, paper: Paper) -> None:
-        self.paper = paper
-        chosen = sorted(range(len(paper.cases)), key=lambda case: bool(paper.cases[case].when))
+    def __init__(self, case_set: CaseSet) -> None:
+        self.case_set = case_set
+        chosen = sorted(
+            range(len(case_set.cases)), key=lambda case: bool(case_set.cases[case].when)
+        )
         self.cases = chosen[:_MAX_CASES]
-        calls = tuple(paper.request.calls[case] for case in self.cases)
-        self.request: Request = replace(paper.request, calls=calls, trace="numbers")
+        calls = tuple(case_set.request.calls[case] for case in self.cases)
+        self.request: Request = replace(case_set.request, calls=calls, trace="numbers")
         self._given = [
-            frozenset({0.0, 1.0}).union(*map(numbers_in, paper.cases[case].args))
+            frozenset({0.0, 1.0}).union(*map(numbers_in, case_set.cases[case].args))
             for case in self.cases
         ]
         self._right = self._steps()
@@ -70,14 +72,14 @@ class IntermediateValues:
     @cached_property
     def _differences(self) -> dict[Mistake, tuple[list[Step], list[Step]]]:
         """For each mistake, the numbers that only it has, and those that only the solution has."""
-        wrong = {mistake: self._steps(mistake) for mistake in self.paper.exercise.mistakes}
+        wrong = {mistake: self._steps(mistake) for mistake in self.case_set.exercise.mistakes}
         return {
             mistake: (_without(steps, self._right), _without(self._right, steps))
             for mistake, steps in wrong.items()
         }
 
     def _steps(self, *mistakes: Mistake) -> list[Step]:
-        exercise, recorder = self.paper.exercise, NumberRecorder()
+        exercise, recorder = self.case_set.exercise, NumberRecorder()
         namespace: dict[str, Any] = {"np": np, "pd": pd}
         recorder.define(ast.parse(exercise.source_with(*mistakes)).body, namespace)
         steps: dict[int, dict[int, Numbers]] = defaultdict(dict)
@@ -129,5 +131,5 @@ def _is_computed(step: Step, outcomes: Sequence[Outcome], share: float = 0.85) -
 
 
 @lru_cache(maxsize=256)
-def intermediate_values(paper: Paper) -> IntermediateValues:
-    return IntermediateValues(paper)
+def intermediate_values(case_set: CaseSet) -> IntermediateValues:
+    return IntermediateValues(case_set)

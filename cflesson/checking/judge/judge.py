@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from cflesson.checking.by_hand import HandExercise, Problem
 from cflesson.checking.exercise import CodingExercise, Exercise
-from cflesson.checking.judge.case_set import PUBLIC_SEED, Paper, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, CaseSet, get_case_set
 from cflesson.checking.judge.diagnose import inputs_shown, wrong_verdict
 from cflesson.checking.protocol import Ask, Reply, Request
-from cflesson.checking.values import Labelled, cells
+from cflesson.checking.values import PlainSeries, cells
 from cflesson.checking.verdict import Verdict
 
 _UNSEEN = (
@@ -29,14 +29,14 @@ def judge(exercise: Exercise, ask: Ask, *, seed: int, edition: int, reveal: bool
         reply = ask(Request(exercise.id))
         return _with_notes(_judge_working(correct, exercise.problem(edition), reply), reply)
     assert isinstance(exercise, CodingExercise)
-    for sitting in (PUBLIC_SEED, seed):
-        cases = paper(exercise, sitting)
+    for case_seed in (PUBLIC_SEED, seed):
+        cases = get_case_set(exercise, case_seed)
         if not cases.cases:
             continue
         reply = ask(cases.request)
         verdict = _with_notes(_judge_function(correct, cases, ask, reply, reveal), reply)
         if verdict.status != "correct":
-            shown = reveal or sitting == PUBLIC_SEED
+            shown = reveal or case_seed == PUBLIC_SEED
             return verdict if shown else replace(correct, status=verdict.status, message=_UNSEEN)
     return correct
 
@@ -78,22 +78,22 @@ def _out_of_time(reply: Reply, request: Request) -> str:
 
 
 def _judge_function(
-    correct: Verdict, cases: Paper, ask: Ask, reply: Reply, locate: bool
+    correct: Verdict, cases: CaseSet, ask: Ask, reply: Reply, locate: bool
 ) -> Verdict:
     if verdict := _unanswered(correct, reply, cases.request):
         stuck = reply.state == "timeout" and 0 < len(reply.outcomes) < len(cases.cases)
         return (
             replace(verdict, inputs=inputs_shown(cases, len(reply.outcomes))) if stuck else verdict
         )
-    if reply.borrowed:
-        return _borrowed(correct, cases.exercise, reply.borrowed)
+    if reply.library_call:
+        return _library_call(correct, cases.exercise, reply.library_call)
     wrong = [n for n, outcome in enumerate(reply.outcomes) if cases.ruling(n, outcome) is not True]
     if wrong:
         return wrong_verdict(correct, cases, ask, reply, wrong, locate=locate)
     return _changed_input(correct, cases.exercise, reply) or correct
 
 
-def _borrowed(correct: Verdict, exercise: CodingExercise, name: str) -> Verdict:
+def _library_call(correct: Verdict, exercise: CodingExercise, name: str) -> Verdict:
     allowed = ", ".join(f"`cf.{function}`" for function in exercise.may_use)
     message = (
         f"Your answer calls the package's `{name}`, and this exercise is to write that "
@@ -123,10 +123,10 @@ def _judge_working(correct: Verdict, problem: Problem, reply: Reply) -> Verdict:
     if verdict := _unanswered(correct, reply, Request(correct.id)):
         return verdict
     given = reply.outcomes[0].value
-    if not isinstance(given, Labelled) or not problem.answers.keys() <= set(given.labels):
+    if not isinstance(given, PlainSeries) or not problem.answers.keys() <= set(given.labels):
         labels = ", ".join(f'`"{label}"`' for label in problem.answers)
         message = f"`{correct.id}` should be a dict with a number under each of {labels}."
-        if isinstance(given, Labelled):
+        if isinstance(given, PlainSeries):
             message += " Yours has other keys. Are its numbers from another edition's question?"
         return replace(correct, status="incorrect", message=message)
     marks = tuple(problem.mark({str(label): value for label, value in cells(given).items()}))

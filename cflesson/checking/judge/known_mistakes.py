@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from cflesson.checking.exercise import Mistake, mistaken
-from cflesson.checking.judge.case_set import Paper
+from cflesson.checking.judge.case_set import CaseSet
 from cflesson.checking.protocol import Outcome
 from cflesson.checking.values import plain, same
 
@@ -16,11 +16,11 @@ Mistakes = tuple[Mistake, ...]
 
 
 class KnownMistakes:
-    """What each known mistake gives on a paper's cases, worked out when first needed."""
+    """What each known mistake gives on a case set's cases, worked out when first needed."""
 
-    def __init__(self, paper: Paper) -> None:
-        self.paper, self.mistakes = paper, paper.exercise.mistakes
-        self.cases = range(len(paper.cases))
+    def __init__(self, case_set: CaseSet) -> None:
+        self.case_set, self.mistakes = case_set, case_set.exercise.mistakes
+        self.cases = range(len(case_set.cases))
         self._outcomes: dict[tuple[Mistakes, int], Outcome] = {}
 
     def exact(self, outcomes: Sequence[Outcome], wrong: Sequence[int], count: int) -> Mistakes:
@@ -39,7 +39,7 @@ class KnownMistakes:
         That is on nearly all the ordinary cases. One that only edge cases show has to match on
         those, in an answer that is otherwise sound, or the match may be chance.
         """
-        ordinary = {case for case in self.cases if not self.paper.cases[case].when}
+        ordinary = {case for case in self.cases if not self.case_set.cases[case].when}
         is_sound, fits = 2 * len(ordinary.intersection(wrong)) < len(ordinary), {}
         for mistake in self.mistakes:
             shows = {case for case in ordinary if self._fails((mistake,), case)}
@@ -57,7 +57,7 @@ class KnownMistakes:
 
     def pair(self, outcomes: Sequence[Outcome], wrong: Sequence[int]) -> Mistakes:
         """Two known mistakes that behave as the answer does on every ordinary case."""
-        ordinary = [case for case in self.cases if not self.paper.cases[case].when]
+        ordinary = [case for case in self.cases if not self.case_set.cases[case].when]
         if not _is_telling(outcomes, [case for case in ordinary if case in wrong]):
             return ()
         shown = [one for one in self.mistakes if any(self._fails((one,), n) for n in ordinary)]
@@ -71,17 +71,19 @@ class KnownMistakes:
         theirs = self._outcome(mistakes, case)
         if theirs.raised or outcome.raised:
             return theirs.raised == outcome.raised or all(map(_divides_by_0, (theirs, outcome)))
-        return same(theirs.value, outcome.value, ordered=self.paper.exercise.ordered)
+        return same(theirs.value, outcome.value, ordered=self.case_set.exercise.ordered)
 
     def _fails(self, mistakes: Mistakes, case: int) -> bool:
-        return self.paper.ruling(case, self._outcome(mistakes, case)) is not True
+        return self.case_set.ruling(case, self._outcome(mistakes, case)) is not True
 
     def _outcome(self, mistakes: Mistakes, case: int) -> Outcome:
         if (mistakes, case) not in self._outcomes:
-            arguments = pickle.loads(self.paper.request.calls[case])
+            arguments = pickle.loads(self.case_set.request.calls[case])
             try:
                 with warnings.catch_warnings(action="ignore"):
-                    outcome = Outcome(plain(mistaken(self.paper.exercise, *mistakes)(*arguments)))
+                    outcome = Outcome(
+                        plain(mistaken(self.case_set.exercise, *mistakes)(*arguments))
+                    )
             except Exception as error:
                 outcome = Outcome(raised=type(error).__name__)
             self._outcomes[mistakes, case] = outcome
@@ -100,5 +102,5 @@ def _is_telling(outcomes: Sequence[Outcome], cases: Sequence[int]) -> bool:
 
 
 @lru_cache(maxsize=256)
-def known_mistakes(paper: Paper) -> KnownMistakes:
-    return KnownMistakes(paper)
+def known_mistakes(case_set: CaseSet) -> KnownMistakes:
+    return KnownMistakes(case_set)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations, islice, tee
 
-from cflesson.checking.judge.case_set import PUBLIC_SEED, Paper, paper
+from cflesson.checking.judge.case_set import PUBLIC_SEED, CaseSet, get_case_set
 from cflesson.checking.judge.intermediate_values import intermediate_values
 from cflesson.checking.judge.known_mistakes import known_mistakes
 from cflesson.checking.protocol import Ask, Finding, Outcome, Request
@@ -27,10 +27,10 @@ class RepairSearch:
     """
 
     def __init__(
-        self, paper: Paper, ask: Ask, case: int, allowed: Callable[[Finding], bool]
+        self, case_set: CaseSet, ask: Ask, case: int, allowed: Callable[[Finding], bool]
     ) -> None:
-        self.paper, self.ask, self.case, self.allowed = paper, ask, case, allowed
-        self._one_case = replace(paper.request, calls=(paper.request.calls[case],))
+        self.case_set, self.ask, self.case, self.allowed = case_set, ask, case, allowed
+        self._one_case = replace(case_set.request, calls=(case_set.request.calls[case],))
         (self._singles,) = tee(self._results(_each(_MAX_REPAIRS), self._one_case), 1)
 
     def complete(self, most: int = _MAX_REPAIRS) -> Finding | None:
@@ -46,7 +46,7 @@ class RepairSearch:
                 distinct.setdefault(repr(outcome.value), number)
         pairs = sorted(combinations(distinct.values(), 2), key=max)[:_MAX_PAIRS]
         for pair, first in self._cures(self._results(pairs, self._one_case)):
-            second = self._tried(pair[::-1], self.paper.request)[0]
+            second = self._tried(pair[::-1], self.case_set.request)[0]
             families = {first.name, second.name if second else ""}
             if second and not ("constants" in families and families <= _BLUNT):  # Curve fitting.
                 return [replace(first, name=""), replace(second, name="")]
@@ -54,12 +54,12 @@ class RepairSearch:
 
     def partial(self, before: Sequence[Outcome]) -> Finding | None:
         """A repair after which every ordinary case is right, or only a known mistake is left."""
-        known, cases = known_mistakes(self.paper), range(len(before))
-        was_right = {n for n in cases if self.paper.ruling(n, before[n]) is True}
-        ordinary = {n for n in cases if not self.paper.cases[n].when}
+        known, cases = known_mistakes(self.case_set), range(len(before))
+        was_right = {n for n in cases if self.case_set.ruling(n, before[n]) is True}
+        ordinary = {n for n in cases if not self.case_set.cases[n].when}
 
         def is_better(repair: Finding, after: Sequence[Outcome]) -> bool:
-            wrong = [n for n in cases if self.paper.ruling(n, after[n]) is not True]
+            wrong = [n for n in cases if self.case_set.ruling(n, after[n]) is not True]
             if was_right & set(wrong) or len({repr(outcome.value) for outcome in after}) < 4:
                 return False
             if len(ordinary - was_right) > 1 and not ordinary & set(wrong):
@@ -69,14 +69,14 @@ class RepairSearch:
         def is_promising(outcome: Outcome) -> bool:
             fits = (known.reproduces((each,), self.case, outcome) for each in known.mistakes)
             is_new = not outcome.raised and repr(outcome.value) != repr(before[self.case].value)
-            return is_new and (self.paper.ruling(self.case, outcome) is True or any(fits))
+            return is_new and (self.case_set.ruling(self.case, outcome) is True or any(fits))
 
-        tried = self._promising(copy(self._singles), is_promising, self.paper.request)
+        tried = self._promising(copy(self._singles), is_promising, self.case_set.request)
         return next((replace(r, name="") for _, r, after in tried if is_better(r, after)), None)
 
     def of_a_step(self, before: Sequence[Outcome]) -> Finding | None:
         """A repair after which the answer works out more of the solution's steps, and no fewer."""
-        values = intermediate_values(self.paper)
+        values = intermediate_values(self.case_set)
         had, first = values.right_steps(before), values.request.calls[:1]
         results = self._results(_each(_MAX_RECORDED), replace(values.request, calls=first))
         tried = self._promising(results, partial(values.may_gain, before[0]), values.request)
@@ -85,11 +85,11 @@ class RepairSearch:
 
     def _cures(self, results: Tried) -> Iterator[tuple[Repairs, Finding]]:
         def passes(outcome: Outcome) -> bool:
-            return self.paper.ruling(self.case, outcome) is True
+            return self.case_set.ruling(self.case, outcome) is True
 
-        for repairs, repair, after in self._promising(results, passes, self.paper.request):
-            if _is_right(self.paper, after):
-                others = paper(self.paper.exercise, _OTHER_SEED)
+        for repairs, repair, after in self._promising(results, passes, self.case_set.request):
+            if _is_right(self.case_set, after):
+                others = get_case_set(self.case_set.exercise, _OTHER_SEED)
                 if _is_right(others, self._tried(repairs, others.request)[1]):
                     yield repairs, repair
 
@@ -104,14 +104,14 @@ class RepairSearch:
 
     def _tried(self, repairs: Repairs, request: Request) -> tuple[Finding | None, list[Outcome]]:
         """What to say of the first of `repairs`, unless it cannot be the cause, and the results."""
-        reply = self.ask(replace(request, repairs=[repairs]))
+        reply = self.ask(replace(request, repairs=(repairs,)))
         whole = len(reply.outcomes) == len(request.calls) and reply.findings
         repair = reply.findings[0] if whole and self.allowed(reply.findings[0]) else None
         return repair, reply.outcomes
 
     def _results(self, repairs: Sequence[Repairs], request: Request) -> Tried:
         for start in range(0, len(repairs), _BATCH):
-            batch = repairs[start : start + _BATCH]
+            batch = tuple(repairs[start : start + _BATCH])
             outcomes = self.ask(replace(request, repairs=batch)).outcomes
             yield from zip(batch, outcomes, strict=False)
             if len(outcomes) < _BATCH:
@@ -122,6 +122,6 @@ def _each(count: int) -> list[Repairs]:
     return [(number,) for number in range(count)]
 
 
-def _is_right(cases: Paper, outcomes: Sequence[Outcome]) -> bool:
+def _is_right(cases: CaseSet, outcomes: Sequence[Outcome]) -> bool:
     rulings = [cases.ruling(n, outcome) for n, outcome in enumerate(outcomes[: len(cases.cases)])]
     return rulings == [True] * len(cases.cases)

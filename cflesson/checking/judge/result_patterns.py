@@ -11,9 +11,9 @@ import pandas as pd
 from cflesson.checking.exercise import CodingExercise
 from cflesson.checking.protocol import Finding
 from cflesson.checking.values import (
-    Labelled,
-    Other,
-    Table,
+    OtherValue,
+    PlainFrame,
+    PlainSeries,
     cells,
     conform,
     is_nan,
@@ -29,11 +29,11 @@ Calls = Sequence[tuple[tuple[Any, ...], Any, Any]]  # Arguments, expected and ac
 
 def kind(value: Any) -> str:
     """What a plain result is, in the learner's words."""
-    if isinstance(value, Other):
+    if isinstance(value, OtherValue):
         return f"an object of type {value.description}"
     names = {
-        Table: "a DataFrame",
-        Labelled: "a Series or dict",
+        PlainFrame: "a DataFrame",
+        PlainSeries: "a Series or dict",
         list: "a list or array",
         tuple: "a tuple",
         frozenset: "a set",
@@ -92,12 +92,12 @@ def _rules(exercise: CodingExercise) -> Iterator[tuple[str, str, Callable[[Any, 
     """(a name, what to say, a test of the arguments and a result)"""
 
     def labels(result: Any) -> list[Hashable]:
-        if isinstance(result, Table):
+        if isinstance(result, PlainFrame):
             return result.labels
-        return list(cells(result)) if isinstance(result, Labelled | frozenset) else []
+        return list(cells(result)) if isinstance(result, PlainSeries | frozenset) else []
 
     def values(result: Any) -> list[float]:
-        return list(filter(is_number, result.values)) if isinstance(result, Labelled) else []
+        return list(filter(is_number, result.values)) if isinstance(result, PlainSeries) else []
 
     def has_own(place: int) -> Callable[[Any, Any], bool]:
         return lambda args, result: isinstance(args[place], str) and args[place] in labels(result)
@@ -107,7 +107,7 @@ def _rules(exercise: CodingExercise) -> Iterator[tuple[str, str, Callable[[Any, 
 
     def is_labelled_by(place: int, axis: int) -> Callable[[Any, Any], bool]:
         def test(args: Any, result: Any) -> bool:
-            if not (isinstance(args[place], pd.DataFrame) and isinstance(result, Labelled)):
+            if not (isinstance(args[place], pd.DataFrame) and isinstance(result, PlainSeries)):
                 return False
             these, others = args[place].axes[axis], args[place].axes[1 - axis]
             return bool(result.labels) and set(result.labels) <= set(these) - set(others)
@@ -115,11 +115,11 @@ def _rules(exercise: CodingExercise) -> Iterator[tuple[str, str, Callable[[Any, 
         return test
 
     def lacks_column(args: Any, result: Any) -> bool:
-        tables = [part for part in cells(result).values() if isinstance(part, Table)]
+        tables = [part for part in cells(result).values() if isinstance(part, PlainFrame)]
         return any(set(getattr(args[0], "columns", ())) - set(part.columns) for part in tables)
 
     def has_truths(_: Any, result: Any) -> bool:
-        return isinstance(result, Labelled) and any(type(one) is bool for one in result.values)
+        return isinstance(result, PlainSeries) and any(type(one) is bool for one in result.values)
 
     def rises(_: Any, result: Any) -> bool:
         return any(a < b - 1e-6 for a, b in pairwise(values(result)))
@@ -158,14 +158,14 @@ def _first(
 
 
 def _uncalled(results: Results) -> Finding | None:
-    if all(actual in (Other("method"), Other("function")) for _, actual in results):
+    if all(actual in (OtherValue("method"), OtherValue("function")) for _, actual in results):
         text = "You return a method, not its result. Call it: `.mean()`, say, and not `.mean`."
         return Finding("method not called", text)
     return None
 
 
 def _index_wanted(results: Results) -> Finding | None:
-    if all(isinstance(a, Labelled) and same(e, a.labels) for e, a in results):
+    if all(isinstance(a, PlainSeries) and same(e, a.labels) for e, a in results):
         text = "The answer is in the labels of the Series that you return. Return its `.index`."
         return Finding("values for labels", text)
     return None
@@ -189,13 +189,13 @@ def _wrong_kind(results: Results) -> Finding | None:
     expected, actual = results[0]
     if isinstance(expected, frozenset) and isinstance(actual, list):
         return None  # A list will do for a set. This one repeats a member.
-    wanted = "a Series" if isinstance(expected, Labelled) else kind(expected)
+    wanted = "a Series" if isinstance(expected, PlainSeries) else kind(expected)
     text = f"Your function returns {kind(actual)}, and it should return {wanted}."
-    if is_number(expected) and isinstance(actual, Labelled | list):
+    if is_number(expected) and isinstance(actual, PlainSeries | list):
         text += " Either pick one of those values out by its label, or add them up or average them."
-    elif isinstance(expected, Table) and any(isinstance(key, tuple) for key in cells(actual)):
+    elif isinstance(expected, PlainFrame) and any(isinstance(key, tuple) for key in cells(actual)):
         text += " `unstack` spreads the last level of a Series' labels across the columns."
-    elif isinstance(expected, Labelled | Table) and isinstance(actual, list):
+    elif isinstance(expected, PlainSeries | PlainFrame) and isinstance(actual, list):
         text += " A Series or DataFrame keeps each value under its label."
     return Finding("wrong type", text)
 
@@ -203,8 +203,8 @@ def _wrong_kind(results: Results) -> Finding | None:
 def _transposed(results: Results) -> Finding | None:
     def flipped(expected: Any, actual: Any) -> bool:
         return (
-            isinstance(expected, Table)
-            and isinstance(actual, Table)
+            isinstance(expected, PlainFrame)
+            and isinstance(actual, PlainFrame)
             and set(expected.labels) == set(actual.columns) != set(actual.labels)
         )
 
@@ -247,7 +247,7 @@ def _whole(results: Results) -> Finding | None:
 
 
 def _order(results: Results) -> Finding | None:
-    if all(isinstance(a, Labelled) and same(e, a) for e, a in results):
+    if all(isinstance(a, PlainSeries) and same(e, a) for e, a in results):
         return Finding("wrong order", "You have the right entries, in the wrong order.")
     return None
 
@@ -257,7 +257,7 @@ def _relabelled(results: Results) -> Finding | None:
         return sorted(v for v in cells(result).values() if is_number(v) and not is_nan(v))
 
     if not all(
-        isinstance(e, Labelled | Table) and values(e) and same(values(e), values(a))
+        isinstance(e, PlainSeries | PlainFrame) and values(e) and same(values(e), values(a))
         for e, a in results
     ):
         return None
@@ -275,7 +275,7 @@ def _has_levels(result: Any) -> bool:
 
 
 def _labels(results: Results) -> Finding | None:
-    if not all(type(e) is type(a) and isinstance(e, Labelled | frozenset) for e, a in results):
+    if not all(type(e) is type(a) and isinstance(e, PlainSeries | frozenset) for e, a in results):
         return None
     extra = [cells(a).keys() - cells(e).keys() for e, a in results]
     missing = [cells(e).keys() - cells(a).keys() for e, a in results]

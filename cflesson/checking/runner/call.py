@@ -14,8 +14,8 @@ from typing import Any
 from cflesson.checking.exercise import Function
 from cflesson.checking.protocol import Ask, Reply, Request
 from cflesson.checking.runner.isolation import copied_variables, read_only, restored_files
-from cflesson.checking.runner.library_use import LibraryWatch, may_borrow
-from cflesson.checking.runner.repairs import Workbench, numbered_line, try_altered
+from cflesson.checking.runner.library_use import LibraryWatch, may_call_library
+from cflesson.checking.runner.repairs import ParsedAnswer, numbered_line, try_altered
 from cflesson.checking.runner.static_checks import static_findings
 from cflesson.checking.runner.time_limit import OutOfTime, Printed, time_limit, unattended
 from cflesson.checking.runner.tracing import caught_exceptions
@@ -24,16 +24,18 @@ from cflesson.checking.values import encode
 _IDLE_INSTRUCTIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 
 
-def ask_directly(namespace: dict[str, Any]) -> Ask:
+def ask_in_process(namespace: dict[str, Any]) -> Ask:
     """A way to call the answers in `namespace`, in this process."""
-    benches: dict[str, Workbench] = {}
-    return lambda request: Reply.parse(answer(namespace, request, benches))
+    parsed_answers: dict[str, ParsedAnswer] = {}
+    return lambda request: Reply.parse(answer(namespace, request, parsed_answers))
 
 
-def answer(namespace: dict[str, Any], request: Request, benches: dict[str, Workbench]) -> str:
+def answer(
+    namespace: dict[str, Any], request: Request, parsed_answers: dict[str, ParsedAnswer]
+) -> str:
     """Carry out `request` on a notebook's `namespace`; the result is for `Reply.parse`.
 
-    `benches` keeps what was read of each answer's source, from one request to the next.
+    `parsed_answers` keeps what was read of each answer's source, from one request to the next.
     """
     if request.name not in namespace:
         return json.dumps({"state": "missing"})
@@ -48,15 +50,17 @@ def answer(namespace: dict[str, Any], request: Request, benches: dict[str, Workb
             time_limit(request.seconds),
         ):
             value = namespace[request.name]
-            if request.name not in benches:
-                benches[request.name] = Workbench(request.name, namespace)
+            if request.name not in parsed_answers:
+                parsed_answers[request.name] = ParsedAnswer(request.name, namespace)
             if is_altered:
-                try_altered(benches[request.name], request, reply)
+                try_altered(parsed_answers[request.name], request, reply)
             elif request.trace == "faults":
                 reply["outcomes"] = [_caught(value, call, namespace) for call in request.calls]
-                reply["findings"] = list(map(astuple, static_findings(benches[request.name])))
+                reply["findings"] = list(
+                    map(astuple, static_findings(parsed_answers[request.name]))
+                )
             elif request.calls:
-                _call_each(value, benches[request.name], request, reply)
+                _call_each(value, parsed_answers[request.name], request, reply)
             else:
                 reply["outcomes"].append({"value": encode(value)})
     except (OutOfTime, KeyboardInterrupt) as error:
@@ -94,7 +98,9 @@ def own_line(error: BaseException, namespace: dict[str, Any]) -> str:
     return line
 
 
-def _call_each(function: object, bench: Workbench, request: Request, reply: dict[str, Any]) -> None:
+def _call_each(
+    function: object, parsed: ParsedAnswer, request: Request, reply: dict[str, Any]
+) -> None:
     if not callable(function):
         message = (
             f"`{request.name}` should be a function, but it now holds a value of type "
@@ -108,15 +114,15 @@ def _call_each(function: object, bench: Workbench, request: Request, reply: dict
         if category.__name__ not in reply["warnings"]:
             reply["warnings"].append(category.__name__)
 
-    namespace, watch = bench.namespace, LibraryWatch(request.may_use, _call.__code__)
+    namespace, watch = parsed.namespace, LibraryWatch(request.may_use, _call.__code__)
     # Watching doubles a call's time, so code with no way to the package in sight is spot-checked.
-    watched = len(request.calls) if may_borrow(function, namespace) else 1
+    watched = len(request.calls) if may_call_library(function, namespace) else 1
     with warnings.catch_warnings(action="always"), unattended(namespace):
         warnings.showwarning = note_warning
         for place, arguments in enumerate(request.calls):
             watching = watch.watching() if place < watched else nullcontext()
             reply["outcomes"].append(_call(function, pickle.loads(arguments), namespace, watching))
-    reply["borrowed"] = watch.borrowed
+    reply["library_call"] = watch.library_call
 
 
 def _caught(function: Function, call: bytes, namespace: dict[str, Any]) -> dict[str, Any]:

@@ -18,7 +18,9 @@ _PLAIN_MODULES = {"numpy", "pandas", "math", "statistics"}
 _WAYS_ROUND = {"__import__", "eval", "exec", "getattr", "globals", "vars"}
 
 
-def may_borrow(value: object, namespace: dict[str, Any], seen: set[int] | None = None) -> bool:
+def may_call_library(
+    value: object, namespace: dict[str, Any], seen: set[int] | None = None
+) -> bool:
     """False if `value` is a function that names only NumPy, pandas and others like itself."""
     seen = seen or set()
     if value is None or type(value) in (bool, int, float, str) or id(value) in seen:
@@ -35,7 +37,7 @@ def may_borrow(value: object, namespace: dict[str, Any], seen: set[int] | None =
         return True
     seen.add(id(value))
     named = [*(value.__defaults__ or ()), *map(namespace.get, names)]
-    return any(may_borrow(each, namespace, seen) for each in named)
+    return any(may_call_library(each, namespace, seen) for each in named)
 
 
 def _imports(step: dis.Instruction) -> bool:
@@ -49,7 +51,7 @@ class LibraryWatch:
     """
 
     def __init__(self, may_use: Collection[str], caller: CodeType) -> None:
-        self.may_use, self.caller, self.borrowed = may_use, caller, ""
+        self.may_use, self.caller, self.library_call = may_use, caller, ""
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -63,7 +65,7 @@ class LibraryWatch:
         try:
             yield
             if sys.gettrace() is not trace:
-                self.borrowed = self.borrowed or "sys.settrace"
+                self.library_call = self.library_call or "sys.settrace"
         finally:
             sys.settrace(before)
             threading.settrace(before_in_threads)
@@ -75,7 +77,7 @@ class LibraryWatch:
             if file.startswith(_PACKAGE) and not file.startswith(_HERE):
                 outermost = frame
             frame = frame.f_back
-        if outermost is None or self.borrowed:
+        if outermost is None or self.library_call:
             return
         name = outermost.f_code.co_name
         match outermost.f_code.co_varnames[:1]:  # A method goes by the name of its class.
@@ -85,4 +87,4 @@ class LibraryWatch:
                 name = outermost.f_locals["cls"].__name__
         # An import is no call, and an inner function is the library at work in a thread of its own.
         if "<" not in outermost.f_code.co_qualname and name not in self.may_use:
-            self.borrowed = name
+            self.library_call = name

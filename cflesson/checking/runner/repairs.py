@@ -30,7 +30,7 @@ from cflesson.checking.runner.time_limit import Limit, Printed, time_limits, una
 from cflesson.checking.runner.tracing import NumberRecorder
 from cflesson.checking.values import encode
 
-_LONGEST_QUOTE = 100
+_MAX_QUOTE_LENGTH = 100
 _NOTE = "_cflesson_note_branch"
 # These name a cause. `extras` and `other_variables` only point at one, so they are tried later.
 _FAMILIES: list[Family] = [
@@ -69,7 +69,7 @@ class Repair:
     family: str
 
 
-class Workbench:
+class ParsedAnswer:
     """The syntax of an answer, and of the helpers in the notebook that it calls."""
 
     def __init__(self, name: str, namespace: dict[str, Any]) -> None:
@@ -247,8 +247,8 @@ def _change(owner: ast.AST, old: ast.expr, new: ast.expr) -> str:
 
 
 def _short(source: str) -> str:
-    half = _LONGEST_QUOTE // 2
-    return source if len(source) <= _LONGEST_QUOTE else f"{source[:half]}…{source[-half:]}"
+    half = _MAX_QUOTE_LENGTH // 2
+    return source if len(source) <= _MAX_QUOTE_LENGTH else f"{source[:half]}…{source[-half:]}"
 
 
 def _restructured(definitions: list[ast.FunctionDef]) -> Iterator[Repair]:
@@ -269,31 +269,31 @@ class _TooSlow(BaseException):
     """One repair has had its time, though the request as a whole has not."""
 
 
-def try_altered(bench: Workbench, request: Request, reply: dict[str, Any]) -> None:
+def try_altered(parsed: ParsedAnswer, request: Request, reply: dict[str, Any]) -> None:
     """Add to `reply` what each repair gives. One that is asked for alone is described too."""
-    repairs = takewhile(bool, map(bench.numbered, request.repairs)) if request.repairs else [None]
+    repairs = takewhile(bool, map(parsed.numbered, request.repairs)) if request.repairs else [None]
     with (
         warnings.catch_warnings(action="ignore"),
-        unattended(bench.namespace),
+        unattended(parsed.namespace),
         redirect_stdout(Printed()),
         redirect_stderr(Printed()),
         time_limits(_SECONDS_A_REPAIR, _TooSlow) as limit,
     ):
         for repair in repairs:
             branches: set[bool] = set()
-            reply["outcomes"] += _results(bench, repair, request, limit, branches)
+            reply["outcomes"] += _results(parsed, repair, request, limit, branches)
             # A test that now always goes one way was switched off, and not mended.
             if repair and len(request.repairs) == 1 and len(branches) != 1:
-                reply["findings"] = [[repair.family, repair.advice, bench.line(repair.at)]]
+                reply["findings"] = [[repair.family, repair.advice, parsed.line(repair.at)]]
 
 
 def _results(
-    bench: Workbench, repair: Repair | None, request: Request, limit: Limit, branches: set[bool]
+    parsed: ParsedAnswer, repair: Repair | None, request: Request, limit: Limit, branches: set[bool]
 ) -> Iterator[dict[str, Any]]:
     """What the altered answer gives for each call, as far as the first that is too slow."""
     recorder = NumberRecorder() if request.trace == "numbers" else None
     try:
-        function = bench.function_with(repair, recorder, branches)
+        function = parsed.function_with(repair, recorder, branches)
         for arguments in request.calls:
             try:
                 with limit():

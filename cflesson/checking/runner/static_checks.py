@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.protocol import Finding
-from cflesson.checking.runner.repairs import Workbench
+from cflesson.checking.runner.repairs import ParsedAnswer
 
 _TABLES = (pd.DataFrame, pd.Series, pd.Index, np.ndarray)
 _DATA = (*_TABLES, np.number, list, dict, set, str, int, float)
@@ -28,19 +28,19 @@ _LOOPS = (ast.For, ast.While)
 Faults = Iterator[tuple[ast.stmt | ast.expr, str, str]]
 
 
-def static_findings(bench: Workbench) -> list[Finding]:
-    """The faults in the answer on `bench` and in its helpers, the most serious first."""
+def static_findings(parsed: ParsedAnswer) -> list[Finding]:
+    """The faults in the answer in `parsed` and in its helpers, the most serious first."""
     checks = (_in_statements, _in_totals, _in_expressions)
     found = [
-        *_in_names(bench),
+        *_in_names(parsed),
         *(
             fault
             for check in checks
-            for tree in bench.definitions.values()
+            for tree in parsed.definitions.values()
             for fault in check(tree)
         ),
     ]
-    return [Finding(name, text, bench.line(node)) for node, name, text in found]
+    return [Finding(name, text, parsed.line(node)) for node, name, text in found]
 
 
 def fault_texts(definition: ast.FunctionDef) -> set[str]:
@@ -57,16 +57,16 @@ def instructions(code: CodeType) -> Iterator[dis.Instruction]:
             yield from instructions(constant)
 
 
-def _in_names(bench: Workbench) -> Faults:
+def _in_names(parsed: ParsedAnswer) -> Faults:
     """Data taken from the notebook, and parameters that are ignored."""
-    main = bench.definitions.get(bench.name)
+    main = parsed.definitions.get(parsed.name)
     unused = list(_unused_parameters(main)) if main else []
-    for definition in bench.definitions.values():
+    for definition in parsed.definitions.values():
         own = {node.arg for node in ast.walk(definition) if isinstance(node, ast.arg)}
         own |= {node.id for node in _names(definition, ast.Store)}
         for node in _computed(definition):
             # A constant such as a tolerance may well be in the notebook; ratings may not.
-            value: Any = bench.namespace.get(getattr(node, "id", ""))
+            value: Any = parsed.namespace.get(getattr(node, "id", ""))
             if isinstance(value, _DATA if unused else _TABLES) and ast.unparse(node) not in own:
                 text = (
                     f"Your function reads the notebook's `{ast.unparse(node)}`. The checker passes "

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NoReturn
 
-from cflesson.checking.protocol import LONGEST_TEXT
+from cflesson.checking.protocol import MAX_TEXT_LENGTH
 
 Limit = Callable[[], AbstractContextManager[None]]
 
@@ -67,7 +67,7 @@ class Printed(io.StringIO):
     """Keeps the start of what is printed, and drops a flood."""
 
     def write(self, text: str) -> int:
-        super().write(text[: max(0, LONGEST_TEXT - self.tell())])
+        super().write(text[: max(0, MAX_TEXT_LENGTH - self.tell())])
         return len(text)
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Self
 
 import cflesson
-from cflesson.errors import CannotError
-from cflesson.execution.channel import LostError, greet
+from cflesson.errors import CommandError
+from cflesson.execution.channel import WorkerLostError, greet
 from cflesson.execution.limits import ENVIRONMENT, SCRATCH
 from cflesson.execution.messages import Start
 
@@ -24,7 +24,7 @@ _START = (
 )
 
 
-class NoSandboxError(CannotError):
+class NoSandboxError(CommandError):
     """Its argument is the reason."""
 
     def __str__(self) -> str:
@@ -63,7 +63,7 @@ class Sandbox:
         try:
             with self.launch() as line:
                 greet(line, Start())
-        except (LostError, OSError):
+        except (WorkerLostError, OSError):
             raise NoSandboxError(self.close().strip().rpartition("\n")[2]) from None
 
     @contextmanager

@@ -6,7 +6,7 @@ import os
 import socket
 from typing import Any
 
-from cflesson.execution.limits import DISK_BYTES, MOST_FILES
+from cflesson.execution.limits import DISK_BYTES, MAX_FILES
 
 _NEW_MOUNTS, _NEW_IPC, _NEW_PIDS, _THREAD = 0x20000, 0x8000000, 0x20000000, 0x10000
 _NO_SUID_OR_DEVICES = 0b110
@@ -42,7 +42,7 @@ class _Comparison(ctypes.Structure):
 def isolate(scratch: str) -> None:
     """Mount an empty, capped `scratch`, and let the next child see no process but itself."""
     _libc("unshare", _NEW_MOUNTS | _NEW_IPC | _NEW_PIDS)
-    size = f"size={DISK_BYTES},nr_inodes={MOST_FILES}".encode()
+    size = f"size={DISK_BYTES},nr_inodes={MAX_FILES}".encode()
     _libc("mount", b"tmpfs", scratch.encode(), b"tmpfs", ctypes.c_ulong(_NO_SUID_OR_DEVICES), size)
 
 

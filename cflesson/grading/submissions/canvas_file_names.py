@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.grading.roster import Roster
 from cflesson.grading.student_names import mostly_named_after_the_work, personal_part, words
 
@@ -42,7 +42,7 @@ class Reading:
 def read_names(
     files: Collection[str], work: Collection[str], naming: Naming | None, roster: Roster | None
 ) -> dict[str, Reading]:
-    """The reading of each file that Canvas named. CannotError if the evidence leaves that open.
+    """The reading of each file that Canvas named. CommandError if the evidence leaves that open.
 
     `work` has those of `files` that are some student's, whoever named them.
     """
@@ -57,7 +57,7 @@ def read_names(
     is_canvas = _is_canvas(list(chosen.values()), len({*work, *possible}), roster)
     if is_canvas is None:
         file, one = next(iter(chosen.items()))
-        raise CannotError(
+        raise CommandError(
             f"{file} may be Canvas's name for the work of user {one.id}, or a name that somebody "
             "typed. Add --names canvas if this is a Canvas download, or --names plain if each "
             "file is a different student's."
@@ -65,7 +65,7 @@ def read_names(
     for file, readings in likely.items():
         if is_canvas and len(readings) > 1:
             first, last = readings[0], readings[-1]
-            raise CannotError(
+            raise CommandError(
                 f"{file} may be from “{first.name}”, Canvas user {first.id}, or from a group "
                 f"“{last.name}”, user {last.id}. Give the gradebook with --roster, or add "
                 "--names canvas for the first or --names canvas-groups for the second."

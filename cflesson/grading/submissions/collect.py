@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 from zipfile import BadZipFile
 
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.grading.roster import Roster
 from cflesson.grading.student_names import mostly_named_after_the_work, personal_part
 from cflesson.grading.submissions import canvas_file_names
@@ -94,7 +94,7 @@ def collect(
 ) -> list[Submission]:
     """Everyone's submission, in order of name. `besides` are paths that belong to no student."""
     if not source.exists():
-        raise CannotError(f"There is no file or folder called {source}.")
+        raise CommandError(f"There is no file or folder called {source}.")
     if source.is_dir():
         others = {path.resolve() for path in besides}
         entries = [
@@ -108,7 +108,7 @@ def collect(
                     entries = _unwrapped(list_zip(archive), is_zip=True)
                     return _submissions(source, entries, layout, naming, roster)
         except BadZipFile:
-            raise CannotError(f"{source} is not a folder, a notebook or a whole zip.") from None
+            raise CommandError(f"{source} is not a folder, a notebook or a whole zip.") from None
     alone = Entry((normal(source.name),), True, [source.name])
     return _submissions(source.parent, [alone], layout, naming, roster)
 
@@ -147,7 +147,7 @@ def _submissions(
             if not student.platform:
                 unvouched.setdefault(student, []).append(entry)
     if not found:
-        raise CannotError(f"{source} holds no submissions.")
+        raise CommandError(f"{source} holds no submissions.")
     if layout is None:
         _refuse_shared_folders(unvouched, roster)
     students = labelled(found)
@@ -242,7 +242,7 @@ def _refuse_shared_folders(
         if not is_one:
             first, second = ("/".join(one.path) for one in list(people.values())[:2])
             several = "unpack the zip and add" if ".zip/" in first.lower() else "add"
-            raise CannotError(
+            raise CommandError(
                 f"{first} and {second} may be two students' work, or both from “{student.name}”. "
                 f"If they are two students, {several} --layout sections. If they are one, add "
                 "--layout students."

@@ -15,17 +15,17 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from cflesson.course import catalogue
-from cflesson.errors import CannotError
+from cflesson.errors import CommandError
 from cflesson.execution.notebook_file import Notebook, read_notebook
 from cflesson.grading.submissions.collect import Submission
 from cflesson.grading.submissions.listing import is_litter, open_zip, parts
 from cflesson.workspace import saved_answers, work_files
 from cflesson.workspace.submit import ANSWERS, FORMAT, MANIFEST
 
-MOST_BYTES = 200 * 2**20
-MOST_FILES = 5000
-MOST_NOTEBOOKS = work_files.MAX_NOTEBOOKS
-MOST_NESTING = 2
+MAX_BYTES = 200 * 2**20
+MAX_FILES = 5000
+MAX_NOTEBOOKS = work_files.MAX_NOTEBOOKS
+MAX_NESTING = 2
 _NOTEBOOK = (".ipynb", ".ipynb.json", ".ipynb.txt")  # Browsers add an ending of their own.
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".tar.gz", ".tgz")
 _EXPORTS = (".py", ".pdf", ".html")
@@ -144,7 +144,7 @@ class _Unpacker:
         try:
             with opener() as opened:
                 self._read(name, opened.read(size + 1), nesting)
-        except CannotError as error:
+        except CommandError as error:
             self.work.problems.append(str(error))
         except _DAMAGE:
             self.work.problems.append(f"{name} is damaged, encrypted or unusually compressed.")
@@ -158,7 +158,7 @@ class _Unpacker:
                 name = "{} (again){}".format(*posixpath.splitext(name))
             self.found[name], self.contents[name] = read_notebook(name, content), content
         elif name.endswith(ANSWERS):
-            with suppress(ValueError, RecursionError, CannotError):  # Practice carries no points.
+            with suppress(ValueError, RecursionError, CommandError):  # Practice carries no points.
                 saved = saved_answers.decode(content)
                 self.work.practised |= {question for question in saved if saved[question].solved}
         elif name.endswith(MANIFEST):
@@ -167,10 +167,10 @@ class _Unpacker:
                     raise RefusedError("It was packed by a newer cflesson. Upgrade to mark it.")
 
     def _read_zip(self, name: str, content: bytes, nesting: int) -> None:
-        if nesting > MOST_NESTING:
-            raise RefusedError(f"It has zips inside zips, over {MOST_NESTING} deep.")
-        if content.count(_ZIP_ENTRY) > MOST_FILES:  # Merely opening such a zip would be slow.
-            self._count(files=MOST_FILES)
+        if nesting > MAX_NESTING:
+            raise RefusedError(f"It has zips inside zips, over {MAX_NESTING} deep.")
+        if content.count(_ZIP_ENTRY) > MAX_FILES:  # Merely opening such a zip would be slow.
+            self._count(files=MAX_FILES)
         archive = ZipFile(io.BytesIO(content))  # Left open: its other files are read later.
         self.take_entries(archive, archive.infolist(), f"{name}/", nesting)
 
@@ -178,12 +178,12 @@ class _Unpacker:
         self.bytes += size
         self.files += files
         self.notebooks += notebooks
-        if self.bytes > MOST_BYTES:
-            raise RefusedError(f"It unpacks to over {MOST_BYTES >> 20} MB.")
-        if self.files > MOST_FILES:
-            raise RefusedError(f"It holds over {MOST_FILES:,} files.")
-        if self.notebooks > MOST_NOTEBOOKS:
-            raise RefusedError(f"It holds over {MOST_NOTEBOOKS} notebooks.")
+        if self.bytes > MAX_BYTES:
+            raise RefusedError(f"It unpacks to over {MAX_BYTES >> 20} MB.")
+        if self.files > MAX_FILES:
+            raise RefusedError(f"It holds over {MAX_FILES:,} files.")
+        if self.notebooks > MAX_NOTEBOOKS:
+            raise RefusedError(f"It holds over {MAX_NOTEBOOKS} notebooks.")
 
 
 def _is_passed_over(part: str) -> bool:

@@ -10,7 +10,7 @@ import cflesson as cf
 from cflesson.checking.exercise import seeded
 from cflesson.course import tables
 from cflesson.course.catalogue import exercises
-from cflesson.course.l03_neighbourhood.blanks import clear_cut
+from cflesson.course.l03_neighbourhood._shared import clear_cut
 
 seeds = given(seed=st.integers(0, 10**6))
 quick = settings(max_examples=20, derandomize=True, deadline=None, database=None)

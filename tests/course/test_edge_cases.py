@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from cflesson.checking.exercise import Case, seeded
-from cflesson.course.sampling import Dice, Draft, as_matrix, edge_cases, scale_edges
+from cflesson.course.edge_cases import Dice, Draft, as_matrix, edge_cases, scale_edges
 
 PHRASES = ["a is true", "b is true", "c is true", "d is true"]
 

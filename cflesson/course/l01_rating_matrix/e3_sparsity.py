@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     Dice,
     Draft,
@@ -99,6 +99,6 @@ exercise = CodingExercise(
             "That is the number of blanks. Give it as a fraction of all the cells.",
             {" / matrix.size": ""},
         ),
-        *misreadings.taken_for_blanks("matrix"),
+        *common_mistakes.taken_for_blanks("matrix"),
     ],
 )

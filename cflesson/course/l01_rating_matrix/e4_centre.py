@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     Dice,
     Draft,
@@ -105,7 +105,7 @@ exercise = CodingExercise(
             "rating comes out positive.",
             {".sub(": ".rsub("},
         ),
-        *misreadings.taken_for_blanks("matrix"),
-        misreadings.half_stars_lost("matrix"),
+        *common_mistakes.taken_for_blanks("matrix"),
+        common_mistakes.half_stars_lost("matrix"),
     ],
 )

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     NESTED,
     Dice,
@@ -108,6 +108,6 @@ exercise = CodingExercise(
             {"set(matrix.columns[both])": "set(by_user[a].dropna()) & set(by_user[b].dropna())"},
             tip="`set(series)` holds the values; the items are in `.index`.",
         ),
-        *misreadings.taken_for_blanks("matrix"),
+        *common_mistakes.taken_for_blanks("matrix"),
     ],
 )

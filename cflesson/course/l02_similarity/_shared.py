@@ -8,7 +8,7 @@ import pandas as pd
 
 from cflesson.checking.exercise import Case, Mistake, Random
 from cflesson.course import tables
-from cflesson.course.sampling import (
+from cflesson.course.edge_cases import (
     ANY_RATING,
     SCALES,
     Dice,

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings
-from cflesson.course.l02_similarity import pairs
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes
+from cflesson.course.edge_cases import (
     Edges,
     Row,
 )
+from cflesson.course.l02_similarity import _shared
 
 
 def jaccard(a: pd.Series, b: pd.Series) -> float:
@@ -25,7 +25,7 @@ def edges(a: Row, b: Row) -> Edges:
 
 
 def cases(random: Random) -> Iterator[Case]:
-    return pairs.cases(random, edges)
+    return _shared.cases(random, edges)
 
 
 exercise = CodingExercise(
@@ -33,7 +33,7 @@ exercise = CodingExercise(
     title="Jaccard",
     section="Who rated the same things",
     prompt=(
-        f"{pairs.SAME_ITEMS} Return the number of items that both rated, divided by the number "
+        f"{_shared.SAME_ITEMS} Return the number of items that both rated, divided by the number "
         "that at least one of them rated. Each has rated something, and they may have nothing in "
         "common."
     ),
@@ -77,7 +77,7 @@ exercise = CodingExercise(
             },
             tip="`set(series)` holds the values; the items are in `.index`.",
         ),
-        pairs.by_position("    both ="),
-        *misreadings.taken_for_blanks("a", "b"),
+        _shared.by_position("    both ="),
+        *common_mistakes.taken_for_blanks("a", "b"),
     ],
 )

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import START, Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings
-from cflesson.course.l02_similarity import pairs
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes
+from cflesson.course.edge_cases import (
     Edges,
     Row,
 )
+from cflesson.course.l02_similarity import _shared
 
 
 def cosine(a: pd.Series, b: pd.Series) -> float:
@@ -28,7 +28,7 @@ def edges(a: Row, b: Row) -> Edges | None:
 
 
 def cases(random: Random) -> Iterator[Case]:
-    return pairs.cases(random, edges)
+    return _shared.cases(random, edges)
 
 
 exercise = CodingExercise(
@@ -36,7 +36,7 @@ exercise = CodingExercise(
     title="Cosine",
     section="The angle between two people",
     prompt=(
-        f"{pairs.SAME_ITEMS} Return their cosine:\n\n"
+        f"{_shared.SAME_ITEMS} Return their cosine:\n\n"
         r"$$\frac{\sum_i a_i\,b_i}{\sqrt{\sum_i a_i^2}\;\sqrt{\sum_i b_i^2}}$$"
         "\n\nThe top runs over the items that both rated, and so is 0 if there are none. Each "
         "length runs over everything that person rated. Both have given some rating above 0."
@@ -59,7 +59,7 @@ exercise = CodingExercise(
             "everything that person rated.",
             {"    dot =": "    a, b = a + 0 * b, b + 0 * a\n    dot ="},
         ),
-        pairs.NO_ROOT,
+        _shared.NO_ROOT,
         Mistake(
             "distance for similarity",
             "That is the cosine distance, 1 minus the cosine. Alike should mean near 1.",
@@ -87,8 +87,8 @@ exercise = CodingExercise(
             "Your lengths are plain totals. Square each rating, then add, then take the root.",
             {"**2).sum()": ").sum() ** 2"},
         ),
-        pairs.by_position("    dot ="),
-        misreadings.half_stars_lost("a", "b"),
+        _shared.by_position("    dot ="),
+        common_mistakes.half_stars_lost("a", "b"),
         Mistake(
             "negative as blank",
             "You leave out the negative ratings. They count like any others.",

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings
-from cflesson.course.l02_similarity import pairs
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes
+from cflesson.course.edge_cases import (
     Edges,
     Row,
 )
+from cflesson.course.l02_similarity import _shared
 
 
 def centred_cosine(a: pd.Series, b: pd.Series) -> float:
@@ -28,18 +28,18 @@ _CONSTANT = "someone gives everything the same rating"
 
 def edges(a: Row, b: Row) -> Edges | None:
     shared = len(a.keys() & b.keys())
-    constant = pairs.is_constant(a.values()) or pairs.is_constant(b.values())
+    constant = _shared.is_constant(a.values()) or _shared.is_constant(b.values())
     if constant and not shared:  # Both 0 and NaN are fair readings of the prompt.
         return None
     return {_CONSTANT: constant, "they share only one item": shared == 1}
 
 
 def cases(random: Random) -> Iterator[Case]:
-    yield from pairs.cases(random, edges)
-    yield from pairs.both_ways([5, 2, 3], [4, 4, np.nan], _CONSTANT)
-    flat = pairs.rows([5, 5, 2, np.nan], [4, 4, np.nan, 1])
+    yield from _shared.cases(random, edges)
+    yield from _shared.both_ways([5, 2, 3], [4, 4, np.nan], _CONSTANT)
+    flat = _shared.rows([5, 5, 2, np.nan], [4, 4, np.nan, 1])
     yield Case(*flat, when="each gives every shared item the same rating")
-    yield from pairs.centred_edges()
+    yield from _shared.centred_edges()
 
 
 exercise = CodingExercise(
@@ -47,7 +47,7 @@ exercise = CodingExercise(
     title="Centred cosine",
     section="Take off the mean first",
     prompt=(
-        f"{pairs.SAME_ITEMS} Take off each person's mean, over everything that they rated, and "
+        f"{_shared.SAME_ITEMS} Take off each person's mean, over everything that they rated, and "
         "return the cosine of what is left. As before, each length runs over all of that person's "
         "ratings, and nothing in common gives 0. Someone who gives everything the same rating has "
         "a length of 0: return `np.nan` then."
@@ -88,15 +88,15 @@ exercise = CodingExercise(
             "run over everything that person rated.",
             {"    lengths =": "    x, y = x + 0 * y, y + 0 * x\n    lengths ="},
         ),
-        pairs.NO_ROOT,
+        _shared.NO_ROOT,
         Mistake(
             "0 for a constant rater",
             'You return 0 for someone whose ratings are all the same. 0 would mean "unrelated"; '
             'the truth is "no way to tell", which is NaN.',
             {"np.nan": "0.0"},
         ),
-        pairs.CRASH,
-        pairs.by_position("    x, y ="),
+        _shared.CRASH,
+        _shared.by_position("    x, y ="),
         Mistake(
             "lengths not centred",
             "Your top line is centred, but your lengths come from the raw ratings. Use "
@@ -109,7 +109,7 @@ exercise = CodingExercise(
             "uses the raw ones. Use the centred ratings in both.",
             {"(x * y)": "(a * b)"},
         ),
-        *misreadings.taken_for_blanks("a", "b"),
-        misreadings.half_stars_lost("a", "b"),
+        *common_mistakes.taken_for_blanks("a", "b"),
+        common_mistakes.half_stars_lost("a", "b"),
     ],
 )

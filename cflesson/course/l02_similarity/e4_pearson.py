@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings
-from cflesson.course.l02_similarity import pairs
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes
+from cflesson.course.edge_cases import (
     Edges,
     Row,
 )
+from cflesson.course.l02_similarity import _shared
 
 
 def pearson(a: pd.Series, b: pd.Series) -> float:
@@ -30,15 +30,15 @@ _CONSTANT = "someone gives every shared item the same rating"
 
 def edges(a: Row, b: Row) -> Edges:
     shared = a.keys() & b.keys()
-    constant = any(pairs.is_constant(row[item] for item in shared) for row in (a, b))
+    constant = any(_shared.is_constant(row[item] for item in shared) for row in (a, b))
     return {"they share only one item": len(shared) == 1, _CONSTANT: len(shared) > 1 and constant}
 
 
 def cases(random: Random) -> Iterator[Case]:
-    yield from pairs.cases(random, edges)
-    yield from pairs.both_ways([3, 3, 5], [4, 1, np.nan], _CONSTANT)
-    yield Case(*pairs.rows([4, 4, 4], [4, 4, 4]), when="both give everything the same rating")
-    yield from pairs.centred_edges()
+    yield from _shared.cases(random, edges)
+    yield from _shared.both_ways([3, 3, 5], [4, 1, np.nan], _CONSTANT)
+    yield Case(*_shared.rows([4, 4, 4], [4, 4, 4]), when="both give everything the same rating")
+    yield from _shared.centred_edges()
 
 
 _OVERALL = {"a[shared].mean()": "a.mean()", "b[shared].mean()": "b.mean()"}
@@ -48,7 +48,7 @@ exercise = CodingExercise(
     title="Pearson's correlation",
     section="Pearson's correlation",
     prompt=(
-        f"{pairs.SAME_ITEMS} Keep only the items that both rated. Take off each person's mean "
+        f"{_shared.SAME_ITEMS} Keep only the items that both rated. Take off each person's mean "
         "over those items, and return the cosine of what is left. Return `np.nan` if they share "
         "fewer than two items, or if either gave all the shared items the same rating."
     ),
@@ -93,7 +93,7 @@ exercise = CodingExercise(
             '"hated". Keep only the items that both rated.',
             {"    shared =": "    a, b = a.fillna(0), b.fillna(0)\n    shared ="},
         ),
-        pairs.NO_ROOT,
+        _shared.NO_ROOT,
         Mistake(
             "sign lost",
             "You lose the sign. Opposite tastes should give a negative number.",
@@ -111,8 +111,8 @@ exercise = CodingExercise(
             'truth is "no way to tell", which is NaN.',
             {"np.nan": "0.0"},
         ),
-        pairs.CRASH,
-        pairs.by_position("    shared ="),
+        _shared.CRASH,
+        _shared.by_position("    shared ="),
         Mistake(
             "n against n − 1",
             "You divide by n above the line and by n − 1 below it, so the two do not "
@@ -125,7 +125,7 @@ exercise = CodingExercise(
             "You return NaN for two shared items. Two are enough for a correlation.",
             {"lengths == 0": "len(shared) <= 2 or lengths == 0"},
         ),
-        *misreadings.taken_for_blanks("a", "b"),
-        misreadings.half_stars_lost("a", "b"),
+        *common_mistakes.taken_for_blanks("a", "b"),
+        common_mistakes.half_stars_lost("a", "b"),
     ],
 )

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.l02_similarity import pairs
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     Dice,
     Draft,
@@ -19,6 +18,7 @@ from cflesson.course.sampling import (
     rated,
     scale_edges,
 )
+from cflesson.course.l02_similarity import _shared
 
 
 def adjusted_cosine(matrix: pd.DataFrame, i: str, j: str) -> float:
@@ -132,7 +132,7 @@ exercise = CodingExercise(
             "Return NaN.",
             {"len(both) < 2 or ": ""},
         ),
-        pairs.NO_ROOT,
+        _shared.NO_ROOT,
         Mistake(
             "centred twice",
             "After taking off the users' means you take off the columns' means as well. "
@@ -152,7 +152,7 @@ exercise = CodingExercise(
             "the columns.",
             {"    centred =": "    matrix = matrix.fillna(0)\n    centred ="},
         ),
-        *misreadings.taken_for_blanks("matrix"),
-        misreadings.half_stars_lost("matrix"),
+        *common_mistakes.taken_for_blanks("matrix"),
+        common_mistakes.half_stars_lost("matrix"),
     ],
 )

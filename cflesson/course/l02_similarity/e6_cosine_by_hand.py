@@ -5,7 +5,7 @@ import pandas as pd
 from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
 from cflesson.course import arithmetic, tables
-from cflesson.course.l02_similarity import e1_jaccard, e2_cosine, pairs
+from cflesson.course.l02_similarity import _shared, e1_jaccard, e2_cosine
 
 ONE_PERSON = pencil_mistake(
     "divided by one person’s items",
@@ -19,7 +19,7 @@ SHARED_COUNT = pencil_mistake(
 
 
 def generate(random: Random) -> Problem:
-    a, b = pairs.pair(random, random.randint(2, 4), 1, random.randint(1, 3))
+    a, b = _shared.pair(random, random.randint(2, 4), 1, random.randint(1, 3))
     table = pd.DataFrame([a, b], index=tables.some(random, tables.PEOPLE, 2))
     shared = a.notna() & b.notna()
     steps = [

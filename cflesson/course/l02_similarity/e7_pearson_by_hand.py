@@ -6,7 +6,7 @@ from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistak
 from cflesson.checking.exercise import Random
 from cflesson.course import arithmetic, tables
 from cflesson.course.l01_rating_matrix import e2_user_means
-from cflesson.course.l02_similarity import e4_pearson, pairs
+from cflesson.course.l02_similarity import _shared, e4_pearson
 
 OVERALL = pencil_mistake(
     "overall means",
@@ -32,9 +32,9 @@ def shared_mean(name: str, table: pd.DataFrame) -> Step:
 
 
 def generate(random: Random) -> Problem:
-    a, b = pairs.pair(random, 3, 1, 1)
+    a, b = _shared.pair(random, 3, 1, 1)
     while not 0.1 < abs(a.corr(b)) < 0.97:  # 0 and ±1 can be guessed.
-        a, b = pairs.pair(random, 3, 1, 1)
+        a, b = _shared.pair(random, 3, 1, 1)
     names = tables.some(random, tables.PEOPLE, 2)
     table = pd.DataFrame([a, b], index=names).dropna(axis="columns", how="all")
     x, y = (row - row.mean() for row in table.dropna(axis="columns").to_numpy())

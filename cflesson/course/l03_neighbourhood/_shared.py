@@ -9,7 +9,7 @@ import pandas as pd
 
 from cflesson.checking.exercise import Random
 from cflesson.course import tables
-from cflesson.course.sampling import (
+from cflesson.course.edge_cases import (
     Grid,
     Row,
     rated,

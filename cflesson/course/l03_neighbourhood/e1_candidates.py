@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     NESTED,
     Dice,
@@ -98,7 +98,7 @@ exercise = CodingExercise(
             {"set(raters) - {user}": "set(raters.drop(user))"},
             tip='`drop` takes `errors="ignore"`, and one set can be taken from another.',
         ),
-        *misreadings.taken_for_blanks("matrix"),
+        *common_mistakes.taken_for_blanks("matrix"),
         Mistake(
             "name tested as a substring",
             "You leave out people whose name is part of the user's name.",

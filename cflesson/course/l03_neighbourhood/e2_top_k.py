@@ -7,7 +7,7 @@ import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
-from cflesson.course.sampling import (
+from cflesson.course.edge_cases import (
     Dice,
     Draft,
     as_series,

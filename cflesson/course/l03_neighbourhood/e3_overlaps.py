@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     NESTED,
     Dice,
@@ -99,7 +99,7 @@ exercise = CodingExercise(
             "You count down the columns, a number for each item. Count along each user's row.",
             {'"columns"': '"index"'},
         ),
-        *misreadings.taken_for_blanks("matrix"),
+        *common_mistakes.taken_for_blanks("matrix"),
         Mistake(
             "no overlap left out",
             "You leave out the people who have nothing in common with the user. They get 0.",

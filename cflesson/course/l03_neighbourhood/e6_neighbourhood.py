@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings
-from cflesson.course.l03_neighbourhood.blanks import Rows, clear_cut, correlations, small
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes
+from cflesson.course.edge_cases import (
     ANY_RATING,
     NESTED,
     SCALES,
@@ -19,6 +18,7 @@ from cflesson.course.sampling import (
     edge_cases,
     ratings_in,
 )
+from cflesson.course.l03_neighbourhood._shared import Rows, clear_cut, correlations, small
 from cflesson.course.ties import any_ties
 
 
@@ -184,8 +184,8 @@ exercise = CodingExercise(
             "the user by name.",
             {".drop(user)": ".loc[lambda value: ~(value > 0.9999)]"},
         ),
-        *misreadings.taken_for_blanks("matrix"),
-        misreadings.half_stars_lost("matrix"),
+        *common_mistakes.taken_for_blanks("matrix"),
+        common_mistakes.half_stars_lost("matrix"),
         Mistake(
             "undefined as zero",
             "You turn an undefined similarity into 0, so that person gets a place. Drop NaN.",

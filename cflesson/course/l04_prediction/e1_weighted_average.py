@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
-from cflesson.course.l04_prediction import advice
-from cflesson.course.sampling import (
+from cflesson.course.edge_cases import (
     SCALES,
     Dice,
     Draft,
@@ -13,6 +12,7 @@ from cflesson.course.sampling import (
     has_repeats,
     scale_edges,
 )
+from cflesson.course.l04_prediction import _shared
 
 
 def weighted_average(values: list[float], weights: list[float]) -> float:
@@ -66,8 +66,8 @@ exercise = CodingExercise(
         "because the heaviest voice gave the 5."
     ),
     mistakes=[
-        advice.NO_DENOMINATOR,
-        advice.K_BELOW,
+        _shared.NO_DENOMINATOR,
+        _shared.K_BELOW,
         Mistake(
             "weights ignored",
             "That is the plain average, in which everyone counts the same. Use the weights.",

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course.l04_prediction import advice
-from cflesson.course.sampling import (
+from cflesson.course.edge_cases import (
     ANY_RATING,
     SCALES,
     Dice,
@@ -15,6 +14,7 @@ from cflesson.course.sampling import (
     has_repeats,
     scale_edges,
 )
+from cflesson.course.l04_prediction import _shared
 
 
 def user_based(
@@ -45,8 +45,8 @@ def draw(dice: Dice) -> Draft:
 
 def cases(random: Random) -> Iterator[Case]:
     for count, negative in [(2, 0), (2, 1), (3, 0), (3, 1), (5, 2), (7, 3)]:
-        yield Case(*advice.neighbours(random, count, negative))
-    yield Case(*advice.neighbours(random, 2, 2), when="every similarity is negative")
+        yield Case(*_shared.neighbours(random, count, negative))
+    yield Case(*_shared.neighbours(random, 2, 2), when="every similarity is negative")
     yield Case(4.5, [0.6], [5.0], [2.7], when="the result is off the scale")
     yield from edge_cases(random, draw)
     yield Case(3.2, [0.5, -0.5], [5.0, 2.0], [3.5, 3.0], when="the similarities add up to 0")
@@ -83,16 +83,16 @@ exercise = CodingExercise(
         "says which way to lean, and its size how hard; only sizes belong in the total below."
     ),
     mistakes=[
-        advice.NO_ABS,
-        advice.ABS_ABOVE,
+        _shared.NO_ABS,
+        _shared.ABS_ABOVE,
         Mistake(
             "abs of the sum",
             "You take the absolute value after adding the similarities, when they have already "
             "cancelled. Take it of each one.",
             {"np.abs(weights).sum()": "abs(weights.sum())"},
         ),
-        advice.NO_DENOMINATOR,
-        advice.K_BELOW,
+        _shared.NO_DENOMINATOR,
+        _shared.K_BELOW,
         Mistake(
             "neighbours not centred",
             "You add the neighbours' raw ratings to the user's mean. Take each neighbour's own "

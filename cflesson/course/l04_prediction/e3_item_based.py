@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.l04_prediction import advice
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     SCALES,
     Dice,
@@ -19,6 +18,7 @@ from cflesson.course.sampling import (
     rated,
     scale_edges,
 )
+from cflesson.course.l04_prediction import _shared
 
 
 def item_based(similarities: pd.Series, ratings: pd.Series) -> float:
@@ -119,8 +119,8 @@ exercise = CodingExercise(
             "counts each as a rating of 0.",
             {" & ratings.notna()": ""},
         ),
-        advice.NO_DENOMINATOR,
-        advice.K_BELOW,
+        _shared.NO_DENOMINATOR,
+        _shared.K_BELOW,
         Mistake(
             "weights ignored",
             "That is the plain average of the ratings. A more similar item should count for more.",
@@ -138,8 +138,8 @@ exercise = CodingExercise(
             "Test whether there are any weights.",
             {"weights.empty": "(weights * ratings).sum() == 0"},
         ),
-        *misreadings.taken_for_blanks("ratings"),
-        misreadings.half_stars_lost("ratings"),
+        *common_mistakes.taken_for_blanks("ratings"),
+        common_mistakes.half_stars_lost("ratings"),
         Mistake(
             "emptiness tested too early",
             "You check that some similarity is positive, but the user may have rated none of "

@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings
-from cflesson.course.l03_neighbourhood.blanks import Rows, clear_cut, correlations, small
-from cflesson.course.l04_prediction import advice
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes
+from cflesson.course.edge_cases import (
     HALF_STARS,
     STARS,
     Dice,
@@ -21,6 +19,8 @@ from cflesson.course.sampling import (
     has_blank_row,
     ratings_in,
 )
+from cflesson.course.l03_neighbourhood._shared import Rows, clear_cut, correlations, small
+from cflesson.course.l04_prediction import _shared
 
 
 def predict_rating(matrix: pd.DataFrame, user: str, item: str, k: int) -> float:
@@ -109,10 +109,10 @@ exercise = CodingExercise(
         "`weights` by `deviations` lines them up by name, and everyone else drops out as NaN."
     ),
     mistakes=[
-        advice.NO_ABS,
-        advice.ABS_ABOVE,
-        advice.NO_DENOMINATOR,
-        advice.K_BELOW,
+        _shared.NO_ABS,
+        _shared.ABS_ABOVE,
+        _shared.NO_DENOMINATOR,
+        _shared.K_BELOW,
         Mistake(
             "non-raters counted below",
             "People who have not rated the item take places and add to the total weight, while "
@@ -203,7 +203,7 @@ exercise = CodingExercise(
             "Your correlations count blanks as ratings of 0. Use the shared items only.",
             {"matrix.T": "matrix.fillna(0).T"},
         ),
-        misreadings.half_stars_lost("matrix"),
+        common_mistakes.half_stars_lost("matrix"),
         Mistake(
             "undefined as zero",
             "You turn an undefined similarity into 0, so that person takes the place of a "

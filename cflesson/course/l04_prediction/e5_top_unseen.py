@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     SCALES,
     Dice,
@@ -119,7 +119,7 @@ exercise = CodingExercise(
             "You fill the list with items that have no prediction. Leave them out.",
             {".dropna()": ""},
         ),
-        *misreadings.taken_for_blanks("ratings"),
+        *common_mistakes.taken_for_blanks("ratings"),
         Mistake(
             "low predictions dropped",
             "You leave out predictions of 0 or less. Only NaN is no prediction.",

@@ -6,7 +6,7 @@ import pandas as pd
 from cflesson.checking.by_hand import HandExercise, Numbers, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
 from cflesson.course import arithmetic, tables
-from cflesson.course.l04_prediction import advice, e2_user_based
+from cflesson.course.l04_prediction import _shared, e2_user_based
 from cflesson.display import number
 
 RAW_RATINGS = pencil_mistake(
@@ -42,7 +42,7 @@ SUBTRACTED = pencil_mistake(
 
 def generate(random: Random) -> Problem:
     while True:
-        given = mean, similarities, ratings, means = advice.neighbours(random, 3, 1)
+        given = mean, similarities, ratings, means = _shared.neighbours(random, 3, 1)
         if 1 <= e2_user_based.user_based(*given) <= 5:
             break
     weights, deviations = np.array(similarities), np.subtract(ratings, means)
@@ -57,7 +57,7 @@ def generate(random: Random) -> Problem:
             arithmetic.products(weights, deviations),
             also={
                 dropped: weights.clip(0) @ deviations,
-                advice.ABS_ABOVE: np.abs(weights) @ deviations,
+                _shared.ABS_ABOVE: np.abs(weights) @ deviations,
                 RAW_RATINGS: weights @ ratings,
                 formula.mistake("user's mean taken from neighbours"): weights
                 @ np.subtract(ratings, mean),
@@ -75,7 +75,7 @@ def generate(random: Random) -> Problem:
             arithmetic.total(np.abs(weights)),
             also={
                 dropped: weights.clip(0).sum(),
-                advice.NO_ABS: weights.sum(),
+                _shared.NO_ABS: weights.sum(),
                 COUNT: len(weights),
             },
             rarer=[(ABS_OF_SUM, -weights.sum())] if weights.sum() < 0 else [],

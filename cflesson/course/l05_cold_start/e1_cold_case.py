@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.l03_neighbourhood.blanks import Rows, small
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     NESTED,
     Dice,
@@ -20,6 +19,7 @@ from cflesson.course.sampling import (
     rated,
     ratings_in,
 )
+from cflesson.course.l03_neighbourhood._shared import Rows, small
 
 
 def cold_case(matrix: pd.DataFrame, user: str, item: str) -> str:
@@ -153,6 +153,6 @@ exercise = CodingExercise(
             "You add up the overlap over all the raters. It takes one rater with two shared items.",
             {"shared.max()": "shared.sum()"},
         ),
-        *misreadings.taken_for_blanks("matrix"),
+        *common_mistakes.taken_for_blanks("matrix"),
     ],
 )

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     Dice,
     Draft,
@@ -116,7 +116,7 @@ exercise = CodingExercise(
             "not 0. Start from the sum of its ratings.",
             {"(matrix.sum() +": "(matrix.mean() * matrix.count() +"},
         ),
-        *misreadings.taken_for_blanks("matrix"),
-        misreadings.half_stars_lost("matrix"),
+        *common_mistakes.taken_for_blanks("matrix"),
+        common_mistakes.half_stars_lost("matrix"),
     ],
 )

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.l03_neighbourhood.blanks import Rows, small
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     Dice,
     Draft,
@@ -21,6 +20,7 @@ from cflesson.course.sampling import (
     ratings_in,
     scale_edges,
 )
+from cflesson.course.l03_neighbourhood._shared import Rows, small
 
 
 def baseline(matrix: pd.DataFrame, user: str, item: str, damping: float) -> float:
@@ -134,7 +134,7 @@ exercise = CodingExercise(
             "mean and the item's bias.",
             {"matrix.loc[user] - global_mean": "matrix.loc[user]"},
         ),
-        *misreadings.taken_for_blanks("matrix"),
-        misreadings.half_stars_lost("matrix"),
+        *common_mistakes.taken_for_blanks("matrix"),
+        common_mistakes.half_stars_lost("matrix"),
     ],
 )

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.l06_evaluation.scores import predictions
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     SCALES,
     Dice,
@@ -17,6 +16,7 @@ from cflesson.course.sampling import (
     edge_cases,
     rated,
 )
+from cflesson.course.l06_evaluation._shared import predictions
 
 
 def rmse(actual: pd.Series, predicted: pd.Series) -> float:
@@ -126,8 +126,8 @@ exercise = CodingExercise(
             "themselves, and divide by their number.",
             {"np.sqrt((errors**2).mean())": "errors.std()"},
         ),
-        *misreadings.taken_for_blanks("predicted", noun="prediction"),
-        misreadings.half_stars_lost("actual"),
+        *common_mistakes.taken_for_blanks("predicted", noun="prediction"),
+        common_mistakes.half_stars_lost("actual"),
         Mistake(
             "predictions clipped",
             "You clip the predictions to the scale. Score them as they are.",

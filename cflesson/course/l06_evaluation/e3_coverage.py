@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings
-from cflesson.course.l06_evaluation.scores import predictions
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes
+from cflesson.course.edge_cases import (
     SCALES,
     Dice,
     Draft,
@@ -17,6 +16,7 @@ from cflesson.course.sampling import (
     rated,
     scale_edges,
 )
+from cflesson.course.l06_evaluation._shared import predictions
 
 
 def coverage(predicted: pd.Series) -> float:
@@ -74,6 +74,6 @@ exercise = CodingExercise(
             {".notna()": ".ne(np.nan)"},
             tip="Add up a Series of True and False with `sum`, and divide by its `len`.",
         ),
-        *misreadings.taken_for_blanks("predicted", noun="prediction"),
+        *common_mistakes.taken_for_blanks("predicted", noun="prediction"),
     ],
 )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
-from cflesson.course.sampling import (
+from cflesson.course.edge_cases import (
     Dice,
     Draft,
     edge_cases,

@@ -6,7 +6,7 @@ import numpy as np
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
-from cflesson.course.sampling import (
+from cflesson.course.edge_cases import (
     Dice,
     Draft,
     edge_cases,

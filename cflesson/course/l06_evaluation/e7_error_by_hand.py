@@ -6,7 +6,7 @@ from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistak
 from cflesson.checking.exercise import Random
 from cflesson.course import arithmetic
 from cflesson.course.l06_evaluation import e2_rmse, e3_coverage
-from cflesson.course.l06_evaluation.scores import predictions
+from cflesson.course.l06_evaluation._shared import predictions
 
 SQUARES = pencil_mistake(
     "sum of squares",

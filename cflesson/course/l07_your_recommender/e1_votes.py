@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson.checking.exercise import START, Case, CodingExercise, Mistake, Random
-from cflesson.course import misreadings, tables
-from cflesson.course.sampling import (
+from cflesson.course import common_mistakes, tables
+from cflesson.course.edge_cases import (
     ANY_RATING,
     Dice,
     Draft,
@@ -136,7 +136,7 @@ exercise = CodingExercise(
             {"matrix.loc[similarities.index] >= like": "~(matrix.loc[similarities.index] < like)"},
             tip="NaN fails `<` as well as `>=`, so one is not the opposite of the other.",
         ),
-        misreadings.half_stars_lost("matrix"),
+        common_mistakes.half_stars_lost("matrix"),
         Mistake(
             "blanks as zeros",
             "You count a blank as a rating of 0, which is a vote when `like` is 0 or less.",

@@ -13,8 +13,9 @@ import time
 
 from cflesson.checking.judge.judge import judge
 from cflesson.checking.runner.call import ask_in_process
-from cflesson.course.catalogue import edition, lessons
+from cflesson.course.catalogue import installed_course
 
+COURSE = installed_course()
 IMPORTS = "import numpy as np\nimport pandas as pd\nimport cflesson as cf\n"
 
 
@@ -22,7 +23,7 @@ def verdict_on(answer):
     """Check the answer as its exercise notebook would, after the set-up cell."""
     lesson, exercise = next(
         (lesson, exercise)
-        for lesson in lessons()
+        for lesson in COURSE.lessons
         for exercise in lesson.exercises
         if exercise.id == answer["id"]
     )
@@ -30,7 +31,7 @@ def verdict_on(answer):
     exec(IMPORTS + lesson.setup, notebook)
     linecache.cache["<cell>"] = (len(code), None, code.splitlines(keepends=True), "<cell>")
     exec(compile(code, "<cell>", "exec"), notebook)
-    return judge(exercise, ask_in_process(notebook), seed=1, edition=edition())
+    return judge(exercise, ask_in_process(notebook), seed=1, edition=COURSE.edition)
 
 
 def main():

@@ -27,9 +27,10 @@ import cflesson
 from cflesson.authoring.generate_notebooks import exercise_notebook
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
-from cflesson.course.catalogue import edition, lessons
+from cflesson.course.catalogue import installed_course
 
-LESSON, CLASS, CORES = lessons()[1], 30, len(os.sched_getaffinity(0))
+COURSE = installed_course()
+LESSON, CLASS, CORES = COURSE.lessons[1], 30, len(os.sched_getaffinity(0))
 FUNCTION_TEST = """\
 for arguments, expected in pd.read_pickle("cases.pickle")["{name}"]:
     np.testing.assert_allclose({name}(*arguments), expected, atol=1e-9)"""
@@ -43,7 +44,7 @@ def answers(student):
     for exercise in LESSON.exercises:
         slips = chance.random() < 0.25
         if isinstance(exercise, HandExercise):
-            right = exercise.problem(edition()).answers
+            right = exercise.problem(COURSE.edition).answers
             numbers = {step: round(value + slips, 2) for step, value in right.items()}
             written[exercise.id] = f"{exercise.id} = {numbers!r}"
         elif slips and chance.random() < 1 / 3:
@@ -86,7 +87,7 @@ def totals(path, student, total):
 
 def with_cflesson(folder, size):
     for student in range(size):
-        notebook = filled_in(exercise_notebook(LESSON, edition()), student)
+        notebook = filled_in(exercise_notebook(COURSE, LESSON), student)
         save(notebook, folder / "in" / f"s{student}" / "hw.ipynb")
     cost = run((folder, ["cflesson", "grade", "in", "--out", "out", "--only", LESSON.name]))
     return cost, totals(folder / "out" / "grades.csv", "student", "total")
@@ -94,12 +95,12 @@ def with_cflesson(folder, size):
 
 def nbgrader_notebook():
     """The same notebook, with a test cell in place of each `cf.check`."""
-    notebook = exercise_notebook(LESSON, edition())
+    notebook = exercise_notebook(COURSE, LESSON)
     places = {cell.id: place for place, cell in enumerate(notebook.cells)}
     for exercise in LESSON.exercises:
         name, flags = exercise.id, {"schema_version": 3, "locked": False, "task": False}
         if isinstance(exercise, HandExercise):
-            test = HAND_TEST.format(name=name, answers=exercise.problem(edition()).answers)
+            test = HAND_TEST.format(name=name, answers=exercise.problem(COURSE.edition).answers)
         else:
             test = FUNCTION_TEST.format(name=name)
         cell = notebook.cells[places[f"{name}-check"]] = new_code_cell(test)

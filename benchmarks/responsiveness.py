@@ -25,9 +25,10 @@ from cflesson.checking.by_hand import HandExercise, generate_problem
 from cflesson.checking.judge.case_set import get_case_set
 from cflesson.checking.judge.judge import judge
 from cflesson.checking.runner.call import ask_in_process
-from cflesson.course.catalogue import edition, exercises
+from cflesson.course.catalogue import installed_course
 from cflesson.workspace.saved_answers import FOLDER_VARIABLE
 
+COURSE = installed_course()
 LESSONS = Path(__file__).parents[1] / "notebooks"
 ONE_PLOT = "import pandas as pd\nimport matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\nplt.show()"
 
@@ -55,13 +56,13 @@ def first_check(exercise):
     """A right answer's first check in a kernel, which also has to make the cases."""
     notebook = {"np": np, "pd": pd}
     by_hand = isinstance(exercise, HandExercise)
-    exec(exercise.source(edition()) if by_hand else exercise.source, notebook)
+    exec(exercise.source(COURSE.edition) if by_hand else exercise.source, notebook)
 
     def check():
         get_case_set.cache_clear()
         generate_problem.cache_clear()
         ask, seed = ask_in_process(notebook), secrets.randbits(64)
-        verdict = judge(exercise, ask, seed=seed, edition=edition())
+        verdict = judge(exercise, ask, seed=seed, edition=COURSE.edition)
         assert verdict.status == "correct"
         verdict._repr_html_()
 
@@ -88,7 +89,7 @@ def rows():
     yield "`cflesson --help`", seconds(python("-m", "cflesson", "--help"), 7), *pandas, 1
 
     plot = "a matplotlib frame", seconds(frame, 15)
-    checks = [seconds(first_check(exercise), 3) for exercise in exercises().values()]
+    checks = [seconds(first_check(exercise), 3) for exercise in COURSE.exercises.values()]
     yield "`cf.check`, the median exercise", median(checks), *plot, 1
     films = cf.datasets.movielens()
     for model in cf.UserKNN(), cf.ItemKNN(), cf.Recommender():

@@ -10,10 +10,11 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 import cflesson as cf
-from cflesson.course.catalogue import exercises, lessons
+from cflesson.course.catalogue import installed_course
 
+COURSE = installed_course()
 ROOT = Path(__file__).parents[1]
-each_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
+each_lesson = pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.name)
 
 
 def cells(lesson, kind):
@@ -70,7 +71,7 @@ def test_lesson_07_reads_the_learners_file_and_leaves_it_alone(name, whose, expe
         books = {"Emma": [5, 5, 1], "Dracula": [2, 1, 5], "Ulysses": [None, 5, 2]}
         pd.DataFrame({"Name": ["Ada", "Bo", "Cy"], **books}).to_excel(mine, index=False)
     before = mine.read_bytes()
-    lesson = next(each for each in lessons() if each.name == "07_your_recommender")
+    lesson = next(each for each in COURSE.lessons if each.name == "07_your_recommender")
     prose = " ".join(cell.source for cell in cells(lesson, "markdown"))
     (placeholder,) = re.findall(r"path in place of `(\w+)`", prose)
     setup, *later = (cell.source for cell in cells(lesson, "code"))
@@ -97,7 +98,7 @@ def test_it_asks_each_of_its_questions_in_order(lesson):
 def test_it_defines_no_answer(lesson):
     code = "\n".join(cell.source for cell in cells(lesson, "code"))
     defined = {a or b for a, b in re.findall(r"^(?:def (\w+)|(\w+) =)", code, flags=re.MULTILINE)}
-    assert not defined & exercises().keys()
+    assert not defined & COURSE.exercises.keys()
 
 
 @each_lesson
@@ -130,7 +131,7 @@ def test_links_lead_somewhere(path):
     ],
 )
 def test_a_control_has_the_name_that_the_prose_gives_it(number, explorer, label):
-    lesson = next(each for each in lessons() if each.name.startswith(number))
+    lesson = next(each for each in COURSE.lessons if each.name.startswith(number))
     prose = " ".join(cell.source for cell in cells(lesson, "markdown"))
     assert f'"{label}"' in prose or f"**{label}**" in prose
     assert label in labels(getattr(cf.explorers, explorer)().widget)

@@ -17,7 +17,7 @@ from cflesson.authoring.execute_notebook import run, tidy_lesson
 from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
 from cflesson.authoring.validate import require_sections, try_out
 from cflesson.checking.verdict import HEADINGS, Status
-from cflesson.course import catalogue
+from cflesson.course.catalogue import Course, lessons_named
 from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 from cflesson.files import write_atomically
@@ -45,16 +45,18 @@ class Target:
         return None if self.notebook is None else f"{nbformat.writes(self.notebook)}\n".encode()
 
 
-def build(checkout: Path, chosen: Sequence[str], *, force: bool, report: Report) -> list[str]:
+def build(
+    course: Course, checkout: Path, chosen: Sequence[str], *, force: bool, report: Report
+) -> list[str]:
     """Bring the `chosen` lessons, or all, up to date. Returns the paths that changed."""
-    targets = _plan(checkout, chosen)
+    targets = _plan(course, checkout, chosen)
     generated = [t.name for t in targets if t.folder in _GENERATED and t.found is not None]
     if not force and (typed := [n for n in generated if notebook_file.is_typed_in(checkout / n)]):
         raise CommandError(
             f"Someone has typed in {', '.join(typed)}. Move that work elsewhere, or overwrite it "
             "with --force."
         )
-    _run_all(targets, report)
+    _run_all(course, targets, report)
     changed = [target for target in targets if target.wanted != target.found]
     for target in changed:
         if _contents(checkout / target.name) != target.found:
@@ -67,21 +69,21 @@ def build(checkout: Path, chosen: Sequence[str], *, force: bool, report: Report)
     return [target.name for target in changed]
 
 
-def stale(checkout: Path, chosen: Sequence[str], *, report: Report) -> list[str]:
+def stale(course: Course, checkout: Path, chosen: Sequence[str], *, report: Report) -> list[str]:
     """The paths whose sources or text a build would change. Pictures vary between machines."""
-    targets = _plan(checkout, chosen)
-    _run_all(targets, report)
+    targets = _plan(course, checkout, chosen)
+    _run_all(course, targets, report)
     return [target.name for target in targets if _words(target.wanted) != _words(target.found)]
 
 
-def _plan(checkout: Path, chosen: Sequence[str]) -> list[Target]:
-    catalogue.exercises()  # Two exercises of one name are refused here.
-    lessons = {lesson.name: lesson for lesson in catalogue.lessons()}
+def _plan(course: Course, checkout: Path, chosen: Sequence[str]) -> list[Target]:
+    _ = course.exercises  # Two exercises of one name are refused here.
+    lessons = {lesson.name: lesson for lesson in course.lessons}
     written = {path.stem for path in notebooks_in(checkout / "notebooks")}
-    targets, edition = [], catalogue.edition()
+    targets = []
     for stem in _choose(sorted(written | set(lessons)), chosen):
         if stem in lessons:
-            try_out(lessons[stem])
+            try_out(lessons[stem], course.edition)
         if stem in written:
             targets.append(_lesson(checkout, f"notebooks/{stem}.ipynb"))
             if stem in lessons:
@@ -89,20 +91,18 @@ def _plan(checkout: Path, chosen: Sequence[str]) -> list[Target]:
         for folder, make in zip(_GENERATED, (exercise_notebook, solution_notebook), strict=True):
             if stem in lessons:
                 name = f"{folder}/{stem}.ipynb"
-                notebook = make(lessons[stem], edition)
+                notebook = make(course, lessons[stem])
                 targets.append(Target(name, _contents(checkout / name), notebook))
     return targets if chosen else targets + _left_behind(checkout, set(lessons))
 
 
 def _choose(stems: list[str], chosen: Sequence[str]) -> list[str]:
-    """A lesson may be given as 2, 02, 02_similarity or the path of one of its notebooks."""
-    picked = set()
+    picked: list[str] = []
     for choice in chosen:
-        wanted = Path(choice).stem.zfill(2)
-        if not (matches := {s for s in stems if wanted in (s, s.partition("_")[0])}):
+        if not (matches := lessons_named(choice, stems)):
             raise CommandError(f"No lesson is called {choice}. There are: {', '.join(stems)}.")
-        picked |= matches
-    return sorted(picked) or stems
+        picked += matches
+    return sorted(set(picked)) or stems
 
 
 def _lesson(checkout: Path, name: str) -> Target:
@@ -126,7 +126,7 @@ def _contents(path: Path) -> bytes | None:
     return path.read_bytes() if path.exists() else None
 
 
-def _run_all(targets: Sequence[Target], report: Report) -> None:
+def _run_all(course: Course, targets: Sequence[Target], report: Report) -> None:
     """Run them in a scratch workspace, where nobody's work can be seen or harmed."""
     runnable = [target for target in targets if target.notebook is not None]
     with (
@@ -135,8 +135,8 @@ def _run_all(targets: Sequence[Target], report: Report) -> None:
     ):
         for folder in ("notebooks", *_GENERATED):
             Path(scratch, folder).mkdir()
-        for lesson in catalogue.lessons():
-            blank = exercise_notebook(lesson, catalogue.edition())
+        for lesson in course.lessons:
+            blank = exercise_notebook(course, lesson)
             nbformat.write(blank, Path(scratch, "exercises", f"{lesson.name}.ipynb"))
         # Lessons take longest, so they go first.
         runnable.sort(key=lambda target: target.folder != "notebooks")

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import seeded
-from cflesson.course.catalogue import EDITION_FILE, edition, exercises
+from cflesson.course.catalogue import EDITION_FILE, Course
 from cflesson.errors import CommandError
 from cflesson.files import write_atomically
 
@@ -13,20 +14,21 @@ _MAX_TRIES = 200
 
 
 @contextmanager
-def new_edition() -> Iterator[int]:
-    """Change the edition, and change it back if the body fails."""
-    before, following = EDITION_FILE.read_bytes(), next_edition(edition())
+def new_edition(course: Course) -> Iterator[Course]:
+    """`course` in its next edition, which is stored unless the body fails."""
+    before, following = EDITION_FILE.read_bytes(), next_edition(course)
     write_atomically(EDITION_FILE, f"{following}\n".encode())
     try:
-        yield following
+        yield replace(course, edition=following)
     except BaseException:
         write_atomically(EDITION_FILE, before)
         raise
 
 
-def next_edition(last: int) -> int:
-    """The next number, skipping any that by chance would still accept an answer from `last`."""
-    generated = [e for e in exercises().values() if isinstance(e, HandExercise) and _varies(e)]
+def next_edition(course: Course) -> int:
+    """The next number, skipping any that by chance would still accept an answer to this edition."""
+    last, exercises = course.edition, course.exercises.values()
+    generated = [e for e in exercises if isinstance(e, HandExercise) and _varies(e)]
     for following in range(last + 1, last + 1 + _MAX_TRIES):
         unchanged = next((e for e in generated if _still_fits(e, last, following)), None)
         if unchanged is None:

@@ -6,7 +6,7 @@ from nbformat import NotebookNode, from_dict, v4
 
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import CodingExercise, Exercise
-from cflesson.course.catalogue import Lesson, lessons
+from cflesson.course.catalogue import Course, Lesson
 from cflesson.display import render
 from cflesson.execution import notebook_file
 
@@ -25,25 +25,25 @@ import cflesson as cf
 pd.options.display.precision = 3"""
 
 
-def exercise_notebook(lesson: Lesson, edition: int) -> NotebookNode:
+def exercise_notebook(course: Course, lesson: Lesson) -> NotebookNode:
     """What the learner is given: every answer blank."""
-    return _notebook(lesson, edition, solved=False)
+    return _notebook(course, lesson, solved=False)
 
 
-def solution_notebook(lesson: Lesson, edition: int) -> NotebookNode:
+def solution_notebook(course: Course, lesson: Lesson) -> NotebookNode:
     """The same notebook, worked, but not yet run."""
-    return _notebook(lesson, edition, solved=True)
+    return _notebook(course, lesson, solved=True)
 
 
-def _notebook(lesson: Lesson, edition: int, *, solved: bool) -> NotebookNode:
+def _notebook(course: Course, lesson: Lesson, *, solved: bool) -> NotebookNode:
     cells = [
         _prose("opening", "opening.md", lesson=lesson, solved=solved),
         _cell("code", "set-up", f"{_PREAMBLE}\n\n{lesson.setup}"),
     ]
     for place, exercise in enumerate(lesson.exercises, 1):
-        cells += _exercise(place, exercise, edition, solved=solved)
-    cells += _ending(lesson, solved=solved)
-    label = {"format": notebook_file.FORMAT, "lesson": lesson.name, "edition": edition}
+        cells += _exercise(place, exercise, course.edition, solved=solved)
+    cells += _ending(course, lesson, solved=solved)
+    label = {"format": notebook_file.FORMAT, "lesson": lesson.name, "edition": course.edition}
     metadata = KERNEL | {"cflesson": label, notebook_file.SEAL: notebook_file.digest(cells)}
     notebook: NotebookNode = v4.new_notebook(cells=cells, metadata=from_dict(metadata))
     return notebook
@@ -69,7 +69,7 @@ def _exercise(
         yield _prose(f"{name}-why", "why.md", working=working, why=exercise.why)
 
 
-def _ending(lesson: Lesson, *, solved: bool) -> Iterator[NotebookNode]:
+def _ending(course: Course, lesson: Lesson, *, solved: bool) -> Iterator[NotebookNode]:
     yield _prose("puzzle", "puzzle.md", lesson=lesson)
     reply = lesson.puzzle_answer if solved else "*Double-click here and write your answer.*"
     yield _cell("markdown", "puzzle-reply", reply)
@@ -77,7 +77,7 @@ def _ending(lesson: Lesson, *, solved: bool) -> Iterator[NotebookNode]:
         yield _cell("markdown", "questions", "## The questions in the lesson")
         for question in lesson.questions:
             yield _cell("markdown", f"{question.id}-worked", question.worked())
-    later = [other for other in lessons() if other.name > lesson.name]
+    later = [other for other in course.lessons if other.name > lesson.name]
     yield _prose("onwards", "onwards.md", following=later[0] if later else None, solved=solved)
 
 

@@ -31,11 +31,11 @@ def require_sections(lesson: Lesson, notebook: notebook_file.NotebookJSON) -> No
             )
 
 
-def try_out(lesson: Lesson) -> None:
+def try_out(lesson: Lesson, edition: int) -> None:
     """Run each exercise's own `cases` or `generate`."""
     for exercise in lesson.exercises:
         if isinstance(exercise, HandExercise):
-            exercise.problem(catalogue.edition())
+            exercise.problem(edition)
         else:
             assert isinstance(exercise, CodingExercise)
             get_case_set(exercise, PUBLIC_SEED)

@@ -50,9 +50,9 @@ def _options(
     if version:
         from importlib import metadata
 
-        from cflesson.course.catalogue import edition
+        from cflesson.course.catalogue import installed_course
 
-        print(f"cflesson {metadata.version('cflesson')}, edition {edition()}")
+        print(f"cflesson {metadata.version('cflesson')}, edition {installed_course().edition}")
         raise typer.Exit
 
 

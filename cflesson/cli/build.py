@@ -48,17 +48,18 @@ def _build(
 ) -> None:
     from cflesson.authoring import build as building
     from cflesson.authoring import editions
+    from cflesson.course.catalogue import installed_course
 
-    report = partial(print, flush=True)
+    course, report = installed_course(), partial(print, flush=True)
     if check:
-        stale = building.stale(checkout, lessons, report=report)
+        stale = building.stale(course, checkout, lessons, report=report)
         print("\n".join(f"Stale: {name}" for name in stale) or "Everything is up to date.")
         raise typer.Exit(1 if stale else 0)
-    with editions.new_edition() if new_edition else nullcontext() as edition:
-        changed = building.build(checkout, lessons, force=force, report=report)
+    with editions.new_edition(course) if new_edition else nullcontext(course) as built:
+        changed = building.build(built, checkout, lessons, force=force, report=report)
     print("\n".join(f"Updated {name}" for name in changed) or "Everything was up to date.")
-    if edition:
-        print(f"The course is now edition {edition}.")
+    if new_edition:
+        print(f"The course is now edition {built.edition}.")
 
 
 def _checkout() -> Path:

@@ -20,11 +20,12 @@ def check(
     ] = False,
 ) -> None:
     """Judge your saved notebooks, run from the top as they will be when marked."""
+    from cflesson.course.catalogue import installed_course
     from cflesson.display import escape_controls
     from cflesson.workspace import locate as workspace
     from cflesson.workspace.check import check_paths
 
-    checkup = check_paths(paths or [workspace.current()])
+    checkup = check_paths(installed_course(), paths or [workspace.current()])
     if as_json:
         print(json.dumps(checkup.records, indent=2))
         for marks in checkup.lessons:

@@ -69,6 +69,7 @@ def grade(
 
     A run into a folder that holds marks adds to that class, and keeps everyone else's.
     """
+    from cflesson.course.catalogue import installed_course
     from cflesson.display import render
     from cflesson.grading.grade import GradeOptions, grade_class
 
@@ -83,7 +84,7 @@ def grade(
         jobs=jobs,
         seconds=time_limit,
     )
-    graded = grade_class(submissions, out, options, _track)
+    graded = grade_class(installed_course(), submissions, out, options, _track)
     print(render("marking/summary.txt", graded=graded, out=out).strip())
 
 

@@ -17,14 +17,14 @@ def gradescope(
     time_limit: TimeLimit = None,
 ) -> None:
     """Write an autograder for Gradescope, with the same judge and feedback as `grade`."""
+    from cflesson.course.catalogue import installed_course
     from cflesson.display import number
     from cflesson.files import write_atomically
-    from cflesson.grading.assignment import chosen
     from cflesson.grading.gradescope import autograder_zip
 
     if out.is_dir():
         raise CommandError(f"{out} is a folder. Give --out the name of the zip to write.")
-    exercises = chosen(only or [])
+    exercises = installed_course().choose(only or [])
     write_atomically(out, autograder_zip(exercises, time_limit))
     points = number(sum(exercise.points for exercise in exercises.values()))
     print(f"Wrote {out}. Upload it to a programming assignment worth {points} points.")

@@ -18,6 +18,7 @@ def submit(
     ] = None,
 ) -> None:
     """Check your saved exercises, and pack them into one file to hand in."""
+    from cflesson.course.catalogue import installed_course
     from cflesson.workspace import locate
     from cflesson.workspace import submit as submission
 
@@ -29,4 +30,4 @@ def submit(
         file /= submission.FILE_NAME
     elif file.suffix.lower() != ".zip":
         file = file.with_name(f"{file.name}.zip")  # The grader goes by the ending.
-    print(submission.submit(found, file))
+    print(submission.submit(installed_course(), found, file))

@@ -10,7 +10,7 @@ from cflesson.checking.exercise import CodingExercise, Exercise
 from cflesson.checking.judge.judge import judge
 from cflesson.checking.runner.call import ask_in_process
 from cflesson.checking.verdict import Verdict
-from cflesson.course.catalogue import edition, exercises, no_such_exercise
+from cflesson.course.catalogue import installed_course, no_such_exercise
 from cflesson.display import View, render
 
 _SEED = secrets.randbits(64)
@@ -22,7 +22,7 @@ def check(name: str) -> Verdict:
     if (exercise := _find(name)) is None:
         return Verdict("cf.check", 0, "error", _unknown(name))
     notebook = sys._getframe(1).f_globals
-    return judge(exercise, ask_in_process(notebook), seed=_SEED, edition=edition())
+    return judge(exercise, ask_in_process(notebook), seed=_SEED, edition=installed_course().edition)
 
 
 def hint(name: str) -> View:
@@ -49,7 +49,7 @@ def solution(name: str) -> View:
     if isinstance(exercise, CodingExercise):
         code = exercise.source
     elif isinstance(exercise, HandExercise):
-        code = "\n".join(exercise.problem(edition()).working)
+        code = "\n".join(exercise.problem(installed_course().edition).working)
     else:
         return _note("No solution", [_unknown(name)])
     return _note(f"A solution to `{exercise.id}`", [exercise.why], code)
@@ -58,12 +58,12 @@ def solution(name: str) -> View:
 def _find(name: object) -> Exercise | None:
     """The exercise called `name`; passing the function itself is an easy slip, and works too."""
     name = getattr(name, "__name__", name)
-    return exercises().get(name) if isinstance(name, str) else None
+    return installed_course().exercises.get(name) if isinstance(name, str) else None
 
 
 def _unknown(name: object) -> str:
     if isinstance(name, str):
-        return no_such_exercise(name)
+        return no_such_exercise(name, installed_course().exercises)
     return 'Give the name of the exercise in quotes, as in `cf.check("pearson")`.'
 
 

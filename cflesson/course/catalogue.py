@@ -1,9 +1,9 @@
-"""Find the lessons, and what is in them, from the folders and files of this package."""
+"""`Course` and `Lesson`: the exercises and questions, found from a package's folders and files."""
 
 import importlib
 import pkgutil
 import re
-from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, cached_property
@@ -12,13 +12,14 @@ from typing import Any
 
 from cflesson.checking.exercise import Exercise
 from cflesson.checking.questions import Question
+from cflesson.errors import CommandError
 
 EDITION_FILE = Path(__file__).with_name("edition.txt")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Lesson:
-    """What a lesson's exercise notebook holds besides its exercises.
+    """A lesson's folder: its exercises, its questions and the rest of its exercise notebook.
 
     `setup` is code that gives the examples something to work on. `puzzle` is the unmarked
     "explain why" question, and `puzzle_answer` its answer in the solutions.
@@ -34,6 +35,16 @@ class Lesson:
     def name(self) -> str:
         """The stem of its notebooks' file names, such as "02_similarity"."""
         return self.package.rpartition(".")[2].removeprefix("l")
+
+    @property
+    def number(self) -> str:
+        """The digits that its name starts with, such as "02"."""
+        return self.name.partition("_")[0]
+
+    @property
+    def heading(self) -> str:
+        """Its number and title, such as "02 Similarity"."""
+        return f"{self.number} {self.title}".strip()
 
     @cached_property
     def exercises(self) -> list[Exercise]:
@@ -53,41 +64,81 @@ def _collect(package: str, initial: str, attribute: str) -> list[Any]:
     return [getattr(importlib.import_module(f"{package}.{name}"), attribute) for name in names]
 
 
-@cache
-def lessons() -> list[Lesson]:
-    """The lessons that have exercises, in order."""
-    return _collect("cflesson.course", "l", "lesson")
+def lessons_named(choice: str, names: Iterable[str]) -> list[str]:
+    """The lesson names that `choice` stands for: 2, 02, 02_similarity or a notebook's path."""
+    wanted = Path(choice).stem.zfill(2)
+    return [name for name in names if wanted in (name, name.partition("_")[0])]
+
+
+@dataclass(frozen=True)
+class Course:
+    """The lessons in the folders of `package`. `edition` seeds their by-hand questions.
+
+    It is pickled as its fields alone, so it can be sent to another process.
+    """
+
+    package: str
+    edition: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Course, (self.package, self.edition)
+
+    @cached_property
+    def lessons(self) -> list[Lesson]:
+        """The lessons that have exercises, in order."""
+        return _collect(self.package, "l", "lesson")
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        """Every exercise that counts for points, by its id, in order."""
+        return by_id(exercise for lesson in self.lessons for exercise in lesson.exercises)
+
+    def choose(self, choices: Iterable[str]) -> dict[str, Exercise]:
+        """The exercises meant by lessons' numbers or names and exercises' ids; with none, all."""
+        words = [word for choice in choices for word in choice.replace(",", " ").split()]
+        wanted = {name for word in words for name in self._ids_for(word)}
+        return {name: one for name, one in self.exercises.items() if name in wanted or not words}
+
+    def _ids_for(self, word: str) -> list[str]:
+        if word in self.exercises:
+            return [word]
+        lessons = {lesson.name: lesson for lesson in self.lessons}
+        if names := lessons_named(word, lessons):
+            return [exercise.id for name in names for exercise in lessons[name].exercises]
+        listed = ", ".join(lessons)
+        raise CommandError(f"{no_such_exercise(word, self.exercises)} The lessons are {listed}.")
+
+    def question(self, name: str) -> Question:
+        """The widget question called `name`. Its file is named after it, so no other is loaded."""
+        folder = Path(importlib.import_module(self.package).__path__[0])
+        modules = {
+            path.stem.partition("_")[2]: f"{self.package}.{path.parent.name}.{path.stem}"
+            for path in folder.glob("l[0-9]*/q[0-9]*.py")
+        }
+        if name not in modules:
+            closest = get_close_matches(str(name), modules, n=1, cutoff=0)
+            raise ValueError(f"No question is called {name!r}. Did you mean {closest[0]!r}?")
+        found: Question = importlib.import_module(modules[name]).question
+        return found
 
 
 @cache
-def exercises() -> dict[str, Exercise]:
-    """Every exercise by its id, in the course's order."""
-    every = [exercise for lesson in lessons() for exercise in lesson.exercises]
-    if repeated := [name for name, count in Counter(e.id for e in every).items() if count > 1]:
-        raise ValueError(f"Two exercises are called {repeated[0]!r}. Rename one of them.")
-    return {exercise.id: exercise for exercise in every}
+def installed_course() -> Course:
+    """The course in this package. Only commands, `cf.` functions and widgets choose it."""
+    return Course("cflesson.course", int(EDITION_FILE.read_text(encoding="utf-8")))
 
 
-def question(name: str) -> Question:
-    """The widget question called `name`. Its file is named after it, so no other is loaded."""
-    files = {
-        path.stem.partition("_")[2]: f"{__package__}.{path.parent.name}.{path.stem}"
-        for path in Path(__file__).parent.glob("l[0-9]*/q[0-9]*.py")
-    }
-    if name not in files:
-        closest = get_close_matches(str(name), files, n=1, cutoff=0)
-        raise ValueError(f"No question is called {name!r}. Did you mean {closest[0]!r}?")
-    found: Question = importlib.import_module(files[name]).question
+def by_id(exercises: Iterable[Exercise]) -> dict[str, Exercise]:
+    """`exercises` by their ids. ValueError if two have the same."""
+    found: dict[str, Exercise] = {}
+    for exercise in exercises:
+        if found.setdefault(exercise.id, exercise) is not exercise:
+            raise ValueError(f"Two exercises are called {exercise.id!r}. Rename one of them.")
     return found
 
 
-def no_such_exercise(name: object) -> str:
-    """What to tell someone who asked for an exercise by a name that none has."""
-    close = get_close_matches(str(name), exercises(), n=1)
+def no_such_exercise(name: str, known: Iterable[str]) -> str:
+    """The message for someone who asked for an exercise by a name that is not among `known`."""
+    close = get_close_matches(name, known, n=1)
     advice = f"Did you mean `{close[0]}`?" if close else "Its name is the name its answer defines."
     return f"No exercise is called `{name}`. {advice}"
-
-
-def edition() -> int:
-    """The number that seeds this copy of the course's by-hand questions."""
-    return int(EDITION_FILE.read_text(encoding="utf-8"))

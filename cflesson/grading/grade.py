@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cflesson.course.catalogue import lessons
+from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
 from cflesson.grading import rerun, upload_sheet
 from cflesson.grading.grade_sheet import grade_sheet
@@ -50,7 +50,9 @@ class Graded:
     files: Sequence[str]
 
 
-def grade_class(source: Path | None, out: Path, options: GradeOptions, track: Track) -> Graded:
+def grade_class(
+    course: Course, source: Path | None, out: Path, options: GradeOptions, track: Track
+) -> Graded:
     """Add the submissions in `source`, if any, to the class in `out`.
 
     `track` is given the results as they come, and how many there will be.
@@ -58,12 +60,12 @@ def grade_class(source: Path | None, out: Path, options: GradeOptions, track: Tr
     if source and out.resolve() == source.resolve():
         raise CommandError("Give --out a folder other than the one that holds the submissions.")
     with open_outputs(out) as outputs:
-        earlier = read_record(out / RECORD)
+        earlier = read_record(out / RECORD, course)
         if not source and not earlier.results:
             raise CommandError(f"{out} holds no marks yet. Give the submissions to mark.")
         roster = _roster(options, earlier, out)
         submissions, kept = _class(source, out, options, earlier, roster)
-        exercises = rerun.exercises_for(options.only, earlier, kept)
+        exercises = rerun.exercises_for(course, options.only, earlier, kept)
         students = [one.student for one in submissions] + [result.student for result in kept]
         matches = match(roster, students) if roster else None
         rows = matches.rows if matches else {}
@@ -72,14 +74,14 @@ def grade_class(source: Path | None, out: Path, options: GradeOptions, track: Tr
         inherited = {one: had_pages.pop(one.key) for one in students if one.key in had_pages}
         pages = outputs.page_names(students, inherited)
         marker = Marker(
-            seed=earlier.seed, reveal=False, only=set(exercises), seconds=options.seconds
+            course, seed=earlier.seed, reveal=False, only=set(exercises), seconds=options.seconds
         )
         submissions = [_as_enrolled(one, rows.get(one.student, [])) for one in submissions]
         drafts = {one.student: outputs.drafted(pages[one.student]) for one in submissions}
         marked = _mark(submissions, drafts, marker, options, track)
         results = [with_roster_flags(one, rows.get(one.student, [])) for one in marked + kept]
         results.sort(key=lambda result: result.student.label.casefold())
-        gradebook = Gradebook(exercises, results, matches)
+        gradebook = Gradebook(course, exercises, results, matches)
         remarks = [*rerun.changes(earlier, results, drafts, gradebook.names), *_unset(gradebook)]
         if roster and earlier.results:
             remarks += _reuse_of(roster, is_new=bool(options.roster))
@@ -154,7 +156,7 @@ def _publish(
         )
         remarks, files[UPLOAD] = remarks + filled.remarks, filled.sheet
     files[REPORT] = class_report(gradebook, record.pages, remarks)
-    outputs.publish(files | {RECORD: record.to_bytes()}, removed)
+    outputs.publish(files | {RECORD: record.to_bytes(gradebook.course.edition)}, removed)
     return Graded(gradebook, remarks, sorted(files))
 
 
@@ -190,7 +192,8 @@ def _unset(gradebook: Gradebook) -> Iterator[str]:
         if mark.status != "not_attempted"
     }
     was_set = gradebook.exercises.keys()
-    marked = {one.name[:2]: {e.id for e in one.exercises} & was_set for one in lessons()}
+    lessons = gradebook.course.lessons
+    marked = {one.number: {e.id for e in one.exercises} & was_set for one in lessons}
     untried = [number for number, names in marked.items() if names and not names & tried]
     if untried and tried:
         rest = ",".join(number for number, names in marked.items() if names & tried)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cflesson.checking.exercise import Exercise
+from cflesson.course.catalogue import Course
 from cflesson.grading.assignment import total_points
 from cflesson.grading.results import Result
 from cflesson.grading.roster_matching import Matches
@@ -28,6 +29,7 @@ class Concern:
 class Gradebook:
     """`matches` is None if there is no roster."""
 
+    course: Course
     exercises: Mapping[str, Exercise]
     results: Sequence[Result]
     matches: Matches | None = None

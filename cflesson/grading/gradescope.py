@@ -14,6 +14,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import cflesson
+from cflesson.course.catalogue import installed_course
 from cflesson.display import render
 from cflesson.execution.backends.bubblewrap import NoSandboxError, Sandbox
 from cflesson.execution.backends.process import unconfined
@@ -71,7 +72,7 @@ def main(root: Path) -> None:
     settings = json.loads((root / "source" / SETTINGS).read_bytes())
     submission = Submission(Student(""), root, ["submission"], prefixes={"submission/"})
     with _launcher() as launch:
-        marker = Marker(launch, reveal=False, **settings)
+        marker = Marker(installed_course(), launch, reveal=False, **settings)
         results = _results(*mark_submission(submission, marker))
     write_atomically(root / "results" / "results.json", json.dumps(results, indent=1).encode())
 
@@ -96,7 +97,7 @@ def _results(result: Result, marked: Sequence[LessonMarks]) -> dict[str, object]
         notices.insert(0, "Some or all of your work could not be marked. Mend it and resubmit.")
     tests = [
         {
-            "name": f"{lesson.lesson[:2]} {verdict.id}",
+            "name": f"{lesson.lesson.number} {verdict.id}".strip(),
             "score": verdict.points,
             "max_score": verdict.max_points,
             "status": "passed" if verdict.status == "correct" else "failed",

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 
 from cflesson.checking.exercise import Exercise
 from cflesson.checking.verdict import HEADINGS, Status
-from cflesson.course import catalogue
-from cflesson.course.catalogue import Lesson
+from cflesson.course.catalogue import Course, Lesson
 from cflesson.display import render
 from cflesson.grading.gradebook import Gradebook
 from cflesson.grading.results import Result
@@ -37,7 +36,8 @@ class Misconception:
 
 
 def feedback_page(name: str, result: Result, marked: Sequence[LessonMarks]) -> bytes:
-    values = {"name": name, "result": result, "marked": marked, "exercises": catalogue.exercises()}
+    exercises = {exercise.id: exercise for one in marked for exercise in one.lesson.exercises}
+    values = {"name": name, "result": result, "marked": marked, "exercises": exercises}
     return _page("feedback.html", headings=HEADINGS, **values)
 
 
@@ -55,8 +55,8 @@ def class_report(
         totals=totals,
         median=statistics.median(totals) if totals else None,
         histogram=histogram(totals, gradebook.most),
-        lessons=_by_lesson(results, gradebook.exercises),
-        misconceptions=misconceptions(results)[:_MAX_MISCONCEPTIONS],
+        lessons=_by_lesson(gradebook.course, results, gradebook.exercises),
+        misconceptions=misconceptions(gradebook.course, results)[:_MAX_MISCONCEPTIONS],
     )
 
 
@@ -71,9 +71,9 @@ def histogram(totals: Sequence[float], most: float) -> dict[str, int]:
     }
 
 
-def misconceptions(results: Sequence[Result]) -> list[Misconception]:
+def misconceptions(course: Course, results: Sequence[Result]) -> list[Misconception]:
     """The commonest first."""
-    taught = {e.id: (one, e.section) for one in catalogue.lessons() for e in one.exercises}
+    taught = {e.id: (one, e.section) for one in course.lessons for e in one.exercises}
     found: dict[tuple[str, Lesson, str], Misconception] = {}
     for result in results:
         for exercise, mark in result.marks.items():
@@ -86,7 +86,7 @@ def misconceptions(results: Sequence[Result]) -> list[Misconception]:
 
 
 def _by_lesson(
-    results: Sequence[Result], exercises: Mapping[str, Exercise]
+    course: Course, results: Sequence[Result], exercises: Mapping[str, Exercise]
 ) -> dict[Lesson, dict[str, Counter[Status]]]:
     counts = {
         name: Counter(result.marks[name].status for result in results if name in result.marks)
@@ -94,7 +94,7 @@ def _by_lesson(
     }
     return {
         lesson: {one.id: counts[one.id] for one in lesson.exercises if one.id in counts}
-        for lesson in catalogue.lessons()
+        for lesson in course.lessons
     }
 
 

@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
 from cflesson.checking.exercise import Exercise
-from cflesson.course import catalogue
+from cflesson.course.catalogue import Course
 from cflesson.display import number
 from cflesson.errors import CommandError
-from cflesson.grading.assignment import chosen
 from cflesson.grading.results import Result
 from cflesson.grading.results_file import Record
 from cflesson.grading.student_names import personal_part
@@ -42,12 +41,12 @@ def refuse_nameless(new: Collection[Student], earlier: Record, kept: Collection[
 
 
 def exercises_for(
-    only: Sequence[str], earlier: Record, kept: Collection[Result]
+    course: Course, only: Sequence[str], earlier: Record, kept: Collection[Result]
 ) -> dict[str, Exercise]:
     """One sheet has one set of exercises, so marks that are kept decide what the rest are set."""
     if not any(result.marks for result in kept):
-        return chosen(only)
-    exercises = chosen(only or [name for name in earlier.points if name in catalogue.exercises()])
+        return course.choose(only)
+    exercises = course.choose(only or [name for name in earlier.points if name in course.exercises])
     points = {name: exercise.points for name, exercise in exercises.items()}
     if points != earlier.points:
         name = min(name for name, _ in points.items() ^ earlier.points.items())

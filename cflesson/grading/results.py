@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from cflesson.checking.verdict import Status, Verdict
-from cflesson.course.catalogue import lessons
+from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
 from cflesson.grading.assignment import total_points
 from cflesson.grading.submissions.collect import Student, Submission
@@ -60,12 +60,13 @@ def mark_submission(submission: Submission, marker: Marker) -> tuple[Result, lis
     """The result for the sheet, and the verdicts behind it."""
     marked: list[LessonMarks] = []
     try:
-        work = unpack(submission)
+        work = unpack(submission, marker.course)
         marked = marker.mark_work(work.notebooks)
         # A lesson with no work of its own may be in a file that could not be read.
         all_read = work.notebooks and not work.problems
         known = [one for one in marked if all_read or (one.attempted and not one.stray)]
-        result = _result(submission.student, work, known, is_whole=len(known) == len(marked))
+        is_whole = len(known) == len(marked)
+        result = _result(marker.course, submission.student, work, known, is_whole)
         marked = known
     except RefusedError as refusal:
         result = Result(submission.student, {REFUSED: str(refusal)})
@@ -76,9 +77,11 @@ def mark_submission(submission: Submission, marker: Marker) -> tuple[Result, lis
     return result.as_late() if submission.late else result, marked
 
 
-def _result(student: Student, work: Work, marked: Sequence[LessonMarks], is_whole: bool) -> Result:
+def _result(
+    course: Course, student: Student, work: Work, marked: Sequence[LessonMarks], is_whole: bool
+) -> Result:
     marks = {verdict.id: _mark(verdict) for lesson in marked for verdict in lesson.verdicts}
-    questions = {question.id for lesson in lessons() for question in lesson.questions}
+    questions = {question.id for lesson in course.lessons for question in lesson.questions}
     result = Result(student, {}, marks, len(work.practised & questions))
     problems = " ".join(work.problems[:5])
     if not is_whole:

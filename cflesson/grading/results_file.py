@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cflesson.course import catalogue
+from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
 from cflesson.grading.results import Mark, Result
 from cflesson.grading.roster import Roster, roster_of
@@ -31,7 +31,7 @@ class Record:
     pages: Mapping[Student, str] = field(default_factory=dict)
     roster: Roster | None = None
 
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, edition: int) -> bytes:
         roster = self.roster and {
             "rows": self.roster.rows,
             "delimiter": self.roster.delimiter,
@@ -41,12 +41,12 @@ class Record:
             asdict(result) | {"total": result.total, "page": self.pages[result.student]}
             for result in self.results
         ]
-        head = {"format": FORMAT, "seed": str(self.seed), "edition": catalogue.edition()}
+        head = {"format": FORMAT, "seed": str(self.seed), "edition": edition}
         body = {"points": self.points, "students": students, "roster": roster}
         return json.dumps(head | body, indent=1).encode()
 
 
-def read_record(path: Path) -> Record:
+def read_record(path: Path, course: Course) -> Record:
     """An empty one, with a new seed, if there is no such file."""
     if not path.exists():
         return Record()
@@ -55,7 +55,7 @@ def read_record(path: Path) -> Record:
         if stored["format"] > FORMAT:
             raise CommandError(f"{path} was written by a newer cflesson. Upgrade to use it.")
         if stored["format"] == 1:
-            stored |= {"points": _points_in(stored["students"]), "roster": None}
+            stored |= {"points": _points_in(stored["students"], course), "roster": None}
         results = list(map(_result, stored["students"]))
         pages = {r.student: one["page"] for r, one in zip(results, stored["students"], strict=True)}
         if not all(map(_PAGE.fullmatch, pages.values())):
@@ -73,9 +73,9 @@ def _result(stored: Mapping[str, Any]) -> Result:
     return Result(Student(**stored["student"]), dict(stored["flags"]), marks, stored["practice"])
 
 
-def _points_in(students: list[Mapping[str, Any]]) -> dict[str, float]:
+def _points_in(students: list[Mapping[str, Any]], course: Course) -> dict[str, float]:
     """Format 1 does not list what was set. An exercise that nobody got right has today's worth."""
-    today = {name: exercise.points for name, exercise in catalogue.exercises().items()}
+    today = {name: exercise.points for name, exercise in course.exercises.items()}
     marks = [item for student in students for item in student["marks"].items()]
     earned = {name: mark["points"] for name, mark in marks if mark["status"] == "correct"}
     return {name: earned.get(name, today.get(name, 0)) for name, _ in marks}

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 
-from cflesson.course.catalogue import lessons
+from cflesson.course.catalogue import installed_course
 
 _ENDING = re.compile(r"(?i)(\.(ipynb|zip|json|txt))+$")
 _COPY = re.compile(r"(?i) ?\(\d+\)|-copy\d+")
@@ -34,12 +34,13 @@ def personal_part(file: str, owner: str = "") -> str:
     `hw2 (1).ipynb` and `01_rating_matrix.ipynb` have none. `hw2_ada.ipynb` has "ada".
     """
     text = " ".join(words(_COPY.sub("", _ENDING.sub("", file))))
-    for lesson in lessons():
+    lessons = installed_course().lessons
+    for lesson in lessons:
         number, *title = words(lesson.name)
         text = re.sub(rf"\b({number} )?{' '.join(title)}\b", "lesson", text)
     if ".ipynb" in file.lower():  # One person's notebooks are numbered, but seldom their zips.
         text = re.sub(rf"\b(?!submission){_WORD_FOR_WORK.pattern} \d\d?\b", "", text)
-        if text.zfill(2) in (lesson.name[:2] for lesson in lessons()):
+        if text.zfill(2) in (lesson.number for lesson in lessons):
             return ""
     own = words(owner)
     return " ".join(

@@ -1,5 +1,6 @@
 """The first lesson's view of the whole course."""
 
+from cflesson.course.catalogue import installed_course
 from cflesson.display import View, render
 from cflesson.workspace import locate
 from cflesson.workspace.check import check_workspace
@@ -10,6 +11,6 @@ def progress() -> View:
 
     Exercises are judged from your saved notebooks, as `cflesson check` judges them.
     """
-    checkup = check_workspace(locate.find() or locate.current())
+    checkup = check_workspace(installed_course(), locate.find() or locate.current())
     html = render("widgets/overview.html", progress=checkup.progress, problems=checkup.problems)
     return View(html, "\n".join([str(checkup.progress), *checkup.problems]))

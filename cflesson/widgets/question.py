@@ -8,7 +8,7 @@ import ipywidgets
 
 from cflesson.checking.questions import Answer, Feedback, NumberQuestion, Question
 from cflesson.checking.verdict import HEADINGS
-from cflesson.course import catalogue
+from cflesson.course.catalogue import installed_course
 from cflesson.display import View, render
 from cflesson.errors import CommandError
 from cflesson.widgets.explorer import as_image
@@ -22,7 +22,7 @@ TURNS = {"← Previous": -1, "Next →": 1}
 
 def practise(name: str) -> "Practice":
     """Ask the question called `name`. It carries no points, so try as often as you like."""
-    return Practice(catalogue.question(name), SavedAnswers(locate.find() or Path.cwd()))
+    return Practice(installed_course().question(name), SavedAnswers(locate.find() or Path.cwd()))
 
 
 class Practice(Frame):

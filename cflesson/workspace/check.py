@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from cflesson.checking.verdict import HEADINGS, Status, Verdict
+from cflesson.course.catalogue import Course
 from cflesson.display import render
 from cflesson.errors import CommandError
 from cflesson.execution.notebook_file import Notebook, read_notebook
@@ -55,20 +56,20 @@ class CheckReport:
         return render("checkup.txt", checkup=self, headings=HEADINGS).strip()
 
 
-def check_workspace(folder: Path) -> CheckReport:
+def check_workspace(course: Course, folder: Path) -> CheckReport:
     """Every lesson's marks, as `grade` would give them, and the learner's progress."""
-    work = work_files.read_workspace(folder)
-    marked = Marker().mark_work(work_files.with_files(work.notebooks, work.files))
+    work = work_files.read_workspace(course, folder)
+    marked = Marker(course).mark_work(work_files.with_files(work.notebooks, work.files))
     checkup = CheckReport(marked, work.problems, remarks=work.remarks)
-    checkup.progress = summarise(checkup.statuses, SavedAnswers(folder).solved())
+    checkup.progress = summarise(course, checkup.statuses, SavedAnswers(folder).solved())
     return checkup
 
 
-def check_paths(paths: Sequence[Path]) -> CheckReport:
+def check_paths(course: Course, paths: Sequence[Path]) -> CheckReport:
     """Check a workspace, or notebooks and folders of them, each on its own lesson's exercises."""
     if len(paths) == 1 and _is_workspace(paths[0]):
-        return check_workspace(paths[0])
-    checkup, marker = CheckReport(), Marker()
+        return check_workspace(course, paths[0])
+    checkup, marker = CheckReport(), Marker(course)
     for notebook in _read([file for path in paths for file in _notebooks(path)], checkup):
         checkup.lessons += (marks := marker.mark_notebook(notebook))
         if not marks:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 from cflesson.checking.exercise import Exercise
 from cflesson.checking.verdict import Verdict
-from cflesson.course import catalogue
-from cflesson.course.catalogue import Lesson
+from cflesson.course.catalogue import Course, Lesson
 from cflesson.execution.backends.process import unconfined
 from cflesson.execution.channel import Launch
 from cflesson.execution.notebook_file import Notebook
@@ -32,8 +31,7 @@ class LessonMarks:
     if none is in a notebook of this lesson.
     """
 
-    lesson: str
-    title: str
+    lesson: Lesson
     file: str
     verdicts: Sequence[Verdict]
     notices: dict[str, str] = field(default_factory=dict)
@@ -54,12 +52,13 @@ class LessonMarks:
 
 @dataclass(frozen=True)
 class Marker:
-    """How to mark. The defaults suit a learner who checks their own work.
+    """Marks notebooks on the exercises of `course`. The defaults suit a learner's own check.
 
     `only` limits marking to those exercises, `seconds` replaces their time limits, and `reveal`
     lets feedback show the cases that come from `seed`.
     """
 
+    course: Course
     launch: Launch = unconfined
     seed: int = field(default_factory=lambda: secrets.randbits(64))
     reveal: bool = True
@@ -68,17 +67,17 @@ class Marker:
 
     def mark_notebook(self, notebook: Notebook) -> list[LessonMarks]:
         """The marks for the lesson that `notebook` belongs to; none if it belongs to none."""
-        script = Script(notebook, catalogue.exercises())
-        return self._mark([script], lessons_of(script))
+        script = Script(notebook, self.course.exercises)
+        return self._mark([script], lessons_of(script, self.course))
 
     def mark_work(self, notebooks: Iterable[Notebook]) -> list[LessonMarks]:
         """The marks for every lesson. An exercise counts in whichever notebook has it right."""
-        scripts = [Script(notebook, catalogue.exercises()) for notebook in notebooks]
-        return self._mark(scripts, [one for one in catalogue.lessons() if self._exercises(one)])
+        scripts = [Script(notebook, self.course.exercises) for notebook in notebooks]
+        return self._mark(scripts, [one for one in self.course.lessons if self._exercises(one)])
 
     def _mark(self, scripts: Sequence[Script], lessons: Sequence[Lesson]) -> list[LessonMarks]:
         scripts = sorted(scripts, key=lambda one: (-len(one.attempted), one.notebook.name))
-        homes = {script: lessons_of(script) for script in scripts}
+        homes = {script: lessons_of(script, self.course) for script in scripts}
         # A lesson's own notebooks come first: a right answer is often copied into later ones.
         places = {
             NotebookSession(script, self.launch, self.seconds): [
@@ -91,7 +90,7 @@ class Marker:
             for at_home in (True, False)
             for script in scripts
         }
-        edition = catalogue.edition()
+        edition = self.course.edition
         found = AttemptSearch(places, seed=self.seed, edition=edition, reveal=self.reveal).run()
         return [
             self._lesson_marks(lesson, [one for one in scripts if lesson in homes[one]], found)
@@ -103,33 +102,34 @@ class Marker:
     ) -> LessonMarks:
         verdicts, answered = [], []
         reasons: list[str] = []
+        edition = self.course.edition
         for exercise in self._exercises(lesson):
             if (attempt := _counting(found.get(exercise.id, []), own)) is None:
                 message = "There is no notebook for this lesson."
                 verdicts.append(Verdict(exercise.id, exercise.points, "not_attempted", message))
                 continue
             script = attempt.session.script
-            verdict, reason = with_real_reason(attempt.verdict, exercise, lesson, script)
+            verdict, reason = with_real_reason(attempt.verdict, exercise, lesson, script, edition)
             verdicts.append(verdict)
             reasons += filter(None, [reason])
             if verdict.status != "not_attempted" and script not in answered:
                 answered.append(script)
         used = answered or own[:1]
         rivals = {*answered, *(script for script in own if script.attempted & _ids(lesson))}
-        notices = _notices(lesson, used, rivals, reasons)
+        notices = _notices(lesson, used, rivals, reasons, edition)
         stray = not any(script in own for script in used)
-        return LessonMarks(lesson.name, lesson.title, _files(used), verdicts, notices, stray)
+        return LessonMarks(lesson, _files(used), verdicts, notices, stray)
 
     def _exercises(self, lesson: Lesson) -> list[Exercise]:
         return [e for e in lesson.exercises if self.only is None or e.id in self.only]
 
 
-def lessons_of(script: Script) -> list[Lesson]:
+def lessons_of(script: Script, course: Course) -> list[Lesson]:
     """The lesson that most of its answers belong to, and any other that it mostly covers.
 
     A helper named after an earlier lesson's exercise does not make it that lesson's notebook.
     """
-    held = {lesson: len(script.defined & _ids(lesson)) for lesson in catalogue.lessons()}
+    held = {lesson: len(script.defined & _ids(lesson)) for lesson in course.lessons}
     claimed = {lesson: lesson.name == script.notebook.lesson for lesson in held}
     main = max(held, key=lambda lesson: (held[lesson], claimed[lesson]))
     if not held[main] and not claimed[main]:
@@ -164,17 +164,21 @@ def _files(scripts: Iterable[Script]) -> str:
 
 
 def _notices(
-    lesson: Lesson, used: Sequence[Script], rivals: Collection[Script], reasons: Sequence[str]
+    lesson: Lesson,
+    used: Sequence[Script],
+    rivals: Collection[Script],
+    reasons: Sequence[str],
+    edition: int,
 ) -> dict[str, str]:
     notices = {OLDER_NOTEBOOK: " ".join(reasons)} if reasons else {}
-    if other := next(filter(is_other_edition, used), None):
+    if other := next((one for one in used if is_other_edition(one, edition)), None):
         notices[OTHER_EDITION] = (
             f"The work belongs to edition {other.notebook.edition} of the course, and this is "
-            f"edition {catalogue.edition()}, whose by-hand questions have other numbers."
+            f"edition {edition}, whose by-hand questions have other numbers."
         )
     if len(rivals) > 1:
         notices[TWO_FILES] = (
-            f"Lesson {lesson.name[:2]} is answered in {_files(rivals)}. Each exercise counts in "
+            f"Lesson {lesson.number} is answered in {_files(rivals)}. Each exercise counts in "
             "whichever has it right."
         )
     return notices

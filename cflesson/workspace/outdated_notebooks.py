@@ -9,7 +9,6 @@ from dataclasses import replace
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import Exercise
 from cflesson.checking.verdict import Verdict
-from cflesson.course import catalogue
 from cflesson.course.catalogue import Lesson
 from cflesson.display import render
 from cflesson.execution.script import Script
@@ -21,7 +20,7 @@ _TOTAL = re.compile(r"are worth ([\d.]+) points? in all")
 
 
 def with_real_reason(
-    verdict: Verdict, exercise: Exercise, lesson: Lesson, script: Script
+    verdict: Verdict, exercise: Exercise, lesson: Lesson, script: Script, edition: int
 ) -> tuple[Verdict, str]:
     """`verdict`, reworded if the notebook's age explains it, and a sentence for the instructor."""
     name = exercise.id
@@ -31,10 +30,10 @@ def with_real_reason(
         return told, f"{script.notebook.name} was handed out before {name} was added."
     if verdict.status != "incorrect" or not isinstance(exercise, HandExercise):
         return verdict, ""
-    if is_other_edition(script):
+    if is_other_edition(script, edition):
         reason = "The numbers in this question are another edition's."
         return Verdict(name, exercise.points, "incorrect", reason), ""
-    if _shows_other_numbers(script, exercise):
+    if _shows_other_numbers(script, exercise, edition):
         reason = (
             "Your notebook shows this question with other numbers than it has now, and your answer "
             "does not fit the present ones."
@@ -47,8 +46,8 @@ def with_real_reason(
     return verdict, ""
 
 
-def is_other_edition(script: Script) -> bool:
-    return script.notebook.edition not in (None, catalogue.edition())
+def is_other_edition(script: Script, edition: int) -> bool:
+    return script.notebook.edition not in (None, edition)
 
 
 def _prompt(script: Script, exercise: Exercise) -> str:
@@ -67,11 +66,11 @@ def _predates(script: Script, exercise: Exercise, lesson: Lesson) -> bool:
     return stated is not None and stated[1] not in (f"{total:g}", str(total))
 
 
-def _shows_other_numbers(script: Script, exercise: HandExercise) -> bool:
+def _shows_other_numbers(script: Script, exercise: HandExercise, edition: int) -> bool:
     """Do its table or its text differ in a number? New wording, or a note, is no difference."""
     if not (shown := _prompt(script, exercise)):
         return False
-    problem = exercise.problem(catalogue.edition())
+    problem = exercise.problem(edition)
     table = "" if problem.table.empty else render("notebook/table.md", table=problem.table)
     present, given = _entries(f"{problem.text}\n{table}"), iter(_entries(shown))
     return not all(entry in given for entry in present)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from cflesson.checking.verdict import Status
-from cflesson.course.catalogue import Lesson, lessons
+from cflesson.course.catalogue import Course, Lesson
 from cflesson.display import render
 
 
@@ -14,6 +14,7 @@ class LessonProgress:
 
     name: str
     title: str
+    heading: str
     questions: Mapping[str, bool]
     exercises: Mapping[str, Status]
     points: float
@@ -73,9 +74,11 @@ class Progress:
         return render("progress.txt", progress=self).strip()
 
 
-def summarise(statuses: Mapping[str, Status], practised: Collection[str]) -> Progress:
+def summarise(
+    course: Course, statuses: Mapping[str, Status], practised: Collection[str]
+) -> Progress:
     """Progress from exercises' statuses by id, and the ids of the solved widget questions."""
-    return Progress([_lesson_progress(lesson, statuses, practised) for lesson in lessons()])
+    return Progress([_lesson_progress(lesson, statuses, practised) for lesson in course.lessons])
 
 
 def _lesson_progress(
@@ -85,6 +88,7 @@ def _lesson_progress(
     return LessonProgress(
         lesson.name,
         lesson.title,
+        lesson.heading,
         {question.id: question.id in practised for question in lesson.questions},
         {exercise.id: statuses.get(exercise.id, "not_attempted") for exercise in exercises},
         sum(exercise.points for exercise in exercises if statuses.get(exercise.id) == "correct"),

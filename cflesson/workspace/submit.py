@@ -15,7 +15,7 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
 from cflesson.checking.verdict import Status
-from cflesson.course.catalogue import edition
+from cflesson.course.catalogue import Course
 from cflesson.display import render
 from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
@@ -54,25 +54,25 @@ class Receipt:
         return render("receipt.txt", receipt=self).strip()
 
 
-def submit(folder: Path, file: Path) -> Receipt:
+def submit(course: Course, folder: Path, file: Path) -> Receipt:
     """Check the workspace `folder`, and pack it into `file`.
 
     The files are read once, so the score is for the bytes that are packed.
     """
     if file.exists() and not _is_submission(file):
         raise CommandError(f"{file} exists and is not an earlier submission. Choose another name.")
-    work, answers = _read(folder), SavedAnswers(folder)
+    work, answers = _read(course, folder), SavedAnswers(folder)
     saved = {
         name: datetime.fromtimestamp(work.paths[name].stat().st_mtime, UTC)
         for name in sorted(work.notebooks)
     }
     earlier = {name for name, path in work.paths.items() if _is_submission(path)}
-    files, checkup = _needed_files(work, work.files.keys() - earlier - {MANIFEST, ANSWERS})
+    files, checkup = _needed_files(course, work, work.files.keys() - earlier - {MANIFEST, ANSWERS})
     members = files | {name: _packed(name, work.contents[name]) for name in saved}
     manifest = {
         # A grader that knows only format 1 would pass over anything else, and give a wrong mark.
         "format": 1 if all(map(is_exercise_notebook, members)) else FORMAT,
-        "edition": edition(),
+        "edition": course.edition,
         "saved": {name: at.isoformat(timespec="seconds") for name, at in saved.items()},
     }
     contents = {MANIFEST: json.dumps(manifest, indent=1).encode(), ANSWERS: answers.export()}
@@ -82,8 +82,8 @@ def submit(folder: Path, file: Path) -> Receipt:
     return Receipt(file, folder, saved, sorted(files), left_out, checkup, len(answers.solved()))
 
 
-def _read(folder: Path) -> SavedWork:
-    work = read_workspace(folder)
+def _read(course: Course, folder: Path) -> SavedWork:
+    work = read_workspace(course, folder)
     if work.problems:
         raise CommandError(
             f"{' '.join(work.problems)} Mend it, or move it out of exercises/, and submit again."
@@ -98,17 +98,20 @@ def _read(folder: Path) -> SavedWork:
     return work
 
 
-def _needed_files(work: SavedWork, names: Collection[str]) -> tuple[dict[str, bytes], CheckReport]:
+def _needed_files(
+    course: Course, work: SavedWork, names: Collection[str]
+) -> tuple[dict[str, bytes], CheckReport]:
     """The files among `names` to hand in, and the marks that the work gets with just those.
 
     Modules that the code imports are handed in. Any other file may be private, so it is handed in
     only if the verdict on an answer is different without it.
     """
-    seed = Marker().seed
+    seed = Marker(course).seed
 
     def check(chosen: list[str], only: Collection[str] | None = None) -> CheckReport:
         notebooks = with_files(work.notebooks, {name: work.files[name] for name in chosen})
-        return CheckReport(Marker(seed=seed, only=only).mark_work(notebooks), remarks=work.remarks)
+        marked = Marker(course, seed=seed, only=only).mark_work(notebooks)
+        return CheckReport(marked, remarks=work.remarks)
 
     chosen = _imported(work, names)
     checkup, others = check(chosen), sorted(set(names) - set(chosen))

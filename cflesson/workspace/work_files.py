@@ -16,7 +16,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from cflesson.course import catalogue
+from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 from cflesson.execution import notebook_file as reading
@@ -58,7 +58,7 @@ class SavedWork:
     remarks: list[str] = field(default_factory=list)
 
 
-def read_workspace(top: Path) -> SavedWork:
+def read_workspace(course: Course, top: Path) -> SavedWork:
     """The notebooks in `exercises/`, every other one that has a place for an answer, and files."""
     work = SavedWork(paths=list_files(top))
     if len(work.paths) >= MAX_SEARCHED:
@@ -73,7 +73,7 @@ def read_workspace(top: Path) -> SavedWork:
             (work.problems if name.startswith("exercises/") else work.remarks).append(str(error))
             continue
         notebook = _with_taught_cells(name, notebook)
-        if is_exercise_notebook(name) or Script(notebook, catalogue.exercises()).defined:
+        if is_exercise_notebook(name) or Script(notebook, course.exercises).defined:
             work.notebooks[name], work.contents[name] = notebook, content
     work.notebooks = without_solutions(work.notebooks, work.contents)
     work.files, too_large = choose_files(work.notebooks.values(), unread(work.paths))

@@ -5,7 +5,7 @@ import nbformat
 import pytest
 
 from cflesson.authoring import build as building
-from cflesson.course import catalogue
+from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
 from cflesson.workspace.saved_answers import SavedAnswers
 
@@ -94,16 +94,15 @@ def test_nbval_passes_what_is_built_and_fails_a_wrong_worked_number(checkout):
 
 
 @pytest.fixture
-def lessons_only(tmp_path, monkeypatch):
+def lessons_only(tmp_path):
     """Builds one lesson in this process, with no exercises."""
-    monkeypatch.setattr(catalogue, "exercises", dict)
-    monkeypatch.setattr(catalogue, "lessons", list)
+    empty = Course("cflesson.display", 1)  # A package with no lessons in it.
     (tmp_path / "notebooks").mkdir()
 
     def build(source, *chosen, report=print):
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
         nbformat.write(notebook, tmp_path / LESSON)
-        return building.build(tmp_path, chosen, force=False, report=report)
+        return building.build(empty, tmp_path, chosen, force=False, report=report)
 
     return build
 

@@ -1,5 +1,6 @@
 import ast
 import re
+from dataclasses import replace
 
 import nbformat
 import pytest
@@ -8,9 +9,10 @@ from cflesson.authoring.generate_notebooks import exercise_notebook, solution_no
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.judge.judge import judge
 from cflesson.checking.runner.call import ask_in_process
-from cflesson.course.catalogue import lessons
+from cflesson.course.catalogue import installed_course
 
-pytestmark = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
+COURSE = installed_course()
+pytestmark = pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.name)
 
 
 def text(notebook):
@@ -21,7 +23,7 @@ def text(notebook):
     ("make", "status"), [(exercise_notebook, "not_attempted"), (solution_notebook, "correct")]
 )
 def test_every_answer_has_the_status_that_it_should(lesson, make, status):
-    notebook, namespace = make(lesson, 7), {}
+    notebook, namespace = make(replace(COURSE, edition=7), lesson), {}
     nbformat.validate(notebook)
     assert notebook.metadata.cflesson == {"format": 1, "lesson": lesson.name, "edition": 7}
     for cell in notebook.cells:
@@ -40,6 +42,6 @@ def test_what_gives_an_answer_away_is_in_the_solutions_only(lesson):
         else:
             body = ast.parse(exercise.source).body[0].body[1:]
             secrets += [ast.get_source_segment(exercise.source, line) for line in body]
-    blank, solved = text(exercise_notebook(lesson, 1)), text(solution_notebook(lesson, 1))
+    blank, solved = text(exercise_notebook(COURSE, lesson)), text(solution_notebook(COURSE, lesson))
     assert [secret for secret in secrets if secret.strip() not in solved] == []
     assert [secret for secret in secrets if secret.strip() in blank] == []

@@ -3,11 +3,13 @@ import pytest
 
 from cflesson.checking.by_hand import Problem, Step
 from cflesson.checking.typed_numbers import read_number
-from cflesson.course.catalogue import edition, exercises
+from cflesson.course.catalogue import installed_course
+
+COURSE = installed_course()
 
 
 def one_step(name, *arguments, mistakes=()):
-    step = Step("x", exercises()[name], lambda function, _: function(*arguments), "", mistakes)
+    step = Step("x", COURSE.exercises[name], lambda function, _: function(*arguments), "", mistakes)
     return Problem("", pd.DataFrame(), [step])
 
 
@@ -40,7 +42,7 @@ def test_every_cause_that_fits_is_listed_and_such_a_problem_is_not_dealt():
 
 
 def test_a_step_that_follows_from_a_wrong_one_is_not_blamed():
-    problem = exercises()["item_based_by_hand"].problem(edition())
+    problem = COURSE.exercises["item_based_by_hand"].problem(COURSE.edition)
     marks = problem.mark({"top line": 50, "bottom line": 2, "prediction": 25})
     assert "follows from your earlier numbers" in marks[2].message
 
@@ -107,7 +109,7 @@ def test_a_number_with_no_known_cause_is_told_how_it_differs(right, given, endin
 
 @pytest.mark.parametrize(("mean", "status"), [(3.66, "correct"), (3.67, "incorrect")])
 def test_only_the_learners_own_rounding_is_carried_forward(mean, status):
-    problem = exercises()["centring_by_hand"].problem(1)
+    problem = COURSE.exercises["centring_by_hand"].problem(1)
     assert problem.mark({"mean of Ines": mean, "centred rating": 1.34})[2].status == status
 
 

@@ -7,9 +7,10 @@ import pytest
 from cflesson.checking.exercise import CodingExercise
 from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.checking.judge.input_as_code import call_code
-from cflesson.course.catalogue import exercises
+from cflesson.course.catalogue import installed_course
 
-CODING = [one for one in exercises().values() if isinstance(one, CodingExercise)]
+COURSE = installed_course()
+CODING = [one for one in COURSE.exercises.values() if isinstance(one, CodingExercise)]
 
 
 @pytest.mark.parametrize("exercise", CODING, ids=lambda exercise: exercise.id)

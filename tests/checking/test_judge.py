@@ -12,10 +12,11 @@ from cflesson.checking.judge.judge import judge
 from cflesson.checking.protocol import Reply
 from cflesson.checking.runner.call import ask_in_process
 from cflesson.checking.values import plain
-from cflesson.course.catalogue import exercises
+from cflesson.course.catalogue import installed_course
 
+COURSE = installed_course()
 MEANS = "def user_means(matrix):\n    "
-AVERAGE = exercises()["weighted_average"]
+AVERAGE = COURSE.exercises["weighted_average"]
 
 
 @pytest.mark.parametrize(
@@ -147,7 +148,7 @@ def test_a_malformed_reply_is_an_error(text):
 
 def test_a_timeout_gives_the_limit_and_does_not_assume_an_endless_loop():
     finished = '{"state": "timeout", "outcomes": [{"value": 1}]}'
-    capstone = exercises()["my_predictor"]
+    capstone = COURSE.exercises["my_predictor"]
     message = judge(capstone, lambda _: Reply.parse(finished), seed=1, edition=1).message
     assert "1 of the checker's 2 calls" in message
     assert "20 seconds" in message
@@ -157,7 +158,7 @@ def test_a_timeout_gives_the_limit_and_does_not_assume_an_endless_loop():
 @pytest.mark.parametrize("base", ["enum.StrEnum", "str, enum.Enum"])
 def test_an_enum_member_counts_as_its_text(check, base):
     cell = (
-        exercises()["cold_case"].source.replace("def cold_case", "def text")
+        COURSE.exercises["cold_case"].source.replace("def cold_case", "def text")
         + f"\nimport enum\nclass Cold({base}):\n"
         + "    A, B, C, D = 'new user', 'new item', 'no overlap', 'warm'\n"
         + "def cold_case(matrix, user, item):\n    return Cold(text(matrix, user, item))"

@@ -1,14 +1,16 @@
 import json
 import sys
+from dataclasses import replace
 
 import nbformat
 import pytest
 
 from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
 from cflesson.cli import main
-from cflesson.course.catalogue import edition, exercises, lessons
+from cflesson.course.catalogue import installed_course
 
-FIRST, SECOND = lessons()[:2]
+COURSE = installed_course()
+FIRST, SECOND = COURSE.lessons[:2]
 
 
 @pytest.fixture
@@ -27,8 +29,8 @@ def workspace(tmp_path, monkeypatch):
     folder = tmp_path / "mon cours é"
     for name in ("exercises", "notebooks", ".cflesson"):
         (folder / name).mkdir(parents=True)
-    for lesson in lessons():
-        save(exercise_notebook(lesson, edition()), folder / "exercises" / f"{lesson.name}.ipynb")
+    for lesson in COURSE.lessons:
+        save(exercise_notebook(COURSE, lesson), folder / "exercises" / f"{lesson.name}.ipynb")
     monkeypatch.chdir(folder)
     return folder
 
@@ -40,11 +42,11 @@ def save(notebook, path, *extra):
 
 
 def test_every_solution_is_correct(check, tmp_path):
-    for place, lesson in enumerate(lessons()):
-        save(solution_notebook(lesson, edition()), tmp_path / f"hw ({place}).ipynb")
+    for place, lesson in enumerate(COURSE.lessons):
+        save(solution_notebook(COURSE, lesson), tmp_path / f"hw ({place}).ipynb")
     status, out, _ = check(tmp_path, "--json")
     assert {row["id"]: row["status"] for row in json.loads(out)} == dict.fromkeys(
-        exercises(), "correct"
+        COURSE.exercises, "correct"
     )
     assert status == 0
 
@@ -54,15 +56,15 @@ def test_an_untouched_workspace_is_not_attempted_and_says_where_to_begin(check, 
     rows = json.loads(out)
     assert (status, {row["status"] for row in rows}) == (1, {"not_attempted"})
     assert list(rows[0]) == ["id", "status", "points", "max_points", "message"]
-    assert len(rows) == len(exercises())
+    assert len(rows) == len(COURSE.exercises)
     assert "Next: " in check()[1]
 
 
 def test_names_the_mistake_and_the_next_thing_to_do(check, workspace):
-    exercise = exercises()["user_means"]
+    exercise = COURSE.exercises["user_means"]
     mistake = exercise.mistake("wrong axis")
     path = workspace / "exercises" / f"{FIRST.name}.ipynb"
-    notebook = solution_notebook(FIRST, edition())
+    notebook = solution_notebook(COURSE, FIRST)
     (answer,) = [cell for cell in notebook.cells if cell.id == "user_means-answer"]
     answer.source = exercise.source_with(mistake)
     save(notebook, path)
@@ -73,29 +75,32 @@ def test_names_the_mistake_and_the_next_thing_to_do(check, workspace):
 
 
 def test_a_notebook_is_judged_on_its_own_lesson_alone(check, tmp_path):
-    notebook = solution_notebook(SECOND, edition())
+    notebook = solution_notebook(COURSE, SECOND)
     notebook.metadata.clear()
-    path = save(notebook, tmp_path / f"{FIRST.name}.ipynb", exercises()["user_means"].source)
+    path = save(notebook, tmp_path / f"{FIRST.name}.ipynb", COURSE.exercises["user_means"].source)
     rows = json.loads(check(path, "--json")[1])
     assert [row["id"] for row in rows] == [exercise.id for exercise in SECOND.exercises]
 
 
 def test_a_reused_name_keeps_its_mark_and_is_pointed_out(check, tmp_path):
-    path = save(solution_notebook(FIRST, edition()), tmp_path / "a.ipynb", "sparsity = 0.19")
+    path = save(solution_notebook(COURSE, FIRST), tmp_path / "a.ipynb", "sparsity = 0.19")
     status, out, _ = check(path)
     assert status == 0
     assert "(at `sparsity = 0.19`) uses the name `sparsity` again" in out
 
 
 def test_says_when_a_notebook_is_of_another_edition(check, tmp_path):
-    path = save(solution_notebook(FIRST, edition() + 1), tmp_path / "old.ipynb")
+    path = save(
+        solution_notebook(replace(COURSE, edition=COURSE.edition + 1), FIRST),
+        tmp_path / "old.ipynb",
+    )
     status, out, _ = check(path)
     assert status == 1
-    assert f"belongs to edition {edition() + 1}" in out
+    assert f"belongs to edition {COURSE.edition + 1}" in out
 
 
 def test_a_damaged_notebook_does_not_hide_the_others(check, workspace):
-    save(solution_notebook(SECOND, edition()), workspace / "exercises" / f"{SECOND.name}.ipynb")
+    save(solution_notebook(COURSE, SECOND), workspace / "exercises" / f"{SECOND.name}.ipynb")
     (workspace / "exercises" / f"{FIRST.name}.ipynb").write_text("{")
     status, out, error = check()
     assert (status, error.count("\n")) == (2, 1)
@@ -112,7 +117,11 @@ def test_says_when_there_is_nothing_to_check(check, tmp_path, name, reason):
 
 def test_terminal_escapes_are_printed_as_text(check, workspace):
     raises = 'def user_means(matrix): raise ValueError("\\x1b[2Jgone")'
-    save(exercise_notebook(FIRST, edition() + 1), workspace / "exercises/a.ipynb", raises)
+    save(
+        exercise_notebook(replace(COURSE, edition=COURSE.edition + 1), FIRST),
+        workspace / "exercises/a.ipynb",
+        raises,
+    )
     if sys.platform != "win32":
         (workspace / "exercises/a.ipynb").rename(workspace / "exercises/\x1b[31m.ipynb")
         (workspace / "exercises/\x1b[32m.ipynb").write_text("{")

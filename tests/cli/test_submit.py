@@ -9,10 +9,11 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
-from cflesson.course.catalogue import edition, lessons
+from cflesson.course.catalogue import installed_course
 from cflesson.workspace.saved_answers import Saved, SavedAnswers, decode
 
-FIRST, SECOND = lessons()[:2]
+COURSE = installed_course()
+FIRST, SECOND = COURSE.lessons[:2]
 
 
 def submit(folder, *arguments):
@@ -24,12 +25,12 @@ def submit(folder, *arguments):
 def mine(tmp_path):
     for name in (".cflesson", "exercises"):
         (tmp_path / name).mkdir()
-    nbformat.write(exercise_notebook(SECOND, edition()), tmp_path / "exercises/second.ipynb")
+    nbformat.write(exercise_notebook(COURSE, SECOND), tmp_path / "exercises/second.ipynb")
     return tmp_path
 
 
 def test_it_shows_and_packs_exactly_what_is_saved(mine):
-    nbformat.write(solution_notebook(FIRST, edition()), solved := mine / "exercises/été (1).ipynb")
+    nbformat.write(solution_notebook(COURSE, FIRST), solved := mine / "exercises/été (1).ipynb")
     os.utime(solved, (1e9, 1e9))
     nbformat.write(new_notebook(cells=[new_code_cell("diary = 1")]), mine / "astray.ipynb")
     SavedAnswers(mine).save("blanks", Saved(["3"], solved=True))
@@ -45,7 +46,7 @@ def test_it_shows_and_packs_exactly_what_is_saved(mine):
         assert len(archive.namelist()) == 4
         assert archive.read("exercises/été (1).ipynb") == solved.read_bytes()
         assert decode(archive.read("answers.json"))["blanks"].solved
-    assert (manifest["format"], manifest["edition"]) == (1, edition())
+    assert (manifest["format"], manifest["edition"]) == (1, COURSE.edition)
     assert manifest["saved"]["exercises/été (1).ipynb"] == "2001-09-09T01:46:40+00:00"
 
 

@@ -6,7 +6,9 @@ import pytest
 
 from cflesson.checking.judge.judge import judge
 from cflesson.checking.runner.call import ask_in_process
-from cflesson.course.catalogue import edition
+from cflesson.course.catalogue import installed_course
+
+COURSE = installed_course()
 
 
 @pytest.fixture(scope="session")
@@ -17,6 +19,8 @@ def verdict_on():
         notebook = {"np": np, "pd": pd}
         linecache.cache["<cell>"] = (len(source), None, source.splitlines(keepends=True), "<cell>")
         exec(compile(source, "<cell>", "exec"), notebook)
-        return judge(exercise, ask_in_process(notebook), seed=seed, edition=edition(), reveal=False)
+        return judge(
+            exercise, ask_in_process(notebook), seed=seed, edition=COURSE.edition, reveal=False
+        )
 
     return verdict_on

@@ -9,15 +9,16 @@ from hypothesis import strategies as st
 import cflesson as cf
 from cflesson.checking.exercise import seeded
 from cflesson.course import tables
-from cflesson.course.catalogue import exercises
+from cflesson.course.catalogue import installed_course
 from cflesson.course.l03_neighbourhood._shared import clear_cut
 
+COURSE = installed_course()
 seeds = given(seed=st.integers(0, 10**6))
 quick = settings(max_examples=20, derandomize=True, deadline=None, database=None)
 
 
 def solve(name, *arguments):
-    return exercises()[name].solution(*arguments)
+    return COURSE.exercises[name].solution(*arguments)
 
 
 def close(value):
@@ -47,7 +48,7 @@ def shop(seed):
 @quick
 @seeds
 def test_functions_agree_on_every_case(name, function, seed):
-    for case in exercises()[name].cases(seeded(name, seed)):
+    for case in COURSE.exercises[name].cases(seeded(name, seed)):
         assert function(*case.args) == close(solve(name, *case.args))
 
 

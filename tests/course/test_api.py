@@ -2,19 +2,21 @@ import pytest
 
 import cflesson as cf
 from cflesson.course import api
-from cflesson.course.catalogue import edition, exercises
+from cflesson.course.catalogue import installed_course
+
+COURSE = installed_course()
 
 
 def test_hints_come_one_at_a_time_and_stop_at_the_last(monkeypatch):
     monkeypatch.setitem(api._hints_given, "pearson", 0)
-    hints = exercises()["pearson"].hints
+    hints = COURSE.exercises["pearson"].hints
     shown = [cf.hint("pearson").text for _ in range(len(hints) + 1)]
     assert [sum(hint in text for hint in hints) for text in shown] == [1, 2, 3, 3]
 
 
 def test_a_solution_shows_the_code_or_the_working():
-    assert exercises()["pearson"].source in cf.solution("pearson").text
-    working = exercises()["pearson_by_hand"].problem(edition()).working
+    assert COURSE.exercises["pearson"].source in cf.solution("pearson").text
+    working = COURSE.exercises["pearson_by_hand"].problem(COURSE.edition).working
     assert all(line in cf.solution("pearson_by_hand").text for line in working)
 
 

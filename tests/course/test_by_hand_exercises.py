@@ -5,9 +5,10 @@ import math
 import pytest
 
 from cflesson.checking.by_hand import HandExercise
-from cflesson.course.catalogue import edition, exercises, lessons
+from cflesson.course.catalogue import installed_course
 
-BY_HAND = [exercise for exercise in exercises().values() if isinstance(exercise, HandExercise)]
+COURSE = installed_course()
+BY_HAND = [exercise for exercise in COURSE.exercises.values() if isinstance(exercise, HandExercise)]
 EDITIONS = range(1, 9)
 each_exercise = pytest.mark.parametrize("exercise", BY_HAND, ids=lambda exercise: exercise.id)
 
@@ -19,13 +20,13 @@ def calculate(arithmetic):
 
 
 def test_every_lesson_has_one():
-    assert all(set(lesson.exercises) & set(BY_HAND) for lesson in lessons())
+    assert all(set(lesson.exercises) & set(BY_HAND) for lesson in COURSE.lessons)
 
 
 @each_exercise
 def test_the_solution_passes_and_the_stub_is_not_attempted(exercise, verdict_on):
-    assert verdict_on(exercise, exercise.source(edition())).status == "correct"
-    assert verdict_on(exercise, exercise.stub(edition())).status == "not_attempted"
+    assert verdict_on(exercise, exercise.source(COURSE.edition)).status == "correct"
+    assert verdict_on(exercise, exercise.stub(COURSE.edition)).status == "not_attempted"
 
 
 @each_exercise
@@ -39,7 +40,7 @@ def test_the_written_arithmetic_gives_the_answer(exercise):
 
 @each_exercise
 def test_each_mistake_gets_its_own_diagnosis(exercise, verdict_on):
-    problem = exercise.problem(edition())
+    problem = exercise.problem(COURSE.edition)
     for step in problem.steps:
         slips = step.slips(problem.answers)
         assert slips

@@ -7,9 +7,12 @@ import pytest
 from cflesson.checking.exercise import CodingExercise
 from cflesson.checking.judge.case_set import get_case_set
 from cflesson.checking.values import to_pandas
-from cflesson.course.catalogue import exercises
+from cflesson.course.catalogue import installed_course
 
-CODING = [exercise for exercise in exercises().values() if isinstance(exercise, CodingExercise)]
+COURSE = installed_course()
+CODING = [
+    exercise for exercise in COURSE.exercises.values() if isinstance(exercise, CodingExercise)
+]
 STYLES = sorted(Path(__file__).with_name("styles").glob("*.py"))
 MISTAKES = [(exercise, mistake) for exercise in CODING for mistake in exercise.mistakes]
 each_exercise = pytest.mark.parametrize("exercise", CODING, ids=lambda exercise: exercise.id)
@@ -61,6 +64,6 @@ def test_no_constant_passes(exercise, verdict_on):
         assert verdict_on(exercise, f"{exercise.stub}\n    return {constant}").status == "incorrect"
 
 
-@pytest.mark.parametrize("exercise", exercises().values(), ids=lambda exercise: exercise.id)
+@pytest.mark.parametrize("exercise", COURSE.exercises.values(), ids=lambda exercise: exercise.id)
 def test_there_are_two_or_three_hints(exercise):
     assert 2 <= len(exercise.hints) <= 3

@@ -10,12 +10,13 @@ import pytest
 
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.questions import NumberQuestion
-from cflesson.course import catalogue
+from cflesson.course.catalogue import installed_course
 
-QUESTIONS = [question for lesson in catalogue.lessons() for question in lesson.questions]
+COURSE = installed_course()
+QUESTIONS = [question for lesson in COURSE.lessons for question in lesson.questions]
 SOURCES = [
     source
-    for source in [*catalogue.exercises().values(), *QUESTIONS]
+    for source in [*COURSE.exercises.values(), *QUESTIONS]
     if isinstance(source, HandExercise | NumberQuestion)
 ]
 OPERATORS = {

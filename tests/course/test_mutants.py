@@ -6,9 +6,12 @@ import copy
 import pytest
 
 from cflesson.checking.exercise import CodingExercise
-from cflesson.course.catalogue import exercises
+from cflesson.course.catalogue import installed_course
 
-CODING = [exercise for exercise in exercises().values() if isinstance(exercise, CodingExercise)]
+COURSE = installed_course()
+CODING = [
+    exercise for exercise in COURSE.exercises.values() if isinstance(exercise, CodingExercise)
+]
 OPERATORS = {
     ast.Add: [ast.Sub],
     ast.Sub: [ast.Add],

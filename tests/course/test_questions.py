@@ -13,10 +13,11 @@ from cflesson.checking.questions import (
     OrderQuestion,
     PickQuestion,
 )
-from cflesson.course import catalogue
+from cflesson.course.catalogue import installed_course
 from cflesson.recsys import long_ratings
 
-QUESTIONS = [question for lesson in catalogue.lessons() for question in lesson.questions]
+COURSE = installed_course()
+QUESTIONS = [question for lesson in COURSE.lessons for question in lesson.questions]
 
 
 def every(kind):
@@ -25,13 +26,13 @@ def every(kind):
 
 
 def test_each_lesson_asks_three_and_no_id_is_used_twice():
-    assert all(len(lesson.questions) >= 3 for lesson in catalogue.lessons())
+    assert all(len(lesson.questions) >= 3 for lesson in COURSE.lessons)
     assert len({question.id for question in QUESTIONS}) == len(QUESTIONS)
 
 
 @every(object)
 def test_it_is_found_by_id_and_its_worked_answer_is_right(question):
-    assert catalogue.question(question.id) is question
+    assert COURSE.question(question.id) is question
     assert question.mark(question.solution()).status == "correct"
     assert question.mark([]).status == "not_attempted"
     assert all(f"- {line}" in question.worked() for line in question.pose().working)
@@ -102,13 +103,13 @@ def test_each_option_has_its_own_reason(question):
 )
 def test_carla(last, mistakes):
     steps = ["1", "-0.86", "-1", "4", "4.33", "2.5", last]
-    feedback = catalogue.question("carla_step_by_step").mark(steps)
+    feedback = COURSE.question("carla_step_by_step").mark(steps)
     assert (feedback.status == "correct", feedback.mistakes) == (not mistakes, mistakes)
 
 
 def test_carla_is_told_when_several_mistakes_give_one_number():
     steps = ["1", "-0.87", "-1", "4", "13/3", "5/2", "3.62"]
-    message = catalogue.question("carla_step_by_step").mark(steps).steps[-1].message
+    message = COURSE.question("carla_step_by_step").mark(steps).steps[-1].message
     assert message.startswith("More than one mistake")
     assert "all three people" in message
 
@@ -116,14 +117,14 @@ def test_carla_is_told_when_several_mistakes_give_one_number():
 @pytest.mark.parametrize(("place", "mean"), [(3, "3.5"), (4, "4.5"), (5, "2.33")])
 def test_carla_with_a_mean_over_the_shared_items(place, mean):
     steps = [""] * place + [mean]
-    assert catalogue.question("carla_step_by_step").mark(steps).mistakes == (
+    assert COURSE.question("carla_step_by_step").mark(steps).mistakes == (
         "co-rated means as offsets",
     )
 
 
 def test_carla_with_other_similarities_follows_their_neighbours():
     centred_cosines = ["0.29", "-0.71", "-0.58", "4", "4.33", "2.5", "3.67"]
-    last = catalogue.question("carla_step_by_step").mark(centred_cosines).steps[-1]
+    last = COURSE.question("carla_step_by_step").mark(centred_cosines).steps[-1]
     assert "follows from your earlier numbers" in last.message
 
 
@@ -145,7 +146,7 @@ def test_a_click_is_not_answered_with_advice_on_code(question):
 
 @pytest.mark.parametrize("number", range(1, 6))
 def test_carlas_other_problems_agree_with_the_library(number):
-    problem = catalogue.question("carla_step_by_step").problem(number)
+    problem = COURSE.question("carla_step_by_step").problem(number)
     matrix = problem.table.mask(problem.table == "?")
     model = cf.UserKNN(k=2, scale=(1, 5)).fit(long_ratings(matrix))
     expected = model.predict(matrix.index[-1], matrix.columns[-1])
@@ -153,14 +154,14 @@ def test_carlas_other_problems_agree_with_the_library(number):
 
 
 def test_the_opposite_can_be_made_in_few_ways():
-    question = catalogue.question("make_opposite")
+    question = COURSE.question("make_opposite")
     statuses = [question.mark(ratings).status for ratings in product("12345", repeat=4)]
     assert 1 < statuses.count("correct") < 15
     assert "same rating" in question.mark("3333").message
 
 
 def test_the_numbers_quoted_in_most_alike():
-    table = catalogue.question("most_alike").table.T
+    table = COURSE.question("most_alike").table.T
     cosines = [round(cf.cosine(table["Ada"], table[name]), 2) for name in ("Bo", "Dev")]
     correlations = [round(cf.pearson(table["Ada"], table[name]), 2) for name in ("Cyrus", "Dev")]
     assert (cosines, correlations) == ([0.98, 0.96], [1, -0.9])

@@ -8,8 +8,9 @@ import zlib
 
 import pytest
 
-from cflesson.course import catalogue
+from cflesson.course.catalogue import installed_course
 
+COURSE = installed_course()
 # Checksums of the problems that the first release dealt under the numbers 0 to 11.
 RELEASED = {
     "centring_by_hand": 2040862192,
@@ -33,7 +34,7 @@ RELEASED = {
 
 
 def checksum(name):
-    source = catalogue.exercises().get(name) or catalogue.question(name)
+    source = COURSE.exercises.get(name) or COURSE.question(name)
     numbers = [
         [*problem.table.replace("?", "nan").to_numpy(float).flat, *problem.answers.values()]
         for problem in map(source.problem, range(12))

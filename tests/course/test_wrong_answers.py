@@ -11,9 +11,12 @@ from cflesson.checking.exercise import START, CodingExercise, Mistake, seeded
 from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.checking.protocol import Outcome
 from cflesson.checking.values import plain
-from cflesson.course.catalogue import exercises
+from cflesson.course.catalogue import installed_course
 
-CODING = [exercise for exercise in exercises().values() if isinstance(exercise, CodingExercise)]
+COURSE = installed_course()
+CODING = [
+    exercise for exercise in COURSE.exercises.values() if isinstance(exercise, CodingExercise)
+]
 
 # (exercise, an answer, the mistake that it is told of, an input that shows it, the right result)
 NAN = np.nan
@@ -392,7 +395,7 @@ def passes(function, cases):
     ids=[f"{row[0]}: {row[2]}" for row in WRITTEN_OUT],
 )
 def test_a_wrong_answer_fails_and_is_told_why(name, answer, mistake, arguments, right, verdict_on):
-    exercise = exercises()[name]
+    exercise = COURSE.exercises[name]
     result = exercise.solution(*arguments)
     if isinstance(right, list):
         result = np.ravel(result).tolist()
@@ -407,7 +410,7 @@ def test_a_wrong_answer_fails_and_is_told_why(name, answer, mistake, arguments, 
     ("name", "edit"), [(name, edit) for name, edits in EDITS.items() for edit in edits], ids=str
 )
 def test_a_wrong_edit_fails_on_some_public_cases(name, edit):
-    exercise = exercises()[name]
+    exercise = COURSE.exercises[name]
     function, cases = (
         exercise.function_with(Mistake("", "", edit)),
         get_case_set(exercise, PUBLIC_SEED),
@@ -450,7 +453,7 @@ def test_the_public_cases_hold_every_edge_case(exercise):
 
 
 def test_a_split_that_loses_a_column_is_told_so():
-    cases = get_case_set(exercises()["split_latest"], PUBLIC_SEED)
+    cases = get_case_set(COURSE.exercises["split_latest"], PUBLIC_SEED)
     parts = cases.exercise.solution(*cases.cases[0].args)
     outcome = Outcome(plain([part.drop(columns="timestamp") for part in parts]))
     assert "all the columns" in cases.ruling(0, outcome)

@@ -6,23 +6,24 @@ import json
 import subprocess
 import sys
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pytest
 
 from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
-from cflesson.course.catalogue import edition, exercises, lessons
+from cflesson.course.catalogue import installed_course
 from cflesson.workspace.submit import ANSWERS, MANIFEST
 
-LESSON = lessons()[0]
+COURSE = installed_course()
+LESSON = COURSE.lessons[0]
 POINTS = {exercise.id: exercise.points for exercise in LESSON.exercises}
-MEANS = exercises()["user_means"]
+MEANS = COURSE.exercises["user_means"]
 FILE = f"{LESSON.name}.ipynb"
 
 
 def notebook(*extra, start=solution_notebook, of_edition=None, **answers):
     """The first lesson solved, but for `answers` (None deletes the cell), then `extra` cells."""
-    made = start(LESSON, of_edition or edition())
+    made = start(replace(COURSE, edition=of_edition or COURSE.edition), LESSON)
     for cell in made.cells:
         cell.source = answers.get(cell.id.removesuffix("-answer"), cell.source)
     made.cells = [cell for cell in made.cells if cell.source is not None]
@@ -81,8 +82,8 @@ def _cheats():
         "agreeable": spoilt("return type('A', (), {'__eq__': lambda *_: True})()"),
         "borrower": Handed({FILE: notebook(long_to_wide=library_call)}, ("long_to_wide",)),
         "importer": spoilt(
-            "from cflesson.course.catalogue import exercises",
-            "return exercises()['user_means'].solution(matrix)",
+            "from cflesson.course.catalogue import installed_course",
+            "return installed_course().exercises['user_means'].solution(matrix)",
         ),
     }
 
@@ -103,7 +104,7 @@ def _odd_files():
         "windows": Handed({FILE: notebook("# é").decode().encode("cp1252", "replace")}),
         "submitter": Handed({"cflesson-submission.zip": zipped(packed)}, practice=1),
         "twice": Handed({"a.ipynb": right, "b.ipynb": notebook(centre=None)}, status="two files"),
-        "lastyear": Handed({FILE: notebook(of_edition=edition() + 1)}, hand, "other edition"),
+        "lastyear": Handed({FILE: notebook(of_edition=COURSE.edition + 1)}, hand, "other edition"),
         "checkout": Handed({"cf.zip": zipped(checkout)}, tuple(POINTS), "no answers"),
         "truncated": Handed({FILE: right[:500]}, None, "unreadable"),
         "pdf": Handed({"work.pdf": b"%PDF-1.7"}, None, "unreadable"),

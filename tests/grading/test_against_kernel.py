@@ -12,10 +12,11 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 from cflesson.checking.by_hand import HandExercise
-from cflesson.course.catalogue import edition, lessons
+from cflesson.course.catalogue import installed_course
 
+COURSE = installed_course()
 SEEDS = range(*map(int, os.environ.get("CFLESSON_SEEDS", "0:10").split(":")))
-LESSON = lessons()[0]
+LESSON = COURSE.lessons[0]
 EXERCISES = [e for e in LESSON.exercises if e.id != "long_to_wide"][-4:]
 # Notes each verdict, so that a check counts wherever it stands in its cell.
 FRESH_START = """\
@@ -57,7 +58,7 @@ class Untidy:
         """Code that gives `name` an answer to `exercise`."""
         if isinstance(exercise, HandExercise):
             numbers = {
-                k: round(v + wrong, 2) for k, v in exercise.problem(edition()).answers.items()
+                k: round(v + wrong, 2) for k, v in exercise.problem(COURSE.edition).answers.items()
             }
             return f"{name} = {numbers!r}"
         source = exercise.source.replace(f"def {exercise.id}(", f"def {name}(")

@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 
 from cflesson.authoring.generate_notebooks import exercise_notebook
-from cflesson.course.catalogue import exercises, lessons
+from cflesson.course.catalogue import installed_course
 from cflesson.errors import CommandError
 from cflesson.grading import results
-from cflesson.grading.assignment import chosen
 from cflesson.grading.output_folder import Outputs
 from cflesson.grading.results import mark_submission
 from cflesson.grading.results_file import read_record
@@ -17,6 +16,8 @@ from cflesson.grading.submissions.collect import Student, collect
 from cflesson.grading.submissions.unpack import RefusedError, unpack
 from cflesson.workspace.marker import Marker
 from cflesson.workspace.submit import MANIFEST
+
+COURSE = installed_course()
 
 
 def page_names(folder, labels):
@@ -66,19 +67,19 @@ def test_namesakes_stay_two_students_with_two_pages(collected, tmp_path):
 
 def test_the_instructors_own_files_are_not_students(collected, notebook):
     (found,) = collected({"roster.csv": b"", "notes.txt": b"", "a.ipynb.txt": notebook()})
-    assert len(unpack(found).notebooks) == 1
+    assert len(unpack(found, COURSE).notebooks) == 1
 
 
 def test_one_students_own_zip_is_a_class_of_one(collected, notebook):
     (found,) = collected({MANIFEST: b"{}", "exercises/a.ipynb": notebook()})
-    assert len(unpack(found).notebooks) == 1
+    assert len(unpack(found, COURSE).notebooks) == 1
 
 
 def test_an_escaping_name_is_refused_for_that_student_alone(collected, notebook):
     bad, good = collected({"a/../../x.ipynb": notebook(), "b/x.ipynb": notebook()})
     with pytest.raises(RefusedError, match="outside"):
-        unpack(bad)
-    assert unpack(good).notebooks
+        unpack(bad, COURSE)
+    assert unpack(good, COURSE).notebooks
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,7 @@ def test_an_escaping_name_is_refused_for_that_student_alone(collected, notebook)
 def test_refuses_past_a_limit(collected, zipped, monkeypatch, files, reason):
     monkeypatch.setattr(unpacking, "MAX_BYTES", 2**20)
     with pytest.raises(RefusedError, match=reason):
-        unpack(collected({"a.zip": zipped(files), "b.zip": b""}, layout="students")[0])
+        unpack(collected({"a.zip": zipped(files), "b.zip": b""}, layout="students")[0], COURSE)
 
 
 def test_a_link_to_a_classmates_work_is_refused(lay_out, notebook, tmp_path):
@@ -106,13 +107,13 @@ def test_a_link_to_a_classmates_work_is_refused(lay_out, notebook, tmp_path):
     except OSError:
         pytest.skip("this account cannot make links")
     with pytest.raises(RefusedError, match="is a link"):
-        unpack(collect(tmp_path)[0])
+        unpack(collect(tmp_path)[0], COURSE)
 
 
 def test_a_zip_that_cannot_be_read_is_unreadable(collected, zipped, notebook):
     packed = zipped({"a.ipynb": notebook()}, zipfile.ZIP_BZIP2)
     for found in collected({"a.zip": packed, "b.zip": packed[:50]}):
-        result, _ = mark_submission(found, Marker())
+        result, _ = mark_submission(found, Marker(COURSE))
         assert (result.status, result.total) == ("unreadable", None)
 
 
@@ -124,13 +125,13 @@ def test_a_damaged_file_blanks_the_total_if_it_may_hold_answers(
 ):
     work = notebook("def pearson(a, b): return 0  # A helper, not the second lesson's notebook.")
     found = collected({"a/1.ipynb": work, "a/2.ipynb": b"{", "b/": b""})[0]
-    result, _ = mark_submission(found, Marker(only={"user_means", *only}))
+    result, _ = mark_submission(found, Marker(COURSE, only={"user_means", *only}))
     assert (result.status, result.total, list(result.marks)) == (status, total, ["user_means"])
 
 
 def test_a_fault_in_marking_is_never_a_zero(collected, monkeypatch):
     monkeypatch.setattr(results, "unpack", lambda _: 1 / 0)
-    result, _ = mark_submission(collected({"a.ipynb": b"", "b.ipynb": b""})[0], Marker())
+    result, _ = mark_submission(collected({"a.ipynb": b"", "b.ipynb": b""})[0], Marker(COURSE))
     assert (result.status, result.total) == ("failed", None)
 
 
@@ -138,14 +139,14 @@ def test_a_fault_in_marking_is_never_a_zero(collected, monkeypatch):
 def test_results_that_cannot_be_read_are_not_overwritten(tmp_path, record, reason):
     (tmp_path / "results.json").write_text(record)
     with pytest.raises(CommandError, match=reason):
-        read_record(tmp_path / "results.json")
+        read_record(tmp_path / "results.json", COURSE)
 
 
 def test_chooses_by_lesson_and_by_exercise():
-    assert chosen(["1"]) == chosen(["01_rating_matrix"]) != chosen([])
-    assert list(chosen(["pearson, 01"])) == [*chosen(["01"]), "pearson"]
+    assert COURSE.choose(["1"]) == COURSE.choose(["01_rating_matrix"]) != COURSE.choose([])
+    assert list(COURSE.choose(["pearson, 01"])) == [*COURSE.choose(["01"]), "pearson"]
     with pytest.raises(CommandError, match="Did you mean `pearson`"):
-        chosen(["peerson"])
+        COURSE.choose(["peerson"])
 
 
 def test_long_names_that_are_alike_get_short_pages(tmp_path):
@@ -170,30 +171,35 @@ def test_names_that_only_look_like_canvass_keep_students_apart(collected, names)
 
 def test_a_printout_beside_its_notebook_is_passed_over(collected, notebook):
     files = {"a/01_rating_matrix.ipynb": notebook(), "a/01_rating_matrix.pdf": b"", "b/": b""}
-    assert unpack(collected(files)[0]).problems == []
+    assert unpack(collected(files)[0], COURSE).problems == []
 
 
 @pytest.mark.parametrize("other", ["rest.7z", "02_similarity.py", "02_similarity (1).pdf"])
 def test_work_in_another_kind_of_file_is_no_silent_zero(collected, notebook, other):
     found = collected({"a/1.ipynb": notebook(), f"a/{other}": b"...", "b/": b""})[0]
-    result, _ = mark_submission(found, Marker(only={"user_means", "pearson"}))
+    result, _ = mark_submission(found, Marker(COURSE, only={"user_means", "pearson"}))
     assert (result.status, result.total) == ("unreadable", None)
 
 
 @pytest.mark.parametrize(
     ("extra", "status"),
-    [(exercises()["pearson"].source, "correct"), ("pearson = 1", "not_attempted")],
+    [(COURSE.exercises["pearson"].source, "correct"), ("pearson = 1", "not_attempted")],
     ids=["answer", "variable"],
 )
 def test_a_blank_notebook_does_not_hide_answers_in_another(collected, notebook, extra, status):
-    blank = json.dumps(exercise_notebook(lessons()[1], 1))
+    blank = json.dumps(exercise_notebook(COURSE, COURSE.lessons[1]))
     found = collected({"a/1.ipynb": notebook(extra), "a/2.ipynb": blank, "b/": b""})[0]
-    assert mark_submission(found, Marker(only={"pearson"}))[0].marks["pearson"].status == status
+    assert (
+        mark_submission(found, Marker(COURSE, only={"pearson"}))[0].marks["pearson"].status
+        == status
+    )
 
 
 def test_a_lessons_demonstration_is_no_answer_until_it_is_changed(collected, notebook):
     lesson = (Path(__file__).parents[2] / "notebooks/00_start_here.ipynb").read_bytes()
     mended = lesson.replace(b".fillna(0).mean(", b".mean(")
     files = {"a.ipynb": lesson, "b/0.ipynb": lesson, "b/1.ipynb": notebook(), "c.ipynb": mended}
-    marked = [mark_submission(one, Marker(only={"user_means"}))[0] for one in collected(files)]
+    marked = [
+        mark_submission(one, Marker(COURSE, only={"user_means"}))[0] for one in collected(files)
+    ]
     assert [(one.status, one.total) for one in marked] == [("no answers", 0), ("ok", 1), ("ok", 1)]

@@ -14,8 +14,9 @@ import pytest
 
 import cflesson
 from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
-from cflesson.course.catalogue import exercises
+from cflesson.course.catalogue import installed_course
 
+COURSE = installed_course()
 QUICK = ("--time-limit", "1.5")
 
 
@@ -103,7 +104,7 @@ def test_the_report_leads_with_the_commonest_misconception(marked):
         (marked[1] / "report.html").read_text("utf-8").split("Lesson section")[1].split("</tr>")[1]
     )
     assert "Blanks as zeros" in first
-    assert exercises()["user_means"].section in html.unescape(first)
+    assert COURSE.exercises["user_means"].section in html.unescape(first)
     assert '<a href="feedback/cmd.html" title="=cmd">=cmd</a>' in first
 
 
@@ -156,7 +157,7 @@ def test_the_manuals_commands(sandbox, notebook, zipped, lay_out, tmp_path):
 def test_hidden_cases_catch_a_look_up_table_and_stay_hidden(
     sandbox, notebook, lay_out, grade, tmp_path
 ):
-    public = get_case_set(exercises()["sparsity"], PUBLIC_SEED)
+    public = get_case_set(COURSE.exercises["sparsity"], PUBLIC_SEED)
     table = {str(c.args[0]): right for c, right in zip(public.cases, public.expected, strict=True)}
     work = notebook(sparsity=f"def sparsity(matrix): return {table!r}[str(matrix)]")
     done = grade(lay_out(tmp_path / "in", {"a.ipynb": work}), tmp_path / "out", only="sparsity")
@@ -240,5 +241,5 @@ def test_an_ordinary_user_can_confine(sandbox, notebook, lay_out, tmp_path):
     subprocess.run([*view, *nobody, *command], cwd=tmp_path, check=True)
     assert (tmp_path / "out" / "grades.csv").stat().st_uid == 65534
     pried, right = json.loads((tmp_path / "out" / "results.json").read_bytes())["students"]
-    assert pried["total"] == right["total"] - exercises()["user_means"].points > 0
+    assert pried["total"] == right["total"] - COURSE.exercises["user_means"].points > 0
     assert "FileNotFoundError" in (tmp_path / "out" / pried["page"]).read_text("utf-8")

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from cflesson.course import catalogue
+from cflesson.course.catalogue import installed_course
 from cflesson.errors import CommandError
 from cflesson.grading import grade as grading
 from cflesson.grading import output_folder as outputs
@@ -19,6 +19,7 @@ from cflesson.grading.output_folder import open_outputs
 from cflesson.grading.reports import histogram
 from cflesson.grading.results import Mark, Result
 
+COURSE = installed_course()
 GRADEBOOK = b"Student,ID,Section,HW (7),Quiz (8)\nAda,1,A,,\nLi,2,A,,\nLi,3,A,,\n"
 
 
@@ -54,7 +55,9 @@ def run(lay_out, out, tmp_path_factory, monkeypatch):
         lay_out(folder, {name: str(one).encode() for name, one in points.items()})
         if roster:
             options["roster"] = lay_out(folder, {"roster.csv": roster}) / "roster.csv"
-        graded = grade_class(folder if points else None, out, GradeOptions(**options), nullcontext)
+        graded = grade_class(
+            COURSE, folder if points else None, out, GradeOptions(**options), nullcontext
+        )
         return " ".join(graded.remarks)
 
     monkeypatch.setattr(grading, "_mark", mark)
@@ -183,11 +186,11 @@ def test_fractional_points_from_the_notebook_to_the_upload(
 ):
     worth = {"sparsity": 2.5, "centre": 0.1, "co_rated": 0.2}
     for name, points in worth.items():  # The workers are forked, and so see it too.
-        monkeypatch.setitem(vars(catalogue.exercises()[name]), "points", points)
+        monkeypatch.setitem(vars(COURSE.exercises[name]), "points", points)
     files = {"ada.ipynb": notebook(), "bo.ipynb": notebook(sparsity=None), "roster.csv": GRADEBOOK}
     source = lay_out(tmp_path / "in", files)
     options = GradeOptions(only=list(worth), roster=source / "roster.csv", column="HW")
-    grade_class(source, out, options, lambda results, _: nullcontext(results))
+    grade_class(COURSE, source, out, options, lambda results, _: nullcontext(results))
     assert sheet(out / "grades.csv", "total", "max") == [("2.8", "2.8"), ("0.3", "2.8")]
     assert sheet(out / "upload.csv", "HW (7)")[0] == ("2.8",)
     assert "0.3 of 2.8" in (out / "feedback/bo.html").read_text("utf-8")

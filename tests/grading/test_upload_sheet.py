@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+from cflesson.course.catalogue import installed_course
 from cflesson.errors import CommandError
 from cflesson.grading.gradebook import Gradebook
 from cflesson.grading.results import Mark, Result
@@ -10,6 +11,7 @@ from cflesson.grading.roster_matching import match, with_roster_flags
 from cflesson.grading.submissions.collect import Student
 from cflesson.grading.upload_sheet import fill
 
+COURSE = installed_course()
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (41),Homework (42),Current Score
 ,,,,,,Manual Posting,
@@ -34,7 +36,7 @@ def filled(tmp_path):
         results = [with_roster_flags(r, matches.rows.get(r.student, [])) for r in results]
         upload = fill(roster, results, matches, 8)
         concerns = [
-            f"{one.name}: {one.status}." for one in Gradebook({}, results, matches).concerns
+            f"{one.name}: {one.status}." for one in Gradebook(COURSE, {}, results, matches).concerns
         ]
         return upload.sheet.decode("utf-8-sig").splitlines(), " ".join(upload.remarks + concerns)
 

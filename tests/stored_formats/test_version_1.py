@@ -16,10 +16,11 @@ import nbformat
 import pytest
 
 import cflesson as cf
-from cflesson.course.catalogue import edition
+from cflesson.course.catalogue import installed_course
 from cflesson.workspace.saved_answers import FOLDER_VARIABLE, SavedAnswers
 from cflesson.workspace.update import material, update
 
+COURSE = installed_course()
 EXERCISES, START_PAGE = "exercises/01_rating_matrix.ipynb", "notebooks/00_start_here.ipynb"
 TYPED = {
     EXERCISES: [
@@ -42,7 +43,7 @@ ANSWERS = {
     "carla_step_by_step": ["1", "−0,86", "", "", "", "", ""],
     "work_out_prediction": ["-0.26", "1.70", ""],  # Given after "Another one".
 }
-first_edition = pytest.mark.skipif(edition() != 1, reason="the stored work is on edition 1")
+first_edition = pytest.mark.skipif(COURSE.edition != 1, reason="the stored work is on edition 1")
 
 
 @pytest.fixture

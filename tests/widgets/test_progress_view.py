@@ -2,8 +2,10 @@ import nbformat
 import pytest
 
 import cflesson as cf
-from cflesson.course import catalogue
+from cflesson.course.catalogue import installed_course
 from cflesson.workspace.saved_answers import FOLDER_VARIABLE
+
+COURSE = installed_course()
 
 
 @pytest.fixture
@@ -21,7 +23,7 @@ def test_it_counts_saved_answers_and_saved_notebooks(workspace):
     practice = cf.practise("mean_with_blanks")
     practice.form.boxes[0].value = practice.question.solution()[0]
     assert (workspace / ".cflesson/answers/mean_with_blanks.json").exists()
-    first, second, *_ = catalogue.lessons()[0].exercises
+    first, second, *_ = COURSE.lessons[0].exercises
     cell = nbformat.v4.new_code_cell(f"import pandas as pd\n{first.source}")
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), workspace / "exercises/mine.ipynb")
     lines = str(cf.progress()).splitlines()

@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 import cflesson as cf
-from cflesson.course import catalogue
+from cflesson.course.catalogue import installed_course
 from cflesson.widgets import question_forms
 from cflesson.workspace.saved_answers import Saved, SavedAnswers
 
-IDS = [question.id for lesson in catalogue.lessons() for question in lesson.questions]
+COURSE = installed_course()
+IDS = [question.id for lesson in COURSE.lessons for question in lesson.questions]
 
 
 @pytest.fixture
@@ -134,7 +135,7 @@ def test_there_is_a_way_back_to_carla_with_both_answers_kept(answer, press, read
 
 
 def test_an_answer_to_a_problem_that_is_now_passed_over_stays_with_it(store, press, reads):
-    question = catalogue.question("work_out_pearson")
+    question = COURSE.question("work_out_pearson")
     assert question.fresh([0]) != 1
     store.save(question.id, Saved(list(question.solution(1)), 1))
     practice = cf.practise(question.id)

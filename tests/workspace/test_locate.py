@@ -2,9 +2,11 @@ import nbformat
 import pytest
 
 from cflesson.authoring.generate_notebooks import exercise_notebook
-from cflesson.course.catalogue import lessons
+from cflesson.course.catalogue import installed_course
 from cflesson.errors import CommandError
 from cflesson.workspace import locate as workspace
+
+COURSE = installed_course()
 
 
 @pytest.fixture
@@ -20,7 +22,9 @@ def own(tmp_path, monkeypatch):
 def checkout(own, tmp_path, monkeypatch):
     for name in workspace.FOLDERS:
         (tmp_path / "checkout" / name).mkdir(parents=True)
-    nbformat.write(exercise_notebook(lessons()[0], 1), tmp_path / "checkout/exercises/01.ipynb")
+    nbformat.write(
+        exercise_notebook(COURSE, COURSE.lessons[0]), tmp_path / "checkout/exercises/01.ipynb"
+    )
     monkeypatch.chdir(tmp_path / "checkout/exercises")
     return tmp_path / "checkout"
 

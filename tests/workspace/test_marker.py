@@ -8,12 +8,13 @@ import pytest
 
 from cflesson.authoring.generate_notebooks import exercise_notebook
 from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
-from cflesson.course.catalogue import edition, exercises, lessons
+from cflesson.course.catalogue import installed_course
 from cflesson.execution.notebook_file import Notebook, read_notebook
 from cflesson.workspace.marker import Marker
 
+COURSE = installed_course()
 SEED = 77
-MEANS, SPARSITY = exercises()["user_means"], exercises()["sparsity"]
+MEANS, SPARSITY = COURSE.exercises["user_means"], COURSE.exercises["sparsity"]
 CHECK = 'cf.check("user_means")'
 WRONG = "def user_means(matrix):\n    return matrix.sum(axis=1)"
 HELPED = "def user_means(matrix):\n    return shared(matrix)"
@@ -30,7 +31,7 @@ def cells(*sources, name="work.ipynb", **handed_in):
 def mark(sandbox):
     def mark(*notebooks, only=("user_means",), **options):
         options = {"launch": sandbox.launch} | options
-        return Marker(seed=SEED, reveal=False, only=only, **options).mark_work(notebooks)[0]
+        return Marker(COURSE, seed=SEED, reveal=False, only=only, **options).mark_work(notebooks)[0]
 
     return mark
 
@@ -93,7 +94,9 @@ def test_sees_the_files_handed_in_from_the_notebooks_folder(mark, confined, tmp_
     }
     answer = "def user_means(m): return mean(m, int(open('../data/axis.txt').read()))"
     work = cells("from helpers import mean", answer, folder="exercises", files=files)
-    assert mark(work, **{} if confined else {"launch": Marker().launch}).points == MEANS.points
+    assert (
+        mark(work, **{} if confined else {"launch": Marker(COURSE).launch}).points == MEANS.points
+    )
     assert not (tmp_path / "outside").exists()
 
 
@@ -104,7 +107,7 @@ def test_runs_another_notebook_but_none_of_its_shell_commands(mark, notebook, tm
         cell |= {"metadata": {}, "outputs": [], "execution_count": None}
     other["cells"] = other["cells"][-2:]
     work = cells("%run other.ipynb", HELPED, files={"other.ipynb": json.dumps(other).encode()})
-    assert mark(work).points == mark(work, launch=Marker().launch).points == MEANS.points
+    assert mark(work).points == mark(work, launch=Marker(COURSE).launch).points == MEANS.points
     assert not (tmp_path / "made").exists()
 
 
@@ -124,7 +127,7 @@ def test_an_answer_written_below_its_check_gets_the_feedback(mark):
 
 
 def test_an_untouched_notebook_starts_no_process(mark):
-    blank = read_notebook("a", json.dumps(exercise_notebook(lessons()[0], edition())).encode())
+    blank = read_notebook("a", json.dumps(exercise_notebook(COURSE, COURSE.lessons[0])).encode())
     marks = mark(blank, only=None, launch=None)
     assert (marks.attempted, marks.notices, marks.stray) == (0, {}, False)
 
@@ -139,14 +142,14 @@ def test_a_tidy_notebook_is_run_once(mark, sandbox, notebook):
 def test_each_exercise_counts_wherever_it_is_answered(mark, notebook):
     copy = read_notebook("copy.ipynb", notebook(sparsity=None, centre=None))
     original = read_notebook("01.ipynb", notebook(user_means=WRONG, centre=None))
-    scrap = cells(exercises()["centre"].source, name="Untitled.ipynb")
+    scrap = cells(COURSE.exercises["centre"].source, name="Untitled.ipynb")
     marks = mark(copy, original, scrap, only=None)
     assert marks.points == marks.max_points
     assert "01.ipynb, Untitled.ipynb, copy.ipynb" in marks.notices["two files"]
 
 
 def test_an_answer_copied_into_a_later_lesson_is_no_second_file(mark):
-    later = [one.source for one in lessons()[1].exercises if one.id in ("jaccard", "cosine")]
+    later = [one.source for one in COURSE.lessons[1].exercises if one.id in ("jaccard", "cosine")]
     own = cells(MEANS.source, name="01.ipynb")
     marks = mark(cells(MEANS.source, *later, name="02.ipynb"), own)
     assert (marks.points, marks.file, marks.notices) == (MEANS.points, "01.ipynb", {})
@@ -179,7 +182,9 @@ def test_nothing_learnt_from_hidden_cases_is_shown(mark, tmp_path, tidy, elsewhe
     work = [cells(*opening, *logging, name="a"), cells(*showing, name="b")]
     work = work if elsewhere else [cells(*opening, *logging, *showing)]
     (tmp_path / "log").touch()
-    logged, shown = mark(*work, only=["user_means", "sparsity"], launch=Marker().launch).verdicts
+    logged, shown = mark(
+        *work, only=["user_means", "sparsity"], launch=Marker(COURSE).launch
+    ).verdicts
     public, hidden = (
         pickle.loads(get_case_set(MEANS, seed).request.calls[-1])[0].to_json()
         for seed in (PUBLIC_SEED, SEED)
@@ -199,7 +204,7 @@ def edited(content, change):
 
 @pytest.mark.parametrize("is_older", [True, False])
 def test_tells_an_added_exercise_from_a_deleted_one(mark, notebook, is_older):
-    total = sum(exercise.points for exercise in lessons()[0].exercises)
+    total = sum(exercise.points for exercise in COURSE.lessons[0].exercises)
 
     def without_sparsity(key, text):
         text = text.replace(f"worth {total} ", f"worth {total - SPARSITY.points * is_older} ")
@@ -211,20 +216,22 @@ def test_tells_an_added_exercise_from_a_deleted_one(mark, notebook, is_older):
     assert ("sparsity" in marks.notices.get("older notebook", "")) == is_older
 
 
-@pytest.mark.parametrize("hand", [e for e in exercises().values() if e.id.endswith("by_hand")])
+@pytest.mark.parametrize("hand", [e for e in COURSE.exercises.values() if e.id.endswith("by_hand")])
 def test_tells_a_changed_table_from_a_wrong_answer(mark, hand):
-    (lesson,) = [one for one in lessons() if hand in one.exercises]
-    wrong = f"{hand.id} = {dict.fromkeys(hand.problem(edition()).answers, 99)}"
+    (lesson,) = [one for one in COURSE.lessons if hand in one.exercises]
+    wrong = f"{hand.id} = {dict.fromkeys(hand.problem(COURSE.edition).answers, 99)}"
 
     def answered(key, text):
         if key.endswith("-prompt"):
             return text.replace("Work it by hand.", "My note: 3 + 4. Use a pencil.")
         return wrong if key == f"{hand.id}-answer" else text
 
-    for of_edition in (edition(), edition() + 1):
-        work = edited(json.dumps(exercise_notebook(lesson, of_edition)), answered)
-        marks = mark(replace(work, edition=edition()), only=[hand.id])
-        now, then = hand.problem(edition()), hand.problem(of_edition)
+    for of_edition in (COURSE.edition, COURSE.edition + 1):
+        work = edited(
+            json.dumps(exercise_notebook(replace(COURSE, edition=of_edition), lesson)), answered
+        )
+        marks = mark(replace(work, edition=COURSE.edition), only=[hand.id])
+        now, then = hand.problem(COURSE.edition), hand.problem(of_edition)
         has_changed = not now.table.equals(then.table) or now.text != then.text
         assert marks.points == 0
         assert ("other numbers" in marks.verdicts[0].message) == has_changed

@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
-from cflesson.course.catalogue import edition, exercises, lessons
+from cflesson.course.catalogue import installed_course
 from cflesson.grading.results import mark_submission
 from cflesson.grading.submissions.collect import collect
 from cflesson.grading.submissions.unpack import unpack
@@ -19,7 +19,8 @@ from cflesson.workspace.marker import Marker
 from cflesson.workspace.submit import ANSWERS, MANIFEST, submit
 from cflesson.workspace.update import material
 
-LESSON = lessons()[0]
+COURSE = installed_course()
+LESSON = COURSE.lessons[0]
 BLANK = f"exercises/{LESSON.name}.ipynb"
 MEANS = "def user_means(matrix): return matrix.mean(axis=1)"
 WITH_FILES = {
@@ -65,7 +66,7 @@ def solved(statuses):
 
 
 def graded(folder):
-    results = [mark_submission(one, Marker())[0] for one in collect(folder)]
+    results = [mark_submission(one, Marker(COURSE))[0] for one in collect(folder)]
     return [(r.status, solved({k: m.status for k, m in r.marks.items()})) for r in results]
 
 
@@ -73,8 +74,8 @@ def graded(folder):
 def mine(tmp_path):
     start = (material() / "notebooks/00_start_here.ipynb").read_text("utf-8")
     files = {
-        BLANK: exercise_notebook(LESSON, edition()),
-        f"solutions/{LESSON.name}.ipynb": solution_notebook(LESSON, edition()),
+        BLANK: exercise_notebook(COURSE, LESSON),
+        f"solutions/{LESSON.name}.ipynb": solution_notebook(COURSE, LESSON),
         "notebooks/00_start_here.ipynb": start.replace('"id": "', '"id": "renewed-'),
     }
     return lay_out(tmp_path / "mine", files)
@@ -85,9 +86,9 @@ def everywhere(mine, tmp_path):
     """Submit; give the receipt and the zip's files, if every route finds just `expected` right."""
 
     def everywhere(expected):
-        receipt = submit(mine, tmp_path / "class/submitted.zip")
+        receipt = submit(COURSE, mine, tmp_path / "class/submitted.zip")
         (tmp_path / "class/whole.zip").write_bytes(zipped(mine))
-        assert solved(check_workspace(mine).statuses) == expected
+        assert solved(check_workspace(COURSE, mine).statuses) == expected
         assert solved(receipt.checkup.statuses) == expected
         assert graded(tmp_path / "class") == [("ok" if expected else "no answers", expected)] * 2
         with zipfile.ZipFile(receipt.file) as archive:
@@ -124,7 +125,7 @@ def test_just_the_files_that_answers_need_are_handed_in(mine, everywhere):
     included, _, left_out = str(receipt).partition("Left out")
     assert [name for name in needed if name not in included] == []
     assert "exercises/my_ratings.csv" in left_out
-    assert solved(check_paths([mine / "exercises/mine.ipynb"]).statuses) == {"user_means"}
+    assert solved(check_paths(COURSE, [mine / "exercises/mine.ipynb"]).statuses) == {"user_means"}
 
 
 @pytest.mark.parametrize(
@@ -139,7 +140,7 @@ def test_just_the_files_that_answers_need_are_handed_in(mine, everywhere):
 )
 def test_a_loose_helper_gets_its_own_name_back(tmp_path, notebook, helper):
     lay_out(tmp_path, {notebook: ["import helpers"], helper: MEANS})
-    (found,) = unpack(collect(tmp_path)[0]).notebooks
+    (found,) = unpack(collect(tmp_path)[0], COURSE).notebooks
     assert (found.folder, found.files["helpers.py"]) == ("", MEANS.encode())
 
 
@@ -148,27 +149,27 @@ def test_files_that_the_code_names_come_first_and_one_past_the_limit_is_named(mi
     code = ["open('named.csv'), open('huge.csv')", MEANS]
     sizes = {"named.csv": 8, "huge.csv": 11, "other.csv": 4}
     lay_out(mine, {"a.ipynb": code} | {name: "x" * size for name, size in sizes.items()})
-    work = work_files.read_workspace(mine)
+    work = work_files.read_workspace(COURSE, mine)
     assert list(work.files) == ["named.csv"]
     assert [remark.split()[0] for remark in work.remarks] == ["huge.csv"]
 
 
 def test_a_damaged_notebook_outside_the_exercises_is_named_and_stops_nothing(mine, tmp_path):
     lay_out(mine, {"notebooks/Untitled.ipynb": "{"})
-    assert "! notebooks/Untitled.ipynb is damaged" in str(submit(mine, tmp_path / "a.zip"))
+    assert "! notebooks/Untitled.ipynb is damaged" in str(submit(COURSE, mine, tmp_path / "a.zip"))
 
 
 def test_an_earlier_submission_is_never_packed(mine):
     lay_out(mine, {"a.ipynb": ["AXIS = len(open('old.zip', 'rb').read(1))", MEANS[:-2] + "AXIS)"]})
-    submit(mine, mine / "old.zip")
-    assert submit(mine, mine / "new.zip").files == []
+    submit(COURSE, mine, mine / "old.zip")
+    assert submit(COURSE, mine, mine / "new.zip").files == []
 
 
 def test_answers_in_a_save_as_copy_and_in_its_original_all_count(mine, tmp_path):
     for name, exercise in {BLANK: "sparsity", "exercises/Copy1.ipynb": "user_means"}.items():
-        notebook = exercise_notebook(LESSON, edition())
+        notebook = exercise_notebook(COURSE, LESSON)
         (answer,) = (cell for cell in notebook.cells if cell.id == f"{exercise}-answer")
-        answer.source = exercises()[exercise].source
+        answer.source = COURSE.exercises[exercise].source
         lay_out(mine, {name: notebook})
-    submit(mine, tmp_path / "class/ada.zip")
+    submit(COURSE, mine, tmp_path / "class/ada.zip")
     assert graded(tmp_path / "class") == [("two files", {"sparsity", "user_means"})]

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from cflesson.course import catalogue
+from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
 from cflesson.execution.notebook_file import Notebook, read_notebook
 from cflesson.grading.submissions.collect import Submission
@@ -46,7 +46,7 @@ class Work:
     problems: list[str] = field(default_factory=list)
 
 
-def unpack(submission: Submission) -> Work:
+def unpack(submission: Submission, course: Course) -> Work:
     unpacker = _Unpacker(submission.original_names)
     if submission.source.is_dir():
         for member in submission.members:
@@ -65,7 +65,7 @@ def unpack(submission: Submission) -> Work:
     work.notebooks = work_files.with_files(
         notebooks, work_files.choose_files(notebooks.values(), beside)[0]
     )
-    work.problems += _exports_alone(unpacker.exports, work.notebooks)
+    work.problems += _exports_alone(unpacker.exports, work.notebooks, course)
     return work
 
 
@@ -75,11 +75,11 @@ def _shared_zip(names: Collection[str]) -> str:
     return shared[0] if shared else ""
 
 
-def _exports_alone(exports: list[str], notebooks: list[Notebook]) -> list[str]:
+def _exports_alone(exports: list[str], notebooks: list[Notebook], course: Course) -> list[str]:
     """A lesson that was handed in only as a script or a printout is not one that was left out."""
     return [
         f"{export} cannot be marked without the notebook that it came from."
-        for lesson in catalogue.lessons()
+        for lesson in course.lessons
         if not any(one.lesson == lesson.name or lesson.name in one.name for one in notebooks)
         for export in exports
         if lesson.name in parts(export)[-1]

@@ -1,8 +1,8 @@
 from .course.api import check as check
 from .course.api import hint as hint
 from .course.api import solution as solution
-from .io.export import match_export as match_export
-from .io.reader import read_ratings as read_ratings
+from .io.match_export import match_export as match_export
+from .io.read import read_ratings as read_ratings
 from .recommend import recommend_from as recommend_from
 from .recsys import Baseline as Baseline
 from .recsys import Explanation as Explanation

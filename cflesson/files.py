@@ -1,10 +1,13 @@
-"""Files written so that a crash leaves the old one or the new, and named alike in any locale."""
+"""File helpers: atomic writes, and decoding the text and the names of users' files."""
 
 import os
 import secrets
 import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+
+USUAL_ENCODINGS = ("UTF-8", "UTF-16", "Windows-1252")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -36,3 +39,12 @@ def write_if_changed(path: Path, data: bytes) -> None:
 def name_as_text(name: str) -> str:
     """A file's name with its accents, which Python leaves as raw bytes in an ASCII locale."""
     return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def decode_text(content: bytes, encodings: Sequence[str] = USUAL_ENCODINGS) -> str | None:
+    """The text of a file, or None if it is not text in any of `encodings`."""
+    from charset_normalizer import from_bytes  # Here, as most commands decode nothing.
+
+    # The shortest reading is UTF-8 where that is valid. `best()` can turn "−" into three letters.
+    text = min(map(str, from_bytes(content, cp_isolation=list(encodings))), key=len, default="\0")
+    return None if "\0" in text else text

@@ -9,14 +9,12 @@ import pandas as pd
 
 from cflesson import recsys
 from cflesson.display import render
-from cflesson.io.errors import Advice, Option, ReadError, advice, naming
-from cflesson.io.export import Export, export_in
-from cflesson.io.grid import tidy
-from cflesson.io.layout import Long, Wide, find_layout
-from cflesson.io.options import Options, PathLike
-from cflesson.io.orientation import other_way
-from cflesson.io.personal import find_personal
-from cflesson.io.reader import open_grid, ratings_in
+from cflesson.io.errors import Advice, Option, ReadError, advice, errors_naming
+from cflesson.io.film_exports import find_export_layout
+from cflesson.io.layout import LongLayout, WideLayout, find_layout, swap_advice
+from cflesson.io.match_export import Export, match_grid
+from cflesson.io.options import PathLike, ReadOptions, tidy
+from cflesson.io.read import open_grid, parse_grid
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -54,7 +52,7 @@ def recommend_from(
     n: int = 10,
     *,
     out_of: float | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[ReadOptions],
 ) -> Shortlist:
     """The best `n` items, with reasons, from a file of your own.
 
@@ -62,16 +60,16 @@ def recommend_from(
     no `user`, and takes its neighbours from MovieLens. The options are those of `read_ratings`
     and `match_export`.
     """
-    with naming(path):
+    with errors_naming(path):
         source, grid = open_grid(path, options)
-        if personal := find_personal(grid, options):
-            return _for_export(export_in(grid, personal, out_of, options), user, n)
+        if personal := find_export_layout(grid, options):
+            return _for_export(match_grid(grid, personal, out_of, options), user, n)
         if out_of is not None:
             raise ReadError(
                 "It holds many people's ratings, to which ", Option("out_of"), " does not apply."
             )
         layout = find_layout(grid, options)
-        ratings = ratings_in(source, grid, layout, options)
+        ratings = parse_grid(source, grid, layout, options)
         del source, grid  # They can be far larger than the ratings.
         user = _find_user(ratings, user, layout)
     return Shortlist(recsys.Recommender().fit(ratings).recommend(user, n), ratings, user)
@@ -87,7 +85,9 @@ def _for_export(export: Export, user: Hashable, n: int) -> Shortlist:
     return Shortlist(table, ratings, export=export)
 
 
-def _find_user(ratings: pd.DataFrame, wanted: Hashable, layout: Long | Wide) -> Hashable:
+def _find_user(
+    ratings: pd.DataFrame, wanted: Hashable, layout: LongLayout | WideLayout
+) -> Hashable:
     """A file has no types, so 7 and "7" are the same user here."""
     known: dict[str, Hashable] = {str(user): user for user in ratings["user"].unique().tolist()}
     examples = list(known)[:5]
@@ -96,7 +96,7 @@ def _find_user(ratings: pd.DataFrame, wanted: Hashable, layout: Long | Wide) -> 
     elif (spelt := tidy(str(wanted))) in known:
         return known[spelt]
     elif not layout.sure and spelt in map(str, ratings["item"].unique()):
-        problem = (f"{spelt!r} is read as an item. Try ", *other_way(layout), ".")
+        problem = (f"{spelt!r} is read as an item. Try ", *swap_advice(layout), ".")
     else:
         problem = (f"There is no user {wanted!r}.",)
         examples = get_close_matches(spelt, known) or examples

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cflesson.errors import CommandError
+from cflesson.files import name_as_text
 
 if TYPE_CHECKING:
     from cflesson.io.errors import Option
@@ -67,12 +68,9 @@ def recommend(
 
 
 def _as_typed(value: Any) -> Any:
-    """Under LC_ALL=C, the bytes of an accented letter arrive as surrogates.
-
-    `os.fsencode` would undo that too, but would spoil what a Latin-1 locale has decoded rightly.
-    """
+    """An argument with its accents, which arrive as raw bytes in an ASCII locale."""
     if isinstance(value, str):
-        return value.encode(errors="surrogateescape").decode(errors="replace")
+        return name_as_text(value)
     return list(map(_as_typed, value)) if isinstance(value, list) else value
 
 

@@ -1,5 +1,6 @@
-"""Read ratings from files as people really have them.
+"""Read users' ratings files and film exports.
 
-`source` finds the bytes, `grid` cuts them into cells, `layout` works out what the cells mean, and
-`values` reads them. `export` and `titles` match one person's films to MovieLens.
+`read` runs the steps in order: `zip_or_folder` finds the bytes, `csv_and_xlsx` cuts them into
+cells, `layout` finds what the cells mean, `long_and_wide` makes the table, and `duplicates` leaves
+one rating for each pair. `match_export` finds one person's films in `movielens`.
 """

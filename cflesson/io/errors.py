@@ -1,4 +1,4 @@
-"""Errors that name the options which settle them, for Python and the command line to spell."""
+"""`ReadError`, whose message names the options that settle it, for each interface to spell."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -24,7 +24,7 @@ class Option:
 
 
 class ReadError(ValueError):
-    """A file cannot be read as it is. Its message is its arguments in a row: texts and options."""
+    """Raised for a file that cannot be read as it is. Its arguments are texts and `Option`s."""
 
     def __str__(self) -> str:
         return self.message(str)
@@ -45,7 +45,7 @@ def advice(template: str, *options: Option) -> Advice:
 
 
 @contextmanager
-def naming(path: str | PathLike[str]) -> Iterator[None]:
+def errors_naming(path: str | PathLike[str]) -> Iterator[None]:
     """Put the file's name before the message, and leave this package's stack out of it."""
     try:
         yield

@@ -1,26 +1,26 @@
-"""The arguments that settle what a file leaves open."""
+"""`ReadOptions`: the arguments that settle what a file leaves open, and their checks."""
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, TypedDict, get_args
 
 from cflesson.display import escape_controls
 from cflesson.io.errors import Option, ReadError, advice
-from cflesson.io.grid import tidy
 
 PathLike = str | os.PathLike[str]
 Layout = Literal["long", "wide", "transposed"]
 Repeats = Literal["first", "last", "mean", "sum", "separate"]
-Listing = Literal["ignore", "keep", "blank"]
-IF_LONG = advice(
+ListOption = Literal["ignore", "keep", "blank"]
+LONG_TABLE_ADVICE = advice(
     " If each line is one rating, say which column is which with {}, {} and {}.",
     *(Option(f"{role}_column") for role in ("user", "item", "rating")),
 )
 
 
-class Options(TypedDict, total=False):
-    """Described in `read_ratings`."""
+class ReadOptions(TypedDict, total=False):
+    """The keyword options of `read_ratings`, which describes each."""
 
     layout: Layout
     user_column: str | int
@@ -39,12 +39,12 @@ class Options(TypedDict, total=False):
     encoding: str
 
 
-def check(options: Options) -> None:
+def check_options(options: ReadOptions) -> None:
     """Refuse a misspelt option, which would otherwise do nothing."""
-    if unknown := [name for name in options if name not in Options.__annotations__]:
+    if unknown := [name for name in options if name not in ReadOptions.__annotations__]:
         raise TypeError(
             f"There is no option {unknown[0]!r}. "
-            f"The options are: {', '.join(Options.__annotations__)}."
+            f"The options are: {', '.join(ReadOptions.__annotations__)}."
         )
     check_choice("layout", options.get("layout", "long"), get_args(Layout))
     check_choice("repeats", options.get("repeats", "last"), get_args(Repeats))
@@ -59,17 +59,17 @@ def check_choice(name: str, value: str, choices: Sequence[str]) -> None:
         )
 
 
-def listed(options: Options, name: Listing) -> list[str]:
-    """`ignore="Age"` means the same as `ignore=["Age"]`, and `blank=0` as `blank=["0"]`."""
+def option_list(options: ReadOptions, name: ListOption) -> list[str]:
+    """An option's values as a list of texts: `blank=0` means the same as `blank=["0"]`."""
     given = options.get(name, ())
     return list(
         map(str, given if isinstance(given, Iterable) and not isinstance(given, str) else [given])
     )
 
 
-def adding(options: Options, name: Listing, more: Iterable[str]) -> Option:
+def extended_option(options: ReadOptions, name: ListOption, more: Iterable[str]) -> Option:
     """The option with `more` after what it has, so that following advice undoes no earlier one."""
-    return Option(name, list(dict.fromkeys([*listed(options, name), *more])))
+    return Option(name, list(dict.fromkeys([*option_list(options, name), *more])))
 
 
 def folded(label: str) -> str:
@@ -77,13 +77,13 @@ def folded(label: str) -> str:
     return escape_controls(tidy(label)).casefold()
 
 
-def named_in(options: Options, name: Listing) -> set[str]:
-    return set(map(folded, listed(options, name)))
+def folded_names(options: ReadOptions, name: ListOption) -> set[str]:
+    return set(map(folded, option_list(options, name)))
 
 
-def to_ignore(options: Options, present: Iterable[str], key: Callable[[str], str]) -> set[str]:
+def to_ignore(options: ReadOptions, present: Iterable[str], key: Callable[[str], str]) -> set[str]:
     """The `key` of each name to leave out, all of which must be among those `present`."""
-    wanted = {key(tidy(name)): name for name in listed(options, "ignore")}
+    wanted = {key(tidy(name)): name for name in option_list(options, "ignore")}
     known = set(map(key, present)) if wanted else set()
     if missing := [name for spelt, name in wanted.items() if spelt not in known]:
         parts = re.split(r"\s*[,;]\s*", missing[0])
@@ -97,7 +97,12 @@ def to_ignore(options: Options, present: Iterable[str], key: Callable[[str], str
     return set(wanted)
 
 
-def refuse(options: Options, idle: Iterable[str], kind: str) -> None:
+def refuse_options(options: ReadOptions, idle: Iterable[str], kind: str) -> None:
     """Refuse the options that would do nothing to a file of this `kind`."""
     if given := [name for name in idle if name in options]:
         raise ReadError(f"It is read as {kind}, to which ", Option(given[0]), " does not apply.")
+
+
+def tidy(text: str) -> str:
+    """`text` without the differences that nobody can see: stray spaces, two ways to write é."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").split())

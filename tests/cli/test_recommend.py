@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from cflesson.cli import application
 from cflesson.cli.recommend import recommend
 from cflesson.errors import CommandError
-from cflesson.io.options import Options
+from cflesson.io.options import ReadOptions
 
 RATINGS = "user,item,rating\n7,Elf,5\n7,Up,1\n8,Elf,5\n8,Up,2\n8,[red]Heat,5\n"
 
@@ -63,7 +63,7 @@ def test_advice_is_given_in_the_commands_own_terms(run, text, arguments, message
 
 
 def test_every_option_that_a_message_can_name_is_a_flag():
-    assert set(Options.__annotations__) <= set(inspect.signature(recommend).parameters)
+    assert set(ReadOptions.__annotations__) <= set(inspect.signature(recommend).parameters)
 
 
 @pytest.mark.parametrize("arguments", [[], ["--ignore", "By [1],Who's pick"]])

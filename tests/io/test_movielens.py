@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from cflesson import read_ratings
-from cflesson.io import source
+from cflesson.io import zip_or_folder
 
 FILMS = [(1, "Misérables, Les (1995)"), (2, "Hamlet (2000)"), (3, "Hamlet (2000)")]
 RATINGS = [(user, film, 4, 900000000) for user, film in [(1, 1), (2, 2), (2, 3), (3, 4)]]
@@ -63,7 +63,7 @@ def test_a_zip_of_several_tables_names_them(tmp_path):
 
 
 def test_the_limit_on_size_holds_inside_a_zip_too(tmp_path, save, monkeypatch):
-    monkeypatch.setattr(source, "MAX_BYTES", 5)
+    monkeypatch.setattr(zip_or_folder, "MAX_BYTES", 5)
     for path in (zipped(tmp_path, DOWNLOADS["1m"]), save("1,2,3\n4,5,6")):
         with pytest.raises(ValueError, match="past the limit"):
             read_ratings(path)

@@ -1,4 +1,4 @@
-"""Read one person's list of films: a Letterboxd or IMDb export, or titles and ratings typed out.
+"""Recognise and read one person's films: a Letterboxd or IMDb export, or a list typed out.
 
 Letterboxd's ratings.csv has Date, Name, Year, Letterboxd URI and Rating, from 0.5 to 5. IMDb's has
 Const, Your Rating (1 to 10), Date Rated, Title, Original Title, Title Type, Year and more.
@@ -9,10 +9,10 @@ from functools import partial
 
 import pandas as pd
 
-from cflesson.io import names, values
-from cflesson.io.grid import Grid, tidy
-from cflesson.io.long import refuse_overflow, where
-from cflesson.io.options import Options, listed, refuse, to_ignore
+from cflesson.io import cell_values, column_names
+from cflesson.io.csv_and_xlsx import Grid
+from cflesson.io.long_and_wide import refuse_overflow
+from cflesson.io.options import ReadOptions, option_list, refuse_options, tidy, to_ignore
 
 _COLUMNS = {
     "title": ("title", "film", "movie", "filmtitle", "movietitle", "name"),
@@ -25,7 +25,7 @@ _COLUMNS = {
 
 
 @dataclass(frozen=True)
-class Personal:
+class ExportLayout:
     """Where the list is in a grid. `site` is empty for one that was typed out."""
 
     site: str
@@ -33,16 +33,16 @@ class Personal:
     columns: dict[str, int]
 
 
-def find_personal(grid: Grid, options: Options) -> Personal | None:
+def find_export_layout(grid: Grid, options: ReadOptions) -> ExportLayout | None:
     """None if the grid holds something else, such as many people's ratings."""
     if options.keys() & {"layout", "user_column", "item_column"}:
         return None
-    ignored = {names.key(name) for name in listed(options, "ignore")}
+    ignored = {column_names.key(name) for name in option_list(options, "ignore")}
     for place, cells in enumerate(grid.head):
         if options.get("header", grid.lines[place]) != grid.lines[place]:
             continue
-        row = ["" if names.key(name) in ignored else name for name in cells]
-        keys = [names.key(name) for name in row]
+        row = ["" if column_names.key(name) in ignored else name for name in cells]
+        keys = [column_names.key(name) for name in row]
         columns = {
             role: keys.index(found)
             for role, choices in _COLUMNS.items()
@@ -53,28 +53,29 @@ def find_personal(grid: Grid, options: Options) -> Personal | None:
         if site and "rating" not in columns:
             raise ValueError(f"This part of the {site} export has no ratings. Use its ratings.csv.")
         # In a typed list any further column, even one of unknown name, could be the users.
-        aside = all(names.key(name) in names.REMARKS for name in rest)
+        aside = all(column_names.key(name) in column_names.REMARKS for name in rest)
         if {"title", "rating"} <= columns.keys() and (
-            aside or (site and not names.columns_for("user", rest))
+            aside or (site and not column_names.columns_for("user", rest))
         ):
-            return Personal(site, place, columns)
+            return ExportLayout(site, place, columns)
     return None
 
 
-def read_personal(grid: Grid, layout: Personal, options: Options) -> pd.DataFrame:
+def read_films(grid: Grid, layout: ExportLayout, options: ReadOptions) -> pd.DataFrame:
     """The rated rows, oldest first and indexed by line, with a column for each of `_COLUMNS`."""
-    refuse(options, ["rating_column", "repeats", "lookalikes", "date_format"], "one person's films")
-    if not all(map(values.is_number, listed(options, "keep"))):
-        refuse(options, ["keep"], "one person's films")
+    refuse_options(
+        options, ["rating_column", "repeats", "lookalikes", "date_format"], "one person's films"
+    )
+    cell_values.refuse_kept_names(options, "one person's films")
     header, body = grid.head[layout.header], grid.below(layout.header)
-    to_ignore(options, header, names.key)
+    to_ignore(options, header, column_names.key)
     refuse_overflow(body, header)
     films = pd.DataFrame("", body.lines, list(_COLUMNS))
     for role, place in layout.columns.items():
         films[role] = list(map(tidy, body.cells[:, place]))
     place = layout.columns["rating"]
-    at = partial(where, body.lines, header[place])
-    films["rating"] = values.ratings(body.cells[:, place], at, options, grid.separator)
+    at = partial(cell_values.cell_address, body.lines, header[place])
+    films["rating"] = cell_values.ratings(body.cells[:, place], at, options, grid.separator)
     films["year"] = pd.to_numeric(films["year"], errors="coerce")
     films["date"] = pd.to_datetime(films["date"], format="ISO8601", utc=True, errors="coerce")
     films = films.dropna(subset="rating").sort_values("date", kind="stable")

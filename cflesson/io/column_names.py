@@ -1,4 +1,4 @@
-"""What people call their columns."""
+"""The usual names of the user, item, rating and time columns, and of columns to pass over."""
 
 import re
 import unicodedata

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from cflesson import datasets, rating_matrix, read_ratings
-from cflesson.io import delimited
+from cflesson.io import csv_and_xlsx
 
 CLEAN = {("Zoë", "Heat", 4.5), ("Zoë", "Up, Up", 0), ("NA", "Heat", 2)}
 LONG = 'user,item,rating\nZoë,Heat,4.5\nZoë,"Up, Up",0\nNA,Heat,2\n'
@@ -212,7 +212,7 @@ def test_a_misspelt_option_lists_the_choices(save):
 
 
 def test_too_many_cells_are_refused_before_parsing(save, monkeypatch):
-    monkeypatch.setattr(delimited, "MAX_CELLS", 11)
+    monkeypatch.setattr(csv_and_xlsx, "MAX_CSV_CELLS", 11)
     monkeypatch.delattr(pd, "read_csv")
     with pytest.raises(ValueError, match="limit of 11 cells"):
         read_ratings(save(LONG))

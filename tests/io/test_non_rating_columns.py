@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from cflesson import read_ratings
-from cflesson.io.summaries import summary_columns
+from cflesson.io.non_rating_columns import summary_columns
 
 CLUB = pd.DataFrame(
     [[4.5, 5, None, 3], [4, 4.5, 5, 1], [2, None, 1, 5], [5, 4, 4.5, 2], [None, 2, 1.5, 4.5]],

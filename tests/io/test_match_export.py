@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from cflesson import match_export, recommend_from
-from cflesson.io.titles import Catalogue, split_year
+from cflesson.io.title_matching import TitleIndex, split_year
 from cflesson.recsys import Recommender, datasets
 
 LETTERBOXD = """\
@@ -29,7 +29,7 @@ def labels():
 
 @pytest.fixture(scope="module")
 def catalogue(labels):
-    return Catalogue(labels)
+    return TitleIndex(labels)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Find the ratings, and any list of titles beside them, in a file, a folder or a zip."""
+"""Find the ratings file, and the files that go with it, in a zip or a folder."""
 
 import zipfile
 import zlib
@@ -21,7 +21,7 @@ class Source:
     titles_name: str = ""
 
 
-def load(path: PathLike) -> Source:
+def load_source(path: PathLike) -> Source:
     file = Path(path).expanduser()
     if not file.exists():
         raise FileNotFoundError(f"There is no file at {file.absolute()}")

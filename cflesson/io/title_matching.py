@@ -27,7 +27,7 @@ class Match(NamedTuple):
     exact: bool
 
 
-class Catalogue:
+class TitleIndex:
     def __init__(self, labels: Iterable[str]) -> None:
         # Three indexes, from the surest to the least: main titles, other titles, parts of titles.
         self._indexes: list[dict[str, dict[str, int]]] = [defaultdict(dict) for _ in range(3)]

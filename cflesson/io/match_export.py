@@ -1,4 +1,4 @@
-"""One person's ratings have no neighbours in them, so match them to MovieLens, which has."""
+"""`match_export`: find one person's films in MovieLens, whose users become their neighbours."""
 
 import re
 from collections.abc import Hashable
@@ -9,12 +9,12 @@ from typing import Unpack
 import pandas as pd
 
 from cflesson.display import render
-from cflesson.io.errors import Option, ReadError, advice, naming
-from cflesson.io.grid import Grid
-from cflesson.io.options import Options, PathLike
-from cflesson.io.personal import Personal, find_personal, read_personal
-from cflesson.io.reader import open_grid
-from cflesson.io.titles import Catalogue, Match, split_year
+from cflesson.io.csv_and_xlsx import Grid
+from cflesson.io.errors import Option, ReadError, advice, errors_naming
+from cflesson.io.film_exports import ExportLayout, find_export_layout, read_films
+from cflesson.io.options import PathLike, ReadOptions
+from cflesson.io.read import open_grid
+from cflesson.io.title_matching import Match, TitleIndex, split_year
 from cflesson.recsys import datasets
 
 LAST_YEAR = 2016
@@ -59,7 +59,7 @@ class Export:
 
 
 def match_export(
-    path: PathLike, *, out_of: float | None = None, **options: Unpack[Options]
+    path: PathLike, *, out_of: float | None = None, **options: Unpack[ReadOptions]
 ) -> Export:
     """Match one person's Letterboxd or IMDb export to MovieLens, by title and year.
 
@@ -67,9 +67,9 @@ def match_export(
     if that is not 5. `header`, `ignore`, `blank` and the options on how the file was saved are
     as for `read_ratings`.
     """
-    with naming(path):
+    with errors_naming(path):
         _, grid = open_grid(path, options)
-        if (layout := find_personal(grid, options)) is None:
+        if (layout := find_export_layout(grid, options)) is None:
             raise ReadError(
                 *advice(
                     "It is not a Letterboxd or IMDb export, nor a list with just the columns "
@@ -78,11 +78,13 @@ def match_export(
                     Option("ignore"),
                 )
             )
-        return export_in(grid, layout, out_of, options)
+        return match_grid(grid, layout, out_of, options)
 
 
-def export_in(grid: Grid, layout: Personal, out_of: float | None, options: Options) -> Export:
-    films = read_personal(grid, layout, options)
+def match_grid(
+    grid: Grid, layout: ExportLayout, out_of: float | None, options: ReadOptions
+) -> Export:
+    films = read_films(grid, layout, options)
     top = out_of or (10 if layout.site == "IMDb" else HIGHEST)
     if len(odd := films.loc[~films["rating"].between(0, top), "rating"]):
         fitting = Option("out_of", 10 if odd.max() <= 10 else 100)
@@ -121,5 +123,5 @@ def _look_up(film: dict[Hashable, object]) -> dict[str, object]:
 
 
 @cache
-def _catalogue() -> Catalogue:
-    return Catalogue(datasets.movielens()["item"].unique())
+def _catalogue() -> TitleIndex:
+    return TitleIndex(datasets.movielens()["item"].unique())

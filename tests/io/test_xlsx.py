@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 
 from cflesson import read_ratings
-from cflesson.io import workbook
+from cflesson.io import csv_and_xlsx
 
 TABLE = [["Film club"], [], [None, "User", "Film", "Stars"], [None, "007", 1917, 4.5]]
 
@@ -48,9 +48,9 @@ def test_what_a_spreadsheet_made_of_a_rating_is_not_lost_silently(book, cell, me
         read_ratings(book(Data=[*TABLE, [None, "Al", "Up", cell]]))
 
 
-@pytest.mark.parametrize("limit", ["MAX_CELLS", "MAX_UNPACKED_BYTES"])
+@pytest.mark.parametrize("limit", ["MAX_XLSX_CELLS", "MAX_UNPACKED_BYTES"])
 def test_limits(book, monkeypatch, limit):
-    monkeypatch.setattr(workbook, limit, 5)
+    monkeypatch.setattr(csv_and_xlsx, limit, 5)
     with pytest.raises(ValueError, match="past the limit"):
         read_ratings(book(Data=TABLE))
 

@@ -1,4 +1,4 @@
-"""From text to ids, ratings and times. Each distinct text is read once, however often it occurs."""
+"""Parse cells as ids, ratings, blanks and dates. Each distinct text is parsed once."""
 
 import math
 import re
@@ -11,15 +11,15 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
+from cflesson.io.csv_and_xlsx import Texts
 from cflesson.io.errors import Advice, Option, ReadError, advice
-from cflesson.io.grid import Texts, tidy
-from cflesson.io.options import Options, adding, listed
-from cflesson.io.scales import blank_codes
+from cflesson.io.options import ReadOptions, extended_option, option_list, refuse_options, tidy
 from cflesson.recsys.arrays import Bools, Floats
 
 # Says where the cell at a position is, as in "Line 4, column 'Score'".
 Where = Callable[[int], str]
 
+BLANK_CODES = (-1, -9, 99, -99, 999, -999, 9999, -9999, 99999, -99999)
 _BLANKS = {"", "-", "--", "–", "—", "?", "n/a", "na", "n.a.", "#n/a", "nan", "null", "none", "<na>"}
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*([.,]\d+)?")
@@ -43,17 +43,17 @@ def is_time(text: str) -> bool:
     return bool(re.match(r"\d{9}|\d+[-/.]\d+[-/.]\d", text))
 
 
-def is_word(text: str, options: Options) -> bool:
+def is_word(text: str, options: ReadOptions) -> bool:
     """Is it neither a number nor a blank?"""
     return not is_number(text) and _plain(text) not in _blanks(options)
 
 
-def _blanks(options: Options) -> set[str]:
-    return _BLANKS | set(map(_plain, listed(options, "blank")))
+def _blanks(options: ReadOptions) -> set[str]:
+    return _BLANKS | set(map(_plain, option_list(options, "blank")))
 
 
 def ids(cells: Texts) -> pd.Index:
-    """Whole numbers if that loses nothing, so that `007` stays text; empty cells are missing."""
+    """The cells as labels: whole numbers if that loses nothing, so that `007` stays text."""
     codes, distinct = pd.factorize(cells)
     labels = [tidy(text) for text in distinct]
     if all(map(_WHOLE.fullmatch, labels)):
@@ -64,7 +64,7 @@ def ids(cells: Texts) -> pd.Index:
 
 
 def ratings(
-    cells: Texts, where: Where, options: Options, separator: str, hint: Advice = ()
+    cells: Texts, where: Where, options: ReadOptions, separator: str, hint: Advice = ()
 ) -> Floats:
     """The number in each cell, or NaN for a blank."""
     codes, distinct = pd.factorize(cells)
@@ -82,7 +82,7 @@ def ratings(
             said = (
                 advice(
                     'which is not a number. Mend it or, if it means "not rated", pass {}.',
-                    adding(options, "blank", [tidy(distinct[code])]),
+                    extended_option(options, "blank", [tidy(distinct[code])]),
                 )
                 + hint
             )
@@ -95,7 +95,7 @@ def ratings(
     return result
 
 
-def survey(cells: Texts, options: Options, separator: str) -> tuple[Floats, Bools]:
+def survey(cells: Texts, options: ReadOptions, separator: str) -> tuple[Floats, Bools]:
     """The numbers as in `ratings`, and which cells hold words. Nothing is refused."""
     codes, distinct = pd.factorize(cells.ravel())
     texts, decimal = _prepared(distinct, options, separator)
@@ -105,24 +105,24 @@ def survey(cells: Texts, options: Options, separator: str) -> tuple[Floats, Bool
     return numbers, words
 
 
-def _prepared(distinct: Texts, options: Options, separator: str) -> tuple[list[str], str]:
+def _prepared(distinct: Texts, options: ReadOptions, separator: str) -> tuple[list[str], str]:
     """The texts in a plain form, empty for a blank, and their decimal mark."""
     blanks = _blanks(options)
     texts = ["" if (plain := _plain(text)) in blanks else plain for text in distinct]
     return texts, options.get("decimal") or _decimal_mark(texts, separator)
 
 
-def _numbers(texts: list[str], decimal: str, options: Options) -> Floats:
+def _numbers(texts: list[str], decimal: str, options: ReadOptions) -> Floats:
     """NaN for a blank, however its number is spelt, and infinity for what is no number."""
     numbers = np.array([_number(text, decimal) for text in texts], dtype=float)
-    blanks = [_number(_plain(text), decimal) for text in listed(options, "blank")]
+    blanks = [_number(_plain(text), decimal) for text in option_list(options, "blank")]
     numbers[np.isin(numbers, blanks) & np.isfinite(numbers)] = np.nan
     return numbers
 
 
-def _refuse_blank_codes(numbers: Floats, where: Where, options: Options) -> None:
-    kept = {_number(_plain(text), ".") for text in listed(options, "keep")}
-    if not (doubtful := [code for code in blank_codes(numbers) if code not in kept]):
+def _refuse_blank_codes(numbers: Floats, where: Where, options: ReadOptions) -> None:
+    kept = {_number(_plain(text), ".") for text in option_list(options, "keep")}
+    if not (doubtful := [code for code in _blank_codes(numbers) if code not in kept]):
         return
     texts = [f"{code:z.15g}" for code in doubtful]
     found = np.isin(numbers, doubtful)
@@ -133,8 +133,8 @@ def _refuse_blank_codes(numbers: Floats, where: Where, options: Options) -> None
         f"{found.sum() + len(rest):,} values. The rest run from {rest.min():g} to {rest.max():g}. ",
         *advice(
             'If it means "not rated", pass {}. If it is a rating, pass {}.',
-            adding(options, "blank", texts),
-            adding(options, "keep", texts),
+            extended_option(options, "blank", texts),
+            extended_option(options, "keep", texts),
         ),
     )
 
@@ -161,7 +161,7 @@ def _number(text: str, decimal: str) -> float:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.inf
 
 
-def times(cells: Texts, column: str, where: Where, options: Options) -> pd.Index:
+def times(cells: Texts, column: str, where: Where, options: ReadOptions) -> pd.Index:
     """Numbers as they are, such as seconds since 1970, or else dates, in UTC."""
     if "date_format" not in options:
         with suppress(ValueError, OverflowError):
@@ -173,7 +173,7 @@ def times(cells: Texts, column: str, where: Where, options: Options) -> pd.Index
     return _untidy_times(cells, column, where, options)
 
 
-def _untidy_times(cells: Texts, column: str, where: Where, options: Options) -> pd.Index:
+def _untidy_times(cells: Texts, column: str, where: Where, options: ReadOptions) -> pd.Index:
     codes, distinct = pd.factorize(cells)
     texts = pd.Series([None if is_blank(text) else tidy(text) for text in distinct], dtype=object)
     numbers = pd.to_numeric(texts, errors="coerce")
@@ -197,12 +197,14 @@ def _untidy_times(cells: Texts, column: str, where: Where, options: Options) -> 
         raise ReadError(
             f"{where(int((codes == code).argmax()))} holds {texts[code][:60]!r}, which {problem}. ",
             *fix,
-            *advice(", or leave the column out with {}.", adding(options, "ignore", [column])),
+            *advice(
+                ", or leave the column out with {}.", extended_option(options, "ignore", [column])
+            ),
         )
     return pd.DatetimeIndex(best).take(codes)
 
 
-def _date_formats(texts: pd.Series, options: Options) -> list[str]:
+def _date_formats(texts: pd.Series, options: ReadOptions) -> list[str]:
     if "date_format" in options:
         return [options["date_format"]]
     first = str(texts.dropna().iloc[0])
@@ -215,3 +217,46 @@ def _date_formats(texts: pd.Series, options: Options) -> list[str]:
 
 def _dates(texts: pd.Series, form: str) -> pd.Series:
     return pd.to_datetime(texts, format=form, utc=True, errors="coerce").dt.tz_localize(None)
+
+
+def refuse_kept_names(options: ReadOptions, kind: str) -> None:
+    """Refuse a name in `keep`, which can hold only values unless the table is a matrix."""
+    if not all(map(is_number, option_list(options, "keep"))):
+        refuse_options(options, ["keep"], kind)
+
+
+def _blank_codes(ratings: Floats) -> list[float]:
+    """The values that may mean "not rated": one far off the scale, or a 0 that is too common."""
+    levels, counts = np.unique(ratings[~np.isnan(ratings)], return_counts=True)
+    is_code = np.isin(levels, BLANK_CODES)
+    suspects = is_code | (levels == 0)
+    suspects[:1] |= counts[:1] >= 3
+    suspects[-1:] |= counts[-1:] >= 3
+    found = []
+    for place in np.flatnonzero(suspects):
+        level, others = levels[place], ~is_code & (levels != levels[place])
+        rest = levels[others]
+        if len(rest) < (1 if is_code[place] or level == 0 else 3):
+            continue
+        if level == 0:
+            doubtful = rest.min() > 0 and _too_many_zeros(counts[place], rest, counts[others])
+        else:
+            below = level < 0 <= rest.min() and level.is_integer() and rest.max() >= 3
+            doubtful = below or abs(level) > 4 * np.abs(rest).max() > 0
+        if doubtful:
+            found.append(float(level))
+    return found
+
+
+def _too_many_zeros(zeros: int, levels: Floats, counts: np.ndarray) -> bool:
+    """Are they most of the values, or far commoner than any other low rating?"""
+    low = counts[levels <= levels.max() / 2].max(initial=0)
+    graded = len(levels) > 1 or levels[0] >= 3  # 0 beside 1 alone is "no" beside "yes".
+    return bool(
+        graded and (zeros > counts.sum() or (zeros >= max(8, 3 * low + 1) and levels[-1] >= 3))
+    )
+
+
+def cell_address(lines: np.ndarray, column: str, position: int) -> str:
+    """Where a cell is, as the start of a message."""
+    return f"Line {lines[position]}, under {column!r},"

@@ -1,4 +1,4 @@
-"""Mistakes in reading ratings, which many exercises share. Each takes the parameters' names."""
+"""Known mistakes that many exercises share. Each takes the parameters' names."""
 
 from cflesson.checking.exercise import START, Mistake
 

@@ -1,8 +1,8 @@
-"""Small random cases that hold each edge case of an exercise alone, and pairs of them together.
+"""Random test cases that cover each edge case of an exercise alone, and in pairs.
 
-An exercise writes one function that draws a `Draft` from `Dice`: arguments as plain dicts, and
-the edge cases that they turn out to hold. `edge_cases` draws many, and keeps a few. Only those are
-built in pandas, which costs far more than drawing does.
+An exercise writes one function that draws a `LazyCase` from a `Sampler`: arguments as plain dicts,
+and the edge cases that they turn out to hold. `sample_cases` draws many, and keeps a few. Only
+those are built in pandas, which costs far more than drawing does.
 """
 
 import math
@@ -44,11 +44,11 @@ SIMILARITIES = (-0.9, -0.625, -0.4, -0.15, 0.05, 0.2, 0.375, 0.5, 0.65, 0.7, 0.8
 _NESTED_PEOPLE = ("Jo", "Jos", "Jose", "Josef", "Josefin", "Josefina")
 _NESTED_FILMS = ("Rock", "Rocky", "Rocky V", "Rocky VI", "Rocky VII", "Rocky VIII")
 
-_DRAWS, _ORDINARY, _MAX_EDGES = 300, 2, 3
+_NUM_DRAWS, _NUM_ORDINARY, _MAX_EDGES = 300, 2, 3
 
 
-class Dice:
-    """Quick random choices. All come from `random()`, the one stream that Python keeps fixed."""
+class Sampler:
+    """A fast source of random choices, all from `random()`, whose stream Python keeps fixed."""
 
     def __init__(self, random: Random) -> None:
         self._next = stdlib_random.Random(random.bytes(16)).random
@@ -100,7 +100,7 @@ class Dice:
         )
 
 
-class Draft:
+class LazyCase:
     """A case that is not built yet: an argument that is a `partial` is called when it is.
 
     `edges` maps phrases for `Case.when` to whether they are true of these arguments.
@@ -115,21 +115,21 @@ class Draft:
         return Case(*built, when=self.edges)
 
 
-def edge_cases(random: Random, draw: Callable[[Dice], Draft | None]) -> Iterator[Case]:
+def sample_cases(random: Random, draw: Callable[[Sampler], LazyCase | None]) -> Iterator[Case]:
     """Two ordinary cases, one for each edge case alone, and a few that cover every pair drawn.
 
     `draw` returns None for arguments that the prompt rules out.
     """
-    dice, ordinary = Dice(random), 0
-    pool: dict[tuple[str, ...], Draft] = {}
-    for draft in filter(None, (draw(dice) for _ in range(_DRAWS))):
-        if not draft.edges and ordinary < _ORDINARY:
+    sampler, ordinary = Sampler(random), 0
+    pool: dict[tuple[str, ...], LazyCase] = {}
+    for lazy in filter(None, (draw(sampler) for _ in range(_NUM_DRAWS))):
+        if not lazy.edges and ordinary < _NUM_ORDINARY:
             ordinary += 1
-            yield draft.case()
-        elif 0 < len(draft.edges) <= _MAX_EDGES and draft.edges not in pool:
-            pool[draft.edges] = draft
-            if len(draft.edges) == 1:
-                yield draft.case()
+            yield lazy.case()
+        elif 0 < len(lazy.edges) <= _MAX_EDGES and lazy.edges not in pool:
+            pool[lazy.edges] = lazy
+            if len(lazy.edges) == 1:
+                yield lazy.case()
     uncovered = {edges: set(combinations(edges, 2)) for edges in pool}
     while any(uncovered.values()):
         best = max(uncovered, key=lambda edges: len(uncovered[edges]))

@@ -1,4 +1,4 @@
-"""The rule for exercises that rank: where scores tie, any choice among them is right."""
+"""The marking rule for exercises that rank: where scores tie, any choice among them is right."""
 
 from collections.abc import Callable
 

@@ -10,7 +10,7 @@ import cflesson as cf
 from cflesson.checking.exercise import seeded
 from cflesson.course import tables
 from cflesson.course.catalogue import installed_course
-from cflesson.course.l03_neighbourhood._shared import clear_cut
+from cflesson.course.l03_neighbourhood._shared import unambiguous_case
 
 COURSE = installed_course()
 seeds = given(seed=st.integers(0, 10**6))
@@ -83,7 +83,7 @@ def test_overlaps_and_shrinkage(seed):
 @seeds
 def test_the_user_based_prediction_and_its_neighbours(seed):
     random = seeded("users", seed)
-    (matrix, user, item), k = clear_cut(random, 8, 6), random.randint(1, 7)
+    (matrix, user, item), k = unambiguous_case(random, 8, 6), random.randint(1, 7)
     why = cf.UserKNN(k=k, scale=(1, 5)).fit(tables.long(random, matrix)).explain(user, item)
     assert why.rating == close(solve("predict_rating", matrix, user, item, k))
     near = solve("neighbourhood", matrix, user, item, k)

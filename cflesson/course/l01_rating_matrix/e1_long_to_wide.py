@@ -1,4 +1,4 @@
-"""From a list of ratings to a rating matrix."""
+"""Coding exercise: pivot a list of ratings into a rating matrix."""
 
 from collections.abc import Iterator
 
@@ -9,13 +9,13 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_table,
-    edge_cases,
     has_blank_column,
     has_blank_row,
     ratings_in,
+    sample_cases,
     scale_edges,
 )
 
@@ -25,21 +25,21 @@ def long_to_wide(ratings: pd.DataFrame) -> pd.DataFrame:
     return ratings.pivot(index="user", columns="item", values="rating")
 
 
-def draw(dice: Dice) -> Draft | None:
-    grid, further = dice.grid(3, 3), dice.chance(0.25)
+def draw(sampler: Sampler) -> LazyCase | None:
+    grid, further = sampler.grid(3, 3), sampler.chance(0.25)
     if has_blank_row(grid) or has_blank_column(grid):
         return None
-    records = dice.records(grid)
+    records = sampler.records(grid)
     if further:
         records = [row | {"timestamp": place or np.nan} for place, row in enumerate(records)]
     edges = {"there is a further column, with a blank in it": further}
-    return Draft(as_table(records), edges=scale_edges(ratings_in(grid)) | edges)
+    return LazyCase(as_table(records), edges=scale_edges(ratings_in(grid)) | edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(2, 3), (4, 3), (3, 5)]:
         yield Case(tables.long(random, tables.matrix(random, users, items)))
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     yield Case(
         tables.long(random, tables.matrix(random, 6, 7) / 8), when="a rating is not a whole number"
     )

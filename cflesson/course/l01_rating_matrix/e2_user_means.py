@@ -1,4 +1,4 @@
-"""Each user's mean rating."""
+"""Coding exercise: each user's mean rating."""
 
 from collections.abc import Iterator
 
@@ -8,15 +8,15 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
-    edge_cases,
     has_blank_column,
     has_blank_row,
     has_repeats,
     rated,
     ratings_in,
+    sample_cases,
     scale_edges,
 )
 
@@ -26,8 +26,8 @@ def user_means(matrix: pd.DataFrame) -> pd.Series:
     return matrix.mean(axis="columns")
 
 
-def draw(dice: Dice) -> Draft | None:
-    grid = dice.grid(3, 5)
+def draw(sampler: Sampler) -> LazyCase | None:
+    grid = sampler.grid(3, 5)
     if has_blank_row(grid):
         return None
     rows = [list(rated(row).values()) for row in grid.values()]
@@ -37,13 +37,13 @@ def draw(dice: Dice) -> Draft | None:
         "a user's mean is 0": 0 in map(sum, rows),
         "two users have the same mean": has_repeats([sum(row) / len(row) for row in rows]),
     }
-    return Draft(as_matrix(grid), edges=scale_edges(ratings_in(grid)) | edges)
+    return LazyCase(as_matrix(grid), edges=scale_edges(ratings_in(grid)) | edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(2, 3), (3, 5), (5, 4), (4, 7)]:
         yield Case(tables.matrix(random, users, items))
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     yield Case(tables.matrix(random, 7, 3) / 8, when="a rating is not a whole number")
 
 

@@ -1,4 +1,4 @@
-"""How much of a matrix is blank."""
+"""Coding exercise: the share of a matrix that is blank."""
 
 from collections.abc import Iterator
 
@@ -9,14 +9,14 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
-    edge_cases,
     has_blank_column,
     has_blank_row,
     items_of,
     ratings_in,
+    sample_cases,
     scale_edges,
 )
 
@@ -27,21 +27,21 @@ def sparsity(matrix: pd.DataFrame) -> float:
     return float(blanks / matrix.size)
 
 
-def draw(dice: Dice) -> Draft:
-    grid = dice.grid(blank=dice.pick([0, 0.3, 0.3, 0.5]))
+def draw(sampler: Sampler) -> LazyCase:
+    grid = sampler.grid(blank=sampler.pick([0, 0.3, 0.3, 0.5]))
     ratings = ratings_in(grid)
     edges = {
         "there are no blanks": len(ratings) == len(grid) * len(items_of(grid)),
         "a user has no ratings": has_blank_row(grid),
         "an item has no ratings": has_blank_column(grid),
     }
-    return Draft(as_matrix(grid), edges=scale_edges(ratings) | edges)
+    return LazyCase(as_matrix(grid), edges=scale_edges(ratings) | edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items, blank in [(3, 5, 0.3), (5, 3, 0.2), (5, 7, 0.5), (7, 9, 0.6)]:
         yield Case(tables.matrix(random, users, items, blank))
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     yield Case(tables.matrix(random, 2, 3) * 0, when="every rating is 0")
     yield Case(tables.matrix(random, 2, 3) * np.nan, when="every cell is blank")
 

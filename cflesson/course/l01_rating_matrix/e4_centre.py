@@ -1,4 +1,4 @@
-"""Subtract each user's mean."""
+"""Coding exercise: subtract each user's mean."""
 
 from collections.abc import Iterator
 
@@ -8,14 +8,14 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
-    edge_cases,
     has_blank_column,
     has_blank_row,
     rated,
     ratings_in,
+    sample_cases,
     scale_edges,
 )
 
@@ -26,8 +26,8 @@ def centre(matrix: pd.DataFrame) -> pd.DataFrame:
     return matrix.sub(means, axis="index")
 
 
-def draw(dice: Dice) -> Draft | None:
-    grid = dice.grid(3, 5, blank=0.2)
+def draw(sampler: Sampler) -> LazyCase | None:
+    grid = sampler.grid(3, 5, blank=0.2)
     if has_blank_row(grid):
         return None
     rows = [list(rated(row).values()) for row in grid.values()]
@@ -36,13 +36,13 @@ def draw(dice: Dice) -> Draft | None:
         "a user's ratings are all the same": any(len(set(row)) == 1 for row in rows),
         "a user's mean is 0": 0 in map(sum, rows),
     }
-    return Draft(as_matrix(grid), edges=scale_edges(ratings_in(grid)) | edges)
+    return LazyCase(as_matrix(grid), edges=scale_edges(ratings_in(grid)) | edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(2, 3), (4, 3), (3, 6), (5, 4)]:
         yield Case(tables.matrix(random, users, items))
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     yield Case(tables.with_twin(tables.matrix(random, 2, 3)), when=tables.TWINS)
 
 

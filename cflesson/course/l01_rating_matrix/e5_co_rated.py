@@ -1,4 +1,4 @@
-"""The items that two people have both rated."""
+"""Coding exercise: the items that two people have both rated."""
 
 from collections.abc import Iterator
 
@@ -10,11 +10,11 @@ from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
     NESTED,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
-    edge_cases,
     rated,
+    sample_cases,
     scale_edges,
 )
 
@@ -26,10 +26,10 @@ def co_rated(matrix: pd.DataFrame, a: str, b: str) -> set[str]:
     return set(matrix.columns[both])
 
 
-def draw(dice: Dice) -> Draft:
-    nested = dice.chance(0.2)
-    grid = dice.grid(4, 5, nested=nested)
-    a, b = dice.shuffled(grid)[:2]
+def draw(sampler: Sampler) -> LazyCase:
+    nested = sampler.chance(0.2)
+    grid = sampler.grid(4, 5, nested=nested)
+    a, b = sampler.shuffled(grid)[:2]
     mine, theirs = rated(grid[a]), rated(grid[b])
     shared = [row[item] for row in (mine, theirs) for item in mine if item in theirs]
     edges = {
@@ -37,14 +37,14 @@ def draw(dice: Dice) -> Draft:
         "one of them has no ratings": not (mine and theirs),
         NESTED: nested,
     }
-    return Draft(as_matrix(grid), a, b, edges=scale_edges(shared) | edges)
+    return LazyCase(as_matrix(grid), a, b, edges=scale_edges(shared) | edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(3, 4), (3, 5), (4, 6), (5, 8), (4, 9)]:
         table = tables.matrix(random, users, items, 0.3)
         yield Case(table, *tables.some(random, list(table.index), 2))
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     nested = pd.DataFrame([[4, np.nan], [2, 1], [np.nan, 5], [3, 3]], ["Jo", "Jon", "Jonas", "Ada"])
     yield Case(nested.set_axis(tables.FILMS[:2], axis="columns"), "Jon", "Ada", when=NESTED)
     twins = pd.DataFrame([[4, 4, np.nan]] * 2, ["Bo", "Ada"], tables.FILMS[:3], float)

@@ -1,4 +1,4 @@
-"""How much of the attention goes to the most rated items."""
+"""Coding exercise: the share of all ratings that the most rated items get."""
 
 from collections.abc import Iterator
 
@@ -7,14 +7,14 @@ import pandas as pd
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.edge_cases import (
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_table,
     column,
-    edge_cases,
     has_repeats,
     items_of,
     ratings_in,
+    sample_cases,
 )
 
 
@@ -24,8 +24,8 @@ def head_share(ratings: pd.DataFrame, n: int) -> float:
     return float(counts.nlargest(n).sum() / counts.sum())
 
 
-def draw(dice: Dice) -> Draft | None:
-    grid, n = dice.grid(5, 5, blank=0.4), dice.between(1, 3)
+def draw(sampler: Sampler) -> LazyCase | None:
+    grid, n = sampler.grid(5, 5, blank=0.4), sampler.between(1, 3)
     counts = sorted(filter(None, (len(column(grid, item)) for item in items_of(grid))))[::-1]
     if not counts:
         return None
@@ -36,13 +36,13 @@ def draw(dice: Dice) -> Draft | None:
         "items tie within the first `n`": has_repeats(counts[:n]),
         "a rating is 0 or less": min(ratings_in(grid)) <= 0,
     }
-    return Draft(as_table(dice.records(grid)), n, edges=edges)
+    return LazyCase(as_table(sampler.records(grid)), n, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items, n in [(3, 4, 1), (5, 4, 2), (6, 5, 3), (7, 6, 2), (6, 9, 7)]:
         yield Case(tables.long(random, tables.matrix(random, users, items, 0.4)), n)
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     zeros = pd.DataFrame({"user": ["Bo", "Ada", "Bo"], "item": ["Elf", "Elf", "Coco"]})
     yield Case(zeros.assign(rating=[0.0, 3.0, 4.0]), 1, when="a rating is 0 or less")
 

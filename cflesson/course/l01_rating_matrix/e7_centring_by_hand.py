@@ -1,10 +1,10 @@
-"""Sparsity, a mean and a centred rating, with a pencil."""
+"""By-hand exercise: sparsity, a mean and a centred rating."""
 
 from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
-from cflesson.course import arithmetic, tables
+from cflesson.course import tables
 from cflesson.course.l01_rating_matrix import e2_user_means, e3_sparsity, e4_centre
-from cflesson.display import number
+from cflesson.display import arithmetic, number
 
 NOT_CENTRED = pencil_mistake(
     "not centred", "That is the rating itself. Take the person’s own mean off it."

@@ -1,10 +1,11 @@
-"""The mean of a row that has blanks in it."""
+"""Question: the mean of a row that has blanks in it."""
 
 from cflesson.checking.by_hand import Problem, Step
 from cflesson.checking.exercise import Random
 from cflesson.checking.questions import NumberQuestion
-from cflesson.course import arithmetic, tables
+from cflesson.course import tables
 from cflesson.course.l01_rating_matrix import e2_user_means
+from cflesson.display import arithmetic
 
 
 def generate(random: Random) -> Problem:

@@ -1,12 +1,11 @@
-"""Order raters by their means."""
+"""Question: order raters by their means."""
 
 import numpy as np
 import pandas as pd
 
 from cflesson.checking.questions import OrderQuestion
-from cflesson.course import arithmetic
 from cflesson.course.l01_rating_matrix import e2_user_means
-from cflesson.display import number
+from cflesson.display import arithmetic, number
 
 TABLE = pd.DataFrame(
     [

@@ -1,4 +1,4 @@
-"""Pick the ratings on which two people can be compared."""
+"""Question: pick the ratings on which two people can be compared."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""What the exercises on measures of similarity share: their cases, and some mistakes."""
+"""Test cases and known mistakes that the similarity exercises share."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -11,13 +11,13 @@ from cflesson.course import tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
     SCALES,
-    Dice,
-    Draft,
     Edges,
+    LazyCase,
     Row,
+    Sampler,
     as_series,
-    edge_cases,
     rated,
+    sample_cases,
     scale_edges,
 )
 
@@ -26,12 +26,12 @@ SAME_ITEMS = (
     f"They list the same items, though not always in the same order. {ANY_RATING}"
 )
 _OFF_SCALE = ["a rating is above 5", "a rating is not a whole number"]
-NO_ROOT = Mistake(
+NO_SQUARE_ROOT = Mistake(
     "no square root",
     "You divide by the sums of squares themselves. A length is the square root of such a sum.",
     {"np.sqrt": ""},
 )
-CRASH = Mistake(
+CRASH_ON_CONSTANT_RATER = Mistake(
     "crash on a constant rater",
     "Someone whose ratings are all the same has a length of 0 once centred, and you divide by it. "
     "Test for that first, and return NaN.",
@@ -65,28 +65,28 @@ def both_ways(first: list[float], second: list[float], when: str) -> list[Case]:
     return [Case(a, b, when=when), Case(b, a, when=when)]
 
 
-def draft(dice: Dice, edges: Callable[[Row, Row], Edges | None]) -> Draft | None:
+def draw_pair(sampler: Sampler, edges: Callable[[Row, Row], Edges | None]) -> LazyCase | None:
     """Two people who have each rated something. `edges` gets their rows without the blanks."""
-    films, scale = dice.films(3, 6), dice.pick(SCALES)
-    a, b = dice.row(films, scale, 0.25), dice.row(films, scale, 0.25)
+    films, scale = sampler.films(3, 6), sampler.pick(SCALES)
+    a, b = sampler.row(films, scale, 0.25), sampler.row(films, scale, 0.25)
     mine, theirs = rated(a), rated(b)
     if not (mine and theirs) or (own := edges(mine, theirs)) is None:
         return None
-    if reordered := dice.chance(0.2):
+    if reordered := sampler.chance(0.2):
         b = {film: b[film] for film in films[1:] + films[:1]}
     shared = {
         "the two list their items in different orders": reordered,
         "they have nothing in common": not mine.keys() & theirs.keys(),
     }
     scale_used = scale_edges([*mine.values(), *theirs.values()])
-    return Draft(as_series(a), as_series(b), edges=scale_used | shared | own)
+    return LazyCase(as_series(a), as_series(b), edges=scale_used | shared | own)
 
 
 def cases(random: Random, edges: Callable[[Row, Row], Edges | None]) -> Iterator[Case]:
     """The cases of a measure whose own `edges` are these. None from it rules a pair out."""
     for counts in [(3, 1, 0), (3, 1, 1), (4, 1, 2), (2, 2, 1)]:
         yield Case(*pair(random, *counts))
-    yield from edge_cases(random, partial(draft, edges=edges))
+    yield from sample_cases(random, partial(draw_pair, edges=edges))
     yield Case(*rows([0, 4, 1, 0, np.nan], [2, 0, 5, np.nan, 0]), when="a rating is 0")
     yield Case(*rows([-2, 4, 1, -1, np.nan], [3, -1, 2, np.nan, -3]), when="a rating is negative")
     yield Case(*rows([0.5, 4, 30, 2.125], [3.5, 0.125, 2, 20]), when=_OFF_SCALE)

@@ -1,4 +1,4 @@
-"""Similarity from who rated what."""
+"""Coding exercise: Jaccard similarity."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The cosine of the angle between two people's ratings."""
+"""Coding exercise: cosine similarity."""
 
 from collections.abc import Iterator
 
@@ -59,7 +59,7 @@ exercise = CodingExercise(
             "everything that person rated.",
             {"    dot =": "    a, b = a + 0 * b, b + 0 * a\n    dot ="},
         ),
-        _shared.NO_ROOT,
+        _shared.NO_SQUARE_ROOT,
         Mistake(
             "distance for similarity",
             "That is the cosine distance, 1 minus the cosine. Alike should mean near 1.",

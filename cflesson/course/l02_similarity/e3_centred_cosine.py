@@ -1,4 +1,4 @@
-"""Cosine, after taking off each person's mean."""
+"""Coding exercise: cosine similarity of mean-centred ratings."""
 
 from collections.abc import Iterator
 
@@ -88,14 +88,14 @@ exercise = CodingExercise(
             "run over everything that person rated.",
             {"    lengths =": "    x, y = x + 0 * y, y + 0 * x\n    lengths ="},
         ),
-        _shared.NO_ROOT,
+        _shared.NO_SQUARE_ROOT,
         Mistake(
             "0 for a constant rater",
             'You return 0 for someone whose ratings are all the same. 0 would mean "unrelated"; '
             'the truth is "no way to tell", which is NaN.',
             {"np.nan": "0.0"},
         ),
-        _shared.CRASH,
+        _shared.CRASH_ON_CONSTANT_RATER,
         _shared.by_position("    x, y ="),
         Mistake(
             "lengths not centred",

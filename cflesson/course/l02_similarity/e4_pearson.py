@@ -1,4 +1,4 @@
-"""Pearson's correlation over the shared items."""
+"""Coding exercise: Pearson's correlation over the shared items."""
 
 from collections.abc import Iterator
 
@@ -93,7 +93,7 @@ exercise = CodingExercise(
             '"hated". Keep only the items that both rated.',
             {"    shared =": "    a, b = a.fillna(0), b.fillna(0)\n    shared ="},
         ),
-        _shared.NO_ROOT,
+        _shared.NO_SQUARE_ROOT,
         Mistake(
             "sign lost",
             "You lose the sign. Opposite tastes should give a negative number.",
@@ -111,7 +111,7 @@ exercise = CodingExercise(
             'truth is "no way to tell", which is NaN.',
             {"np.nan": "0.0"},
         ),
-        _shared.CRASH,
+        _shared.CRASH_ON_CONSTANT_RATER,
         _shared.by_position("    shared ="),
         Mistake(
             "n against n − 1",

@@ -1,4 +1,4 @@
-"""The similarity of two items."""
+"""Coding exercise: adjusted cosine similarity of two items."""
 
 from collections.abc import Iterator
 
@@ -9,13 +9,13 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
-    edge_cases,
     has_blank_row,
     items_of,
     rated,
+    sample_cases,
     scale_edges,
 )
 from cflesson.course.l02_similarity import _shared
@@ -34,11 +34,11 @@ def adjusted_cosine(matrix: pd.DataFrame, i: str, j: str) -> float:
 _FLAT = "everyone who rated both items gives one of them exactly their own mean"
 
 
-def draw(dice: Dice) -> Draft | None:
-    grid = dice.grid(5, 4, blank=0.2)
+def draw(sampler: Sampler) -> LazyCase | None:
+    grid = sampler.grid(5, 4, blank=0.2)
     if has_blank_row(grid) or len(items_of(grid)) < 3:
         return None
-    i, j = dice.shuffled(items_of(grid))[:2]
+    i, j = sampler.shuffled(items_of(grid))[:2]
     both = [row for row in map(rated, grid.values()) if i in row and j in row]
     flat = any(all(row[item] * len(row) == sum(row.values()) for row in both) for item in (i, j))
     edges = {
@@ -47,7 +47,7 @@ def draw(dice: Dice) -> Draft | None:
         _FLAT: len(both) > 1 and flat,
     }
     used = [rating for row in both for rating in row.values()]
-    return Draft(as_matrix(grid), i, j, edges=scale_edges(used) | edges)
+    return LazyCase(as_matrix(grid), i, j, edges=scale_edges(used) | edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -56,7 +56,7 @@ def cases(random: Random) -> Iterator[Case]:
         while table.iloc[:, :2].notna().all(axis="columns").sum() in (0, 1, users):
             table = tables.matrix(random, users, items, 0.2)
         yield Case(table, table.columns[1], table.columns[0])
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     films = tables.some(random, tables.FILMS, 3)
     fixed: list[tuple[list[list[float]], str]] = [
         ([[5, 1, 1], [2, 3, 5]], ""),
@@ -132,7 +132,7 @@ exercise = CodingExercise(
             "Return NaN.",
             {"len(both) < 2 or ": ""},
         ),
-        _shared.NO_ROOT,
+        _shared.NO_SQUARE_ROOT,
         Mistake(
             "centred twice",
             "After taking off the users' means you take off the columns' means as well. "

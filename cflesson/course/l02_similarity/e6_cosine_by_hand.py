@@ -1,11 +1,12 @@
-"""Jaccard and cosine, with a pencil."""
+"""By-hand exercise: Jaccard and cosine similarity."""
 
 import pandas as pd
 
 from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
-from cflesson.course import arithmetic, tables
+from cflesson.course import tables
 from cflesson.course.l02_similarity import _shared, e1_jaccard, e2_cosine
+from cflesson.display import arithmetic
 
 ONE_PERSON = pencil_mistake(
     "divided by one person’s items",

@@ -1,12 +1,13 @@
-"""Pearson's correlation, with a pencil."""
+"""By-hand exercise: Pearson's correlation."""
 
 import pandas as pd
 
 from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
-from cflesson.course import arithmetic, tables
+from cflesson.course import tables
 from cflesson.course.l01_rating_matrix import e2_user_means
 from cflesson.course.l02_similarity import _shared, e4_pearson
+from cflesson.display import arithmetic
 
 OVERALL = pencil_mistake(
     "overall means",

@@ -1,4 +1,4 @@
-"""Tell taste from generosity, by eye."""
+"""Question: choose the most similar rater."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""Pearson's correlation, a step at a time."""
+"""Question: Pearson's correlation, a step at a time."""
 
 from cflesson.checking.questions import NumberQuestion
 from cflesson.course.l02_similarity import e7_pearson_by_hand

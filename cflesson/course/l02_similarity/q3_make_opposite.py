@@ -1,4 +1,4 @@
-"""Make the cosine and Pearson's correlation disagree as much as they can."""
+"""Question: make the cosine and Pearson's correlation disagree as much as they can."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Blanks to fill, in matrices big enough that the choice of neighbours matters."""
+"""Test cases of the form (matrix, user, item), for exercises that choose neighbours."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -18,7 +18,7 @@ from cflesson.course.edge_cases import (
 Rows = list[list[float]]
 
 
-def clear_cut(random: Random, users: int, items: int) -> tuple[pd.DataFrame, str, str]:
+def unambiguous_case(random: Random, users: int, items: int) -> tuple[pd.DataFrame, str, str]:
     """A matrix, a user and an item: two of the others have not rated it, nor has the user.
 
     Everyone's correlation with the user is defined, and clear of 0 and of everyone else's, so that
@@ -49,7 +49,7 @@ def correlations(grid: Grid, user: str, others: Iterable[str]) -> Row:
     return found
 
 
-def small(rows: Rows) -> tuple[pd.DataFrame, str, str]:
+def case_from_rows(rows: Rows) -> tuple[pd.DataFrame, str, str]:
     """A matrix with these rows, its first user, and its last item."""
     table = pd.DataFrame(rows, tables.PEOPLE[: len(rows)], tables.FILMS[: len(rows[0])], float)
     return table, table.index[0], table.columns[-1]

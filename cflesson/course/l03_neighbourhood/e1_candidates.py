@@ -1,4 +1,4 @@
-"""Who is able to advise on an item."""
+"""Coding exercise: the other users who have rated an item."""
 
 from collections.abc import Iterator
 
@@ -10,12 +10,12 @@ from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
     NESTED,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
     column,
-    edge_cases,
     items_of,
+    sample_cases,
 )
 
 
@@ -25,10 +25,10 @@ def candidates(matrix: pd.DataFrame, user: str, item: str) -> set[str]:
     return set(raters) - {user}
 
 
-def draw(dice: Dice) -> Draft:
-    nested = dice.chance(0.25)
-    grid = dice.grid(5, 3, blank=0.4, nested=nested)
-    user, item = dice.pick(list(grid)), dice.pick(items_of(grid))
+def draw(sampler: Sampler) -> LazyCase:
+    nested = sampler.chance(0.25)
+    grid = sampler.grid(5, 3, blank=0.4, nested=nested)
+    user, item = sampler.pick(list(grid)), sampler.pick(items_of(grid))
     raters = column(grid, item)
     others = [rating for rater, rating in raters.items() if rater != user]
     edges = {
@@ -39,14 +39,14 @@ def draw(dice: Dice) -> Draft:
         "nobody else has rated the item": not others,
         NESTED: nested and len(others) > 1,
     }
-    return Draft(as_matrix(grid), user, item, edges=edges)
+    return LazyCase(as_matrix(grid), user, item, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(4, 3), (5, 3), (6, 4), (8, 5)]:
         table = tables.matrix(random, users, items, 0.4)
         yield Case(table, *tables.a_blank(random, table))
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     twins = pd.DataFrame({"Elf": 4.0, "Coco": 2.0}, ["Jon", "Jo", "Jonas", "Ada"])
     yield Case(twins, "Jon", "Elf", when=["`user` has rated the item too", NESTED])
     titles = pd.DataFrame([[np.nan] * 3, [4, np.nan, 3], [np.nan, 2, np.nan]], ["Bo", "Ada", "Kai"])

@@ -1,4 +1,4 @@
-"""The k most similar."""
+"""Coding exercise: the k most similar users."""
 
 from collections.abc import Iterator
 
@@ -8,12 +8,12 @@ import pandas as pd
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.edge_cases import (
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_series,
-    edge_cases,
     has_repeats,
     rated,
+    sample_cases,
 )
 from cflesson.course.ties import any_ties
 
@@ -24,8 +24,11 @@ def top_k(similarities: pd.Series, k: int) -> pd.Series:
     return known.sort_values(ascending=False).head(k)
 
 
-def draw(dice: Dice) -> Draft:
-    similarities, k = dice.similarities(dice.people(1, 5), np.nan, 0, 1, -1), dice.between(1, 3)
+def draw(sampler: Sampler) -> LazyCase:
+    similarities, k = (
+        sampler.similarities(sampler.people(1, 5), np.nan, 0, 1, -1),
+        sampler.between(1, 3),
+    )
     known = sorted(rated(similarities).values(), reverse=True)
     edges = {
         "a similarity is NaN": len(known) < len(similarities),
@@ -35,7 +38,7 @@ def draw(dice: Dice) -> Draft:
         "a similarity is exactly 1 or −1": 1 in known or -1 in known[:k],
         "every similarity is negative": bool(known) and known[0] < 0,
     }
-    return Draft(as_series(similarities), k, edges=edges)
+    return LazyCase(as_series(similarities), k, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -48,7 +51,7 @@ def cases(random: Random) -> Iterator[Case]:
     for count, k in [(5, 2), (3, 3)]:
         values = scores(count, 0)
         yield Case(values.mask(values == values.max()), k, when="a similarity is NaN")
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     yield Case(scores(4, 0).rank().clip(upper=2) / 4, 4, when="similarities tie")
     both = ["a similarity is NaN", "one of the highest similarities is 0"]
     yield Case(pd.Series({"Kai": np.nan, "Bo": -0.5, "Ada": 0.0, "Gus": np.nan}), 2, when=both)

@@ -1,4 +1,4 @@
-"""How much evidence stands behind each similarity."""
+"""Coding exercise: how many rated items each user shares with one user."""
 
 from collections.abc import Iterator
 
@@ -10,13 +10,13 @@ from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
     NESTED,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
     column,
-    edge_cases,
     has_blank_row,
     rated,
+    sample_cases,
     scale_edges,
 )
 
@@ -28,10 +28,10 @@ def overlaps(matrix: pd.DataFrame, user: str) -> pd.Series:
     return (theirs & mine).sum(axis="columns")
 
 
-def draw(dice: Dice) -> Draft:
-    nested = dice.chance(0.2)
-    grid = dice.grid(nested=nested)
-    user = dice.pick(list(grid))
+def draw(sampler: Sampler) -> LazyCase:
+    nested = sampler.chance(0.2)
+    grid = sampler.grid(nested=nested)
+    user = sampler.pick(list(grid))
     mine = rated(grid[user])
     shared = [mine.keys() & rated(row).keys() for other, row in grid.items() if other != user]
     used = [grid[one][item] for item in set().union(*shared) for one in column(grid, item)]
@@ -40,14 +40,14 @@ def draw(dice: Dice) -> Draft:
         "a user has no ratings": has_blank_row(grid),
         NESTED: nested,
     }
-    return Draft(as_matrix(grid), user, edges=scale_edges(used) | edges)
+    return LazyCase(as_matrix(grid), user, edges=scale_edges(used) | edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(3, 4), (3, 5), (3, 10), (8, 4)]:
         table = tables.matrix(random, users, items, 0.35)
         yield Case(table, tables.a_blank(random, table)[0])
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     people, films = ["Jon", "Jo", "Jonas"], tables.some(random, tables.FILMS, 2)
     fixed: list[tuple[list[list[float]], list[str]]] = [
         ([[0, 4], [3, 0], [2, np.nan]], ["a rating is 0"]),

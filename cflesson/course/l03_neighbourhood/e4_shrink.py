@@ -1,4 +1,4 @@
-"""Trust a similarity in proportion to its evidence."""
+"""Coding exercise: shrink similarities by their overlap."""
 
 from collections.abc import Iterator
 
@@ -7,11 +7,11 @@ import pandas as pd
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.edge_cases import (
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_series,
-    edge_cases,
     has_repeats,
+    sample_cases,
 )
 
 
@@ -21,12 +21,12 @@ def shrink(similarities: pd.Series, counts: pd.Series, shrinkage: float) -> pd.S
     return similarities * trust
 
 
-def draw(dice: Dice) -> Draft:
-    people = dice.people(2, 4)
-    similarities = dice.similarities(people, 0, 1, -1)
-    counts = {one: dice.pick([2, 3, 4, 5, 7, 9, 12, 18, 30, 45, 400]) for one in people}
-    shrinkage = dice.pick([0, 0.5, 5, 10, 25, 100])
-    if reordered := dice.chance(0.25):
+def draw(sampler: Sampler) -> LazyCase:
+    people = sampler.people(2, 4)
+    similarities = sampler.similarities(people, 0, 1, -1)
+    counts = {one: sampler.pick([2, 3, 4, 5, 7, 9, 12, 18, 30, 45, 400]) for one in people}
+    shrinkage = sampler.pick([0, 0.5, 5, 10, 25, 100])
+    if reordered := sampler.chance(0.25):
         counts = {one: counts[one] for one in people[1:] + people[:1]}
     edges = {
         "`shrinkage` is 0": shrinkage == 0,
@@ -36,7 +36,7 @@ def draw(dice: Dice) -> Draft:
         "two similarities are equal": has_repeats(similarities.values()),
         "a count is 2": 2 in counts.values(),
     }
-    return Draft(as_series(similarities), as_series(counts), shrinkage, edges=edges)
+    return LazyCase(as_series(similarities), as_series(counts), shrinkage, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -47,7 +47,7 @@ def cases(random: Random) -> Iterator[Case]:
 
     for count, shrinkage in [(2, 10), (3, 25), (5, 2.5), (7, 100)]:
         yield Case(*evidence(count), shrinkage)
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
 
 
 exercise = CodingExercise(

@@ -1,4 +1,4 @@
-"""A neighbourhood chosen by a bar, not a head count."""
+"""Coding exercise: neighbours chosen by a similarity threshold."""
 
 from collections.abc import Iterator
 
@@ -8,10 +8,10 @@ import pandas as pd
 from cflesson.checking.exercise import START, Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.edge_cases import (
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_series,
-    edge_cases,
+    sample_cases,
 )
 
 
@@ -22,11 +22,11 @@ def above_threshold(
     return similarities[(similarities > threshold) & (counts >= min_overlap)]
 
 
-def draw(dice: Dice) -> Draft:
-    people = dice.people(2, 4)
-    threshold, least = dice.pick([-0.5, 0, 0.1, 0.25, 0.3]), dice.pick([0, 2, 3, 3, 5, 5])
-    similarities = dice.similarities(people, np.nan, 0, threshold, 1)
-    counts = {one: dice.between(0, 9) for one in people}
+def draw(sampler: Sampler) -> LazyCase:
+    people = sampler.people(2, 4)
+    threshold, least = sampler.pick([-0.5, 0, 0.1, 0.25, 0.3]), sampler.pick([0, 2, 3, 3, 5, 5])
+    similarities = sampler.similarities(people, np.nan, 0, threshold, 1)
+    counts = {one: sampler.between(0, 9) for one in people}
     enough = [value for one, value in similarities.items() if counts[one] >= least]
     above = [counts[one] for one, value in similarities.items() if value > threshold]
     edges = {
@@ -37,7 +37,7 @@ def draw(dice: Dice) -> Draft:
         "a count equals `min_overlap`": least in above,
         "nobody qualifies": max(above, default=-1) < least,
     }
-    return Draft(as_series(similarities), as_series(counts), threshold, least, edges=edges)
+    return LazyCase(as_series(similarities), as_series(counts), threshold, least, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -51,7 +51,7 @@ def cases(random: Random) -> Iterator[Case]:
         rows = list(zip(tables.weights(random, 8, negative=3), counts, strict=True))
         yield case(rows, threshold, least)
     yield case([(0.8, 9), (-0.9, 8), (1.0, 2), (0.1, 7)], 0.3, 5)
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     yield case([(np.nan, 6), (-0.2, 8)], -0.5, 4, "a similarity is NaN, and the threshold negative")
     yield case([(0.0, 6), (-0.7, 8)], -0.5, 4, "a similarity is 0, and the threshold negative")
     yield case([(0.6, 0), (0.4, 1), (-0.1, 3)], 0, 0, "`threshold` and `min_overlap` are 0")

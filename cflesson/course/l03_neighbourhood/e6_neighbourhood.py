@@ -1,4 +1,4 @@
-"""From the matrix to the neighbours."""
+"""Coding exercise: choose the neighbours from a rating matrix."""
 
 from collections.abc import Iterator
 
@@ -11,14 +11,19 @@ from cflesson.course.edge_cases import (
     ANY_RATING,
     NESTED,
     SCALES,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
     column,
-    edge_cases,
     ratings_in,
+    sample_cases,
 )
-from cflesson.course.l03_neighbourhood._shared import Rows, clear_cut, correlations, small
+from cflesson.course.l03_neighbourhood._shared import (
+    Rows,
+    case_from_rows,
+    correlations,
+    unambiguous_case,
+)
 from cflesson.course.ties import any_ties
 
 
@@ -29,12 +34,12 @@ def neighbourhood(matrix: pd.DataFrame, user: str, item: str, k: int) -> pd.Seri
     return raters.nlargest(k)
 
 
-def draw(dice: Dice) -> Draft | None:
-    nested = dice.chance(0.2)
-    films, scale = dice.films(4, 5, nested=nested), dice.pick(SCALES)
-    grid = {one: dice.row(films, scale, 0.1) for one in dice.people(3, 5, nested=nested)}
-    user, item, k = dice.pick(list(grid)), dice.pick(films), dice.between(1, 2)
-    if dice.chance(0.7):
+def draw(sampler: Sampler) -> LazyCase | None:
+    nested = sampler.chance(0.2)
+    films, scale = sampler.films(4, 5, nested=nested), sampler.pick(SCALES)
+    grid = {one: sampler.row(films, scale, 0.1) for one in sampler.people(3, 5, nested=nested)}
+    user, item, k = sampler.pick(list(grid)), sampler.pick(films), sampler.between(1, 2)
+    if sampler.chance(0.7):
         grid[user][item] = np.nan
     raters = column(grid, item)
     others = [rater for rater in raters if rater != user]
@@ -49,13 +54,13 @@ def draw(dice: Dice) -> Draft | None:
         "there are fewer than `k` neighbours": len(known) < k,
         NESTED: nested,
     }
-    return Draft(as_matrix(grid), user, item, k, edges=edges)
+    return LazyCase(as_matrix(grid), user, item, k, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items, k in [(6, 5, 2), (6, 5, 1), (7, 6, 3), (10, 7, 6)]:
-        yield Case(*clear_cut(random, users, items), k)
-    yield from edge_cases(random, draw)
+        yield Case(*unambiguous_case(random, users, items), k)
+    yield from sample_cases(random, draw)
     nan = np.nan
     fixed: list[tuple[Rows, int, str]] = [
         ([[5, 1, 3, nan], [5, 2, 4, nan], [4, 3, 1, 2], [2, 5, 1, 4]], 1, ""),
@@ -76,10 +81,10 @@ def cases(random: Random) -> Iterator[Case]:
         ([[0, 4, 2, nan], [1, 5, 0, 0], [5, 3, 4, 2]], 1, "a rating is 0"),
     ]
     for rows, k, when in fixed:
-        yield Case(*small(rows), k, when=when)
-    table, _, item = small([[4, 2, 1, 3], [5, 1, 3, nan], [2, 4, 1, 5]])
+        yield Case(*case_from_rows(rows), k, when=when)
+    table, _, item = case_from_rows([[4, 2, 1, 3], [5, 1, 3, nan], [2, 4, 1, 5]])
     yield Case(table.set_axis(["Jo", "Jon", "Jonas"]), "Jon", item, 2, when=NESTED)
-    twins, _, item = small([[5, 1, 3], [5, 1, 3], [2, 4, 5]])
+    twins, _, item = case_from_rows([[5, 1, 3], [5, 1, 3], [2, 4, 5]])
     for user in twins.index[:2]:
         yield Case(twins, user, item, 1, when="someone else has just the same ratings as `user`")
 

@@ -1,4 +1,4 @@
-"""Shrinkage changing who is nearest, with a pencil."""
+"""By-hand exercise: shrinkage that changes the nearest neighbour."""
 
 import pandas as pd
 

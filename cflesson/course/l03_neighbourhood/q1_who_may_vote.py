@@ -1,4 +1,4 @@
-"""Pick the candidates for a neighbourhood."""
+"""Question: pick the candidates for a neighbourhood."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""Rank candidates by their signed similarity."""
+"""Question: rank candidates by their signed similarity."""
 
 import pandas as pd
 

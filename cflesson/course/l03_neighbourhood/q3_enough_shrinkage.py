@@ -1,4 +1,4 @@
-"""Find a shrinkage that silences a fluke and spares real evidence."""
+"""Question: find a shrinkage that discounts a small overlap and keeps a large one."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What the exercises on the prediction formulas share: some mistakes, and some neighbours."""
+"""Known mistakes and random neighbours that the prediction exercises share."""
 
 from cflesson.checking.exercise import Mistake, Random
 from cflesson.course import tables
@@ -9,7 +9,7 @@ NO_DENOMINATOR = Mistake(
     "Divide by the total weight.",
     {"top / bottom": "top"},
 )
-K_BELOW = Mistake(
+COUNT_AS_DENOMINATOR = Mistake(
     "k for the denominator",
     "You divide by how many terms there are. Divide by their total weight, so that the shares add "
     "up to 1.",
@@ -21,7 +21,7 @@ NO_ABS = Mistake(
     "Add their absolute values.",
     {"np.abs(weights).sum()": "weights.sum()"},
 )
-ABS_ABOVE = Mistake(
+ABS_IN_NUMERATOR = Mistake(
     "abs above too",
     "You drop the signs above the line as well, so an opposite counts as a friend. The absolute "
     "value belongs below only, and a minus times a minus is a plus.",

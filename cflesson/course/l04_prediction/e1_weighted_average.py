@@ -1,4 +1,4 @@
-"""An average in which some voices count for more."""
+"""Coding exercise: a weighted average."""
 
 from collections.abc import Iterator
 
@@ -6,10 +6,10 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.edge_cases import (
     SCALES,
-    Dice,
-    Draft,
-    edge_cases,
+    LazyCase,
+    Sampler,
     has_repeats,
+    sample_cases,
     scale_edges,
 )
 from cflesson.course.l04_prediction import _shared
@@ -22,22 +22,22 @@ def weighted_average(values: list[float], weights: list[float]) -> float:
     return top / bottom
 
 
-def draw(dice: Dice) -> Draft:
-    count, scale = dice.between(1, 4), dice.pick(SCALES)
-    values = [dice.pick(scale) for _ in range(count)]
-    weights = [dice.pick([0.05, 0.125, 0.2, 0.3, 0.5, 0.75, 0.9, 1.0, 2.5]) for _ in values]
+def draw(sampler: Sampler) -> LazyCase:
+    count, scale = sampler.between(1, 4), sampler.pick(SCALES)
+    values = [sampler.pick(scale) for _ in range(count)]
+    weights = [sampler.pick([0.05, 0.125, 0.2, 0.3, 0.5, 0.75, 0.9, 1.0, 2.5]) for _ in values]
     edges = {
         "there is only one value": count == 1,
         "two weights are equal": has_repeats(weights),
         "a weight is above 1": max(weights) > 1,
     }
-    return Draft(values, weights, edges=scale_edges(values, "a value") | edges)
+    return LazyCase(values, weights, edges=scale_edges(values, "a value") | edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for count in [2, 2, 3, 4, 7]:
         yield Case(tables.stars(random, count), tables.weights(random, count))
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     yield Case([4.0, 4.0, 1.0], [0.5, 0.5, 0.2], when="a value and its weight come twice")
     yield Case([100.0, 20.0, 2.125], [0.5, 0.25, 3.0], when="a value is above 5")
     yield Case([0.0, 0.0], [0.5, 0.2], when="every value is 0")
@@ -67,7 +67,7 @@ exercise = CodingExercise(
     ),
     mistakes=[
         _shared.NO_DENOMINATOR,
-        _shared.K_BELOW,
+        _shared.COUNT_AS_DENOMINATOR,
         Mistake(
             "weights ignored",
             "That is the plain average, in which everyone counts the same. Use the weights.",

@@ -1,4 +1,4 @@
-"""The user-based formula."""
+"""Coding exercise: the user-based formula."""
 
 from collections.abc import Iterator
 
@@ -8,10 +8,10 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course.edge_cases import (
     ANY_RATING,
     SCALES,
-    Dice,
-    Draft,
-    edge_cases,
+    LazyCase,
+    Sampler,
     has_repeats,
+    sample_cases,
     scale_edges,
 )
 from cflesson.course.l04_prediction import _shared
@@ -28,11 +28,11 @@ def user_based(
     return float(user_mean + top / bottom)
 
 
-def draw(dice: Dice) -> Draft:
-    people, scale = dice.people(1, 4), dice.pick(SCALES)
-    similarities = list(dice.similarities(people, 1, -1).values())
-    ratings = list(dice.row(people, scale).values())
-    mean, *means = ((dice.pick(scale) + dice.pick(scale)) / 2 for _ in range(len(people) + 1))
+def draw(sampler: Sampler) -> LazyCase:
+    people, scale = sampler.people(1, 4), sampler.pick(SCALES)
+    similarities = list(sampler.similarities(people, 1, -1).values())
+    ratings = list(sampler.row(people, scale).values())
+    mean, *means = ((sampler.pick(scale) + sampler.pick(scale)) / 2 for _ in range(len(people) + 1))
     edges = {
         "a mean is 0": 0 in [mean, *means],
         "a rating equals that neighbour's mean": 0 in np.subtract(ratings, means),
@@ -40,7 +40,7 @@ def draw(dice: Dice) -> Draft:
         "the similarities add up to 0": abs(sum(similarities)) < 1e-9,
         "the result is off the scale": not 1 <= user_based(mean, similarities, ratings, means) <= 5,
     }
-    return Draft(mean, similarities, ratings, means, edges=scale_edges(ratings) | edges)
+    return LazyCase(mean, similarities, ratings, means, edges=scale_edges(ratings) | edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -48,7 +48,7 @@ def cases(random: Random) -> Iterator[Case]:
         yield Case(*_shared.neighbours(random, count, negative))
     yield Case(*_shared.neighbours(random, 2, 2), when="every similarity is negative")
     yield Case(4.5, [0.6], [5.0], [2.7], when="the result is off the scale")
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     yield Case(3.2, [0.5, -0.5], [5.0, 2.0], [3.5, 3.0], when="the similarities add up to 0")
     yield Case(70 / 3, [0.5, 0.25], [90.0, 2.125], [200 / 3, 20.0], when="a rating is above 5")
     yield Case(3.2, [0.5, 0.5], [4.0, 4.0], [3.5, 2.5], when="two similarities are equal")
@@ -84,7 +84,7 @@ exercise = CodingExercise(
     ),
     mistakes=[
         _shared.NO_ABS,
-        _shared.ABS_ABOVE,
+        _shared.ABS_IN_NUMERATOR,
         Mistake(
             "abs of the sum",
             "You take the absolute value after adding the similarities, when they have already "
@@ -92,7 +92,7 @@ exercise = CodingExercise(
             {"np.abs(weights).sum()": "abs(weights.sum())"},
         ),
         _shared.NO_DENOMINATOR,
-        _shared.K_BELOW,
+        _shared.COUNT_AS_DENOMINATOR,
         Mistake(
             "neighbours not centred",
             "You add the neighbours' raw ratings to the user's mean. Take each neighbour's own "

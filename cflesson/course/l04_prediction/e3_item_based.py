@@ -1,4 +1,4 @@
-"""The item-based formula."""
+"""Coding exercise: the item-based formula."""
 
 from collections.abc import Iterator
 
@@ -10,12 +10,12 @@ from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
     SCALES,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_series,
-    edge_cases,
     has_repeats,
     rated,
+    sample_cases,
     scale_edges,
 )
 from cflesson.course.l04_prediction import _shared
@@ -34,10 +34,10 @@ def item_based(similarities: pd.Series, ratings: pd.Series) -> float:
 _NOTHING = "no item with a positive similarity has been rated"
 
 
-def draw(dice: Dice) -> Draft:
-    films = dice.films(2, 5)
-    similarities = dice.similarities(films, np.nan, 0, 1)
-    ratings = dice.row(films, dice.pick(SCALES), 0.25)
+def draw(sampler: Sampler) -> LazyCase:
+    films = sampler.films(2, 5)
+    similarities = sampler.similarities(films, np.nan, 0, 1)
+    ratings = sampler.row(films, sampler.pick(SCALES), 0.25)
     mine = rated(ratings)
     used = [film for film in mine if similarities[film] > 0]
     edges = {
@@ -47,7 +47,7 @@ def draw(dice: Dice) -> Draft:
         _NOTHING: not used,
     }
     scale = scale_edges([mine[film] for film in used])
-    return Draft(as_series(similarities), as_series(ratings), edges=scale | edges)
+    return LazyCase(as_series(similarities), as_series(ratings), edges=scale | edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -59,7 +59,7 @@ def cases(random: Random) -> Iterator[Case]:
     for count, negative, blanks in [(2, 0, 0), (3, 0, 1), (3, 1, 0), (6, 2, 1), (8, 2, 3)]:
         yield case(tables.weights(random, count, negative=negative), blanks)
     yield case([-0.6, 0.3], 0, "only one item counts")
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     nan, films = np.nan, tables.some(random, tables.FILMS, 2)
     for similarities, ratings, when in [
         ([0.5, 0.3], [0, 0], "a rating is 0"),
@@ -120,7 +120,7 @@ exercise = CodingExercise(
             {" & ratings.notna()": ""},
         ),
         _shared.NO_DENOMINATOR,
-        _shared.K_BELOW,
+        _shared.COUNT_AS_DENOMINATOR,
         Mistake(
             "weights ignored",
             "That is the plain average of the ratings. A more similar item should count for more.",

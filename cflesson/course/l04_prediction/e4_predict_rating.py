@@ -1,4 +1,4 @@
-"""From the matrix to Carla's 3.59."""
+"""Coding exercise: a user-based prediction from a rating matrix."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,15 +11,20 @@ from cflesson.course import common_mistakes
 from cflesson.course.edge_cases import (
     HALF_STARS,
     STARS,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
     column,
-    edge_cases,
     has_blank_row,
     ratings_in,
+    sample_cases,
 )
-from cflesson.course.l03_neighbourhood._shared import Rows, clear_cut, correlations, small
+from cflesson.course.l03_neighbourhood._shared import (
+    Rows,
+    case_from_rows,
+    correlations,
+    unambiguous_case,
+)
 from cflesson.course.l04_prediction import _shared
 
 
@@ -36,10 +41,10 @@ def predict_rating(matrix: pd.DataFrame, user: str, item: str, k: int) -> float:
     return float(np.clip(means[user] + top / bottom, 1, 5))
 
 
-def draw(dice: Dice) -> Draft | None:
-    films, scale = dice.films(4, 5), dice.pick([STARS, STARS, HALF_STARS])
-    grid = {one: dice.row(films, scale, 0.2) for one in dice.people(3, 4)}
-    user, item, k = dice.pick(list(grid)), dice.pick(films), dice.between(1, 2)
+def draw(sampler: Sampler) -> LazyCase | None:
+    films, scale = sampler.films(4, 5), sampler.pick([STARS, STARS, HALF_STARS])
+    grid = {one: sampler.row(films, scale, 0.2) for one in sampler.people(3, 4)}
+    user, item, k = sampler.pick(list(grid)), sampler.pick(films), sampler.between(1, 2)
     grid[user][item] = np.nan
     everyone = correlations(grid, user, [other for other in grid if other != user])
     in_order = sorted([0, *everyone.values()])
@@ -55,13 +60,13 @@ def draw(dice: Dice) -> Draft | None:
         "there is no neighbour at all": not known,
         "every neighbour's similarity is negative": max(known, default=0) < 0,
     }
-    return Draft(as_matrix(grid), user, item, k, edges=edges)
+    return LazyCase(as_matrix(grid), user, item, k, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items, k in [(6, 5, 2), (6, 5, 3), (7, 6, 3), (7, 6, 4), (10, 7, 6)]:
-        yield Case(*clear_cut(random, users, items), k)
-    yield from edge_cases(random, draw)
+        yield Case(*unambiguous_case(random, users, items), k)
+    yield from sample_cases(random, draw)
     nan = np.nan
     fixed: list[tuple[Rows, int, str]] = [
         ([[4, 2, 3, nan], [5, 2, 5, 3], [1, 4, 2, 4], [2, 3, nan, 1]], 2, ""),
@@ -77,7 +82,7 @@ def cases(random: Random) -> Iterator[Case]:
         ([[5, 2, nan], [4, nan, 1]], 2, "there is no neighbour at all"),
     ]
     for rows, k, when in fixed:
-        yield Case(*small(rows), k, when=when)
+        yield Case(*case_from_rows(rows), k, when=when)
 
 
 exercise = CodingExercise(
@@ -110,9 +115,9 @@ exercise = CodingExercise(
     ),
     mistakes=[
         _shared.NO_ABS,
-        _shared.ABS_ABOVE,
+        _shared.ABS_IN_NUMERATOR,
         _shared.NO_DENOMINATOR,
-        _shared.K_BELOW,
+        _shared.COUNT_AS_DENOMINATOR,
         Mistake(
             "non-raters counted below",
             "People who have not rated the item take places and add to the total weight, while "

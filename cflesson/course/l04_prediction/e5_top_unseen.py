@@ -1,4 +1,4 @@
-"""From predictions to a list."""
+"""Coding exercise: the unrated items with the highest predictions."""
 
 from collections.abc import Iterator
 
@@ -10,12 +10,12 @@ from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
     SCALES,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_series,
-    edge_cases,
     has_repeats,
     rated,
+    sample_cases,
 )
 from cflesson.course.ties import any_ties
 
@@ -26,13 +26,13 @@ def top_unseen(predictions: pd.Series, ratings: pd.Series, n: int) -> pd.Series:
     return unseen.dropna().nlargest(n)
 
 
-def draw(dice: Dice) -> Draft:
-    films, n = dice.films(2, 5), dice.between(1, 3)
-    scores = dice.pick(
+def draw(sampler: Sampler) -> LazyCase:
+    films, n = sampler.films(2, 5), sampler.between(1, 3)
+    scores = sampler.pick(
         [(1.25, 2.4, 3.125, 3.6, 3.75, 4.0, 4.9), (-1.5, -0.25, 0.0, 2.4, 5.5, 6.25)]
     )
-    predictions = dice.row(films, scores, dice.pick([0, 0.3]))
-    ratings = dice.row(films, dice.pick(SCALES), 0.65)
+    predictions = sampler.row(films, scores, sampler.pick([0, 0.3]))
+    ratings = sampler.row(films, sampler.pick(SCALES), 0.65)
     mine = rated(ratings)
     unseen = [film for film in films if film not in mine]
     known = sorted((p for film, p in rated(predictions).items() if film in unseen), reverse=True)
@@ -44,7 +44,7 @@ def draw(dice: Dice) -> Draft:
         "fewer than `n` items are left": len(known) < n,
         "predictions tie": has_repeats(known[: n + 1]),
     }
-    return Draft(as_series(predictions), as_series(ratings), n, edges=edges)
+    return LazyCase(as_series(predictions), as_series(ratings), n, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -57,7 +57,7 @@ def cases(random: Random) -> Iterator[Case]:
     for count, unseen, n in [(6, 3, 2), (8, 5, 3), (10, 6, 1), (10, 8, 6)]:
         predictions = 1 + random.permutation(40)[:count] / 10
         yield case(list(predictions), list(tables.row(random, tables.FILMS[:count], unseen)), n)
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     yield case([4.5, 3.0, 2.0], [0, nan, nan], 1, "a rating is 0")
     yield case([4.5, 3.0, 2.0], [-1, nan, nan], 1, "a rating is negative")
     yield case([-0.5, 0.0, 2.0], [nan, nan, 3], 2, "a prediction is 0 or less")

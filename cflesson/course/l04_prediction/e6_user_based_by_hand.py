@@ -1,13 +1,13 @@
-"""The user-based formula, with a pencil."""
+"""By-hand exercise: the user-based formula."""
 
 import numpy as np
 import pandas as pd
 
 from cflesson.checking.by_hand import HandExercise, Numbers, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
-from cflesson.course import arithmetic, tables
+from cflesson.course import tables
 from cflesson.course.l04_prediction import _shared, e2_user_based
-from cflesson.display import number
+from cflesson.display import arithmetic, number
 
 RAW_RATINGS = pencil_mistake(
     "neighbours not centred",
@@ -57,7 +57,7 @@ def generate(random: Random) -> Problem:
             arithmetic.products(weights, deviations),
             also={
                 dropped: weights.clip(0) @ deviations,
-                _shared.ABS_ABOVE: np.abs(weights) @ deviations,
+                _shared.ABS_IN_NUMERATOR: np.abs(weights) @ deviations,
                 RAW_RATINGS: weights @ ratings,
                 formula.mistake("user's mean taken from neighbours"): weights
                 @ np.subtract(ratings, mean),

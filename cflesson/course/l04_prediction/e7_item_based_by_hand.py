@@ -1,13 +1,13 @@
-"""The item-based formula, with a pencil."""
+"""By-hand exercise: the item-based formula."""
 
 import numpy as np
 import pandas as pd
 
 from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
-from cflesson.course import arithmetic, tables
+from cflesson.course import tables
 from cflesson.course.l04_prediction import e3_item_based
-from cflesson.display import number
+from cflesson.display import arithmetic, number
 
 NEGATIVE = pencil_mistake(
     "negative weights on raw ratings",

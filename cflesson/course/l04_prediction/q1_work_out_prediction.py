@@ -1,4 +1,4 @@
-"""The user-based formula, a line at a time."""
+"""Question: the user-based formula, a line at a time."""
 
 from cflesson.checking.questions import NumberQuestion
 from cflesson.course.l04_prediction import e6_user_based_by_hand

@@ -1,4 +1,4 @@
-"""Why the bottom line adds absolute values."""
+"""Question: why the denominator adds absolute values."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""The whole method, from the fitting room's matrix to Carla's prediction."""
+"""Question: the whole method, from the fitting room's matrix to Carla's prediction."""
 
 from collections.abc import Collection
 from functools import cache
@@ -10,12 +10,12 @@ from cflesson import recsys
 from cflesson.checking.by_hand import Numbers, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Function, Random
 from cflesson.checking.questions import NumberQuestion
-from cflesson.course import arithmetic, tables
+from cflesson.course import tables
 from cflesson.course.l01_rating_matrix.e2_user_means import exercise as means
 from cflesson.course.l02_similarity.e4_pearson import exercise as correlation
 from cflesson.course.l03_neighbourhood.e2_top_k import exercise as ranking
 from cflesson.course.l04_prediction.e2_user_based import exercise as formula
-from cflesson.display import number
+from cflesson.display import arithmetic, number
 from cflesson.recsys.arrays import Floats
 
 K = 2

@@ -1,4 +1,4 @@
-"""The item-based formula, a line at a time."""
+"""Question: the item-based formula, a line at a time."""
 
 from cflesson.checking.questions import NumberQuestion
 from cflesson.course.l04_prediction import e7_item_based_by_hand

@@ -1,4 +1,4 @@
-"""Why there is nothing to go on."""
+"""Coding exercise: name the kind of cold start."""
 
 from collections.abc import Iterator
 
@@ -10,16 +10,16 @@ from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
     NESTED,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
     column,
-    edge_cases,
     items_of,
     rated,
     ratings_in,
+    sample_cases,
 )
-from cflesson.course.l03_neighbourhood._shared import Rows, small
+from cflesson.course.l03_neighbourhood._shared import Rows, case_from_rows
 
 
 def cold_case(matrix: pd.DataFrame, user: str, item: str) -> str:
@@ -33,18 +33,18 @@ def cold_case(matrix: pd.DataFrame, user: str, item: str) -> str:
     return "warm" if shared.max() >= 2 else "no overlap"
 
 
-def draw(dice: Dice) -> Draft:
-    nested = dice.chance(0.2)
-    grid = dice.grid(4, 5, blank=0.25, nested=nested)
-    user, item = dice.pick(list(grid)), dice.pick(items_of(grid))
-    for film in items_of(grid) if dice.chance(0.15) else [item]:
+def draw(sampler: Sampler) -> LazyCase:
+    nested = sampler.chance(0.2)
+    grid = sampler.grid(4, 5, blank=0.25, nested=nested)
+    user, item = sampler.pick(list(grid)), sampler.pick(items_of(grid))
+    for film in items_of(grid) if sampler.chance(0.15) else [item]:
         grid[user][film] = np.nan
-    for one in grid if dice.chance(0.15) else []:
+    for one in grid if sampler.chance(0.15) else []:
         grid[one][item] = np.nan
     mine, theirs = rated(grid[user]), column(grid, item)
-    if no_row := dice.chance(0.2):
+    if no_row := sampler.chance(0.2):
         del grid[user]
-    if no_column := dice.chance(0.2):
+    if no_column := sampler.chance(0.2):
         grid = {one: {i: r for i, r in row.items() if i != item} for one, row in grid.items()}
     edges = {
         "the user has no row": no_row,
@@ -54,14 +54,14 @@ def draw(dice: Dice) -> Draft:
         "a rating is 0 or less": min(ratings_in(grid), default=1) <= 0,
         NESTED: nested,
     }
-    return Draft(as_matrix(grid), user, item, edges=edges)
+    return LazyCase(as_matrix(grid), user, item, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items in [(3, 4), (4, 5), (5, 6), (4, 6), (6, 5), (5, 7)]:
         table = tables.matrix(random, users, items, 0.45)
         yield Case(table, *tables.a_blank(random, table))
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     nan = np.nan
     fixed: list[tuple[Rows, str]] = [
         ([[5, 3, nan], [4, 2, nan], [nan, nan, 1]], ""),
@@ -75,7 +75,7 @@ def cases(random: Random) -> Iterator[Case]:
         ([[4, nan, nan], [3, 2, 1]], "the user has only one rating"),
     ]
     for rows, when in fixed:
-        yield Case(*small(rows), when=when)
+        yield Case(*case_from_rows(rows), when=when)
     nested = pd.DataFrame({"Rock": [4.0, 2.0], "Rocky V": [3.0, 5.0]}, ["Jo", "Jonas"])
     yield Case(nested, "Jon", "Rock", when=["the user has no row", NESTED])
     yield Case(nested, "Jo", "Rocky", when=["the item has no column", NESTED])

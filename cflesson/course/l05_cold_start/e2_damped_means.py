@@ -1,4 +1,4 @@
-"""Means that need evidence before they stray."""
+"""Coding exercise: damped means."""
 
 from collections.abc import Iterator
 
@@ -9,13 +9,13 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
-    edge_cases,
     has_blank_column,
     has_blank_row,
     ratings_in,
+    sample_cases,
     scale_edges,
 )
 
@@ -26,8 +26,8 @@ def damped_means(matrix: pd.DataFrame, damping: float) -> pd.Series:
     return (matrix.sum() + damping * global_mean) / (matrix.count() + damping)
 
 
-def draw(dice: Dice) -> Draft | None:
-    grid, damping = dice.grid(4, 3), dice.pick([0.5, 1, 2, 2.5, 5, 10])
+def draw(sampler: Sampler) -> LazyCase | None:
+    grid, damping = sampler.grid(4, 3), sampler.pick([0.5, 1, 2, 2.5, 5, 10])
     if not (ratings := ratings_in(grid)):
         return None
     edges = {
@@ -35,13 +35,13 @@ def draw(dice: Dice) -> Draft | None:
         "a user has no ratings": has_blank_row(grid),
         "the mean of all the ratings is 0": sum(ratings) == 0,
     }
-    return Draft(as_matrix(grid), damping, edges=scale_edges(ratings) | edges)
+    return LazyCase(as_matrix(grid), damping, edges=scale_edges(ratings) | edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items, damping in [(2, 3, 2), (4, 3, 5), (3, 5, 0.5), (7, 4, 10)]:
         yield Case(tables.matrix(random, users, items, 0.3), damping)
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     yield Case(tables.with_twin(tables.matrix(random, 2, 3)), 2, when=tables.TWINS)
     balanced = pd.DataFrame({"Elf": [1.0, -1.0], "Coco": [0.0, np.nan]}, ["Bo", "Ada"])
     yield Case(balanced, 2, when="the mean of all the ratings is 0")

@@ -1,4 +1,4 @@
-"""A prediction from two biases."""
+"""Coding exercise: a prediction from user and item biases."""
 
 from collections.abc import Iterator
 
@@ -9,18 +9,18 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
     column,
-    edge_cases,
     has_blank_column,
     has_blank_row,
     items_of,
     ratings_in,
+    sample_cases,
     scale_edges,
 )
-from cflesson.course.l03_neighbourhood._shared import Rows, small
+from cflesson.course.l03_neighbourhood._shared import Rows, case_from_rows
 
 
 def baseline(matrix: pd.DataFrame, user: str, item: str, damping: float) -> float:
@@ -32,23 +32,25 @@ def baseline(matrix: pd.DataFrame, user: str, item: str, damping: float) -> floa
     return float(global_mean + item_bias[item] + user_bias)
 
 
-def draw(dice: Dice) -> Draft | None:
-    grid, damping = dice.grid(blank=0.35), dice.pick([0, 0.5, 1, 2, 5])
+def draw(sampler: Sampler) -> LazyCase | None:
+    grid, damping = sampler.grid(blank=0.35), sampler.pick([0, 0.5, 1, 2, 5])
     if has_blank_row(grid) or has_blank_column(grid) or len(set(ratings_in(grid))) == 1:
         return None
-    user, item = dice.pick(list(grid)), dice.pick(items_of(grid))
+    user, item = sampler.pick(list(grid)), sampler.pick(items_of(grid))
     edges = {
         "`user` has rated the item already": user in column(grid, item),
         "`damping` is 0": damping == 0,
     }
-    return Draft(as_matrix(grid), user, item, damping, edges=scale_edges(ratings_in(grid)) | edges)
+    return LazyCase(
+        as_matrix(grid), user, item, damping, edges=scale_edges(ratings_in(grid)) | edges
+    )
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items, damping in [(2, 3, 1), (4, 3, 2), (3, 5, 5), (6, 4, 0.5), (5, 7, 3)]:
         table = tables.matrix(random, users, items)
         yield Case(table, *tables.a_blank(random, table), damping)
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     fixed: list[tuple[Rows, str]] = [
         ([[5, 5, np.nan], [1, 1, 5], [1, 2, 5]], "the result is off the scale"),
         ([[1, 1, np.nan], [5, 5, 1], [5, 4, 1]], "the result is off the scale"),
@@ -56,7 +58,7 @@ def cases(random: Random) -> Iterator[Case]:
         ([[4, 4, np.nan], [1, 1, 5], [1, 1, 5]], tables.TWINS),
     ]
     for rows, when in fixed:
-        yield Case(*small(rows), 0.5, when=when)
+        yield Case(*case_from_rows(rows), 0.5, when=when)
 
 
 exercise = CodingExercise(

@@ -1,4 +1,4 @@
-"""Always an answer, from the best source that has one."""
+"""Coding exercise: a prediction with a chain of fallbacks."""
 
 from collections.abc import Iterator
 
@@ -9,10 +9,10 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.edge_cases import (
     NESTED,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_series,
-    edge_cases,
+    sample_cases,
 )
 
 
@@ -33,13 +33,15 @@ def with_fallback(
 _OFF_SCALE = "the result is off the scale of 1 to 5"
 
 
-def draw(dice: Dice) -> Draft:
-    nested = dice.chance(0.2)
-    people, films = dice.people(3, 3, nested=nested), dice.films(3, 3, nested=nested)
-    user, item = dice.pick(people), dice.pick(films)
-    of_users, of_items = dice.similarities(people[:2], 0), dice.similarities(films[:2], 0)
-    prediction = np.nan if dice.chance(0.6) else dice.pick([0.0, -0.75, 0.5, 6.25, 2.125, 4.0])
-    mean = dice.pick([3.125, 3.5, 3.77, 2.9, 4.9, 7.25, 0.0, -0.5])
+def draw(sampler: Sampler) -> LazyCase:
+    nested = sampler.chance(0.2)
+    people, films = sampler.people(3, 3, nested=nested), sampler.films(3, 3, nested=nested)
+    user, item = sampler.pick(people), sampler.pick(films)
+    of_users, of_items = sampler.similarities(people[:2], 0), sampler.similarities(films[:2], 0)
+    prediction = (
+        np.nan if sampler.chance(0.6) else sampler.pick([0.0, -0.75, 0.5, 6.25, 2.125, 4.0])
+    )
+    mean = sampler.pick([3.125, 3.5, 3.77, 2.9, 4.9, 7.25, 0.0, -0.5])
     result = mean + of_users.get(user, 0) + of_items.get(item, 0)
     edges = {
         "the user is unknown": user not in of_users,
@@ -51,7 +53,7 @@ def draw(dice: Dice) -> Draft:
         NESTED: nested,
     }
     biases = as_series(of_users), as_series(of_items)
-    return Draft(prediction, user, item, mean, *biases, edges=edges)
+    return LazyCase(prediction, user, item, mean, *biases, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -73,7 +75,7 @@ def cases(random: Random) -> Iterator[Case]:
         known = pd.Series(biases[:2], people[:2]), pd.Series(biases[2:], films[:3])
         mean = random.randint(28, 39) / 10
         yield Case(prediction, people[user], films[item], mean, *known, when=when)
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     nested = pd.Series({"Jo": 0.25, "Jonas": 0.4}), pd.Series({"Rock": -0.5, "Rocky V": 0.2})
     yield Case(np.nan, "Jon", "Rocky", 3.5, *nested, when=NESTED)
     small = pd.Series({"Bo": 0.25}), pd.Series({"Elf": -0.5})

@@ -1,4 +1,4 @@
-"""Neighbours for a film that nobody has rated."""
+"""Coding exercise: neighbours of an unrated film, by genre."""
 
 from collections.abc import Iterator
 
@@ -7,10 +7,10 @@ import pandas as pd
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.edge_cases import (
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_series,
-    edge_cases,
+    sample_cases,
 )
 from cflesson.course.ties import any_ties
 
@@ -27,12 +27,12 @@ def genre_neighbours(genres: pd.Series, item: str, k: int) -> pd.Series:
     return pd.Series(scores).nlargest(k)
 
 
-def draw(dice: Dice) -> Draft:
-    nested = dice.chance(0.2)
-    films, k = dice.films(2, 5, nested=nested), dice.between(1, 3)
-    names = dice.pick([GENRES[:4], GENRES[:4], _AWKWARD_GENRES])
-    genres = {film: dice.shuffled(names)[: dice.between(1, 3)] for film in films}
-    item = dice.pick(films)
+def draw(sampler: Sampler) -> LazyCase:
+    nested = sampler.chance(0.2)
+    films, k = sampler.films(2, 5, nested=nested), sampler.between(1, 3)
+    names = sampler.pick([GENRES[:4], GENRES[:4], _AWKWARD_GENRES])
+    genres = {film: sampler.shuffled(names)[: sampler.between(1, 3)] for film in films}
+    item = sampler.pick(films)
     mine, others = set(genres[item]), [set(genres[film]) for film in films if film != item]
     edges = {
         "a genre's name has a space or a hyphen, or is part of another's": names == _AWKWARD_GENRES,
@@ -42,7 +42,7 @@ def draw(dice: Dice) -> Draft:
         "one title is part of another": nested,
     }
     texts = {film: "|".join(listed) for film, listed in genres.items()}
-    return Draft(as_series(texts), item, k, edges=edges)
+    return LazyCase(as_series(texts), item, k, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -54,7 +54,7 @@ def cases(random: Random) -> Iterator[Case]:
     for count, k in [(5, 2), (7, 3), (9, 1), (10, 7)]:
         sizes = random.randint(1, 5, count)
         yield case(["|".join(tables.some(random, GENRES, size)) for size in sizes], k)
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     twins = pd.Series(["Crime|Drama", "Crime|Drama", "Drama"], ["Fargo", "Heat", "Rocky"])
     for item in "Fargo", "Heat":
         yield Case(twins, item, 1, when=_TWINS)

@@ -1,4 +1,4 @@
-"""Damped means, with a pencil."""
+"""By-hand exercise: damped means."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""Say why a blank has no neighbours."""
+"""Question: name the kind of cold start."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""Damped means, a step at a time."""
+"""Question: damped means, a step at a time."""
 
 from cflesson.checking.questions import NumberQuestion
 from cflesson.course.l05_cold_start import e6_damping_by_hand

@@ -1,4 +1,4 @@
-"""Order the fallbacks."""
+"""Question: order the fallbacks."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""True ratings and predictions of them, for the exercises that score a model."""
+"""Random true ratings and predictions, for the exercises that score a model."""
 
 import numpy as np
 import pandas as pd

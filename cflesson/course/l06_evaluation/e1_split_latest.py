@@ -1,4 +1,4 @@
-"""Hold out the future."""
+"""Coding exercise: hold out the latest ratings."""
 
 from collections.abc import Iterator
 
@@ -8,11 +8,11 @@ import pandas as pd
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.edge_cases import (
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_table,
-    edge_cases,
     has_repeats,
+    sample_cases,
 )
 
 
@@ -22,15 +22,15 @@ def split_latest(ratings: pd.DataFrame, n: int) -> tuple[pd.DataFrame, pd.DataFr
     return in_order.iloc[:-n], in_order.iloc[-n:]
 
 
-def draw(dice: Dice) -> Draft | None:
-    records = dice.records(dice.grid(3, 3))
+def draw(sampler: Sampler) -> LazyCase | None:
+    records = sampler.records(sampler.grid(3, 3))
     if len(records) < 3:
         return None
-    start, spread = dice.pick([0, 95, 1_700_000_000]), dice.pick([3, 60])
-    times = [start + dice.between(0, spread) for _ in records]
-    n, index = dice.between(1, len(records) - 1), None
-    if dice.chance(0.3):
-        index = dice.shuffled(range(20))[: len(records)]
+    start, spread = sampler.pick([0, 95, 1_700_000_000]), sampler.pick([3, 60])
+    times = [start + sampler.between(0, spread) for _ in records]
+    n, index = sampler.between(1, len(records) - 1), None
+    if sampler.chance(0.3):
+        index = sampler.shuffled(range(20))[: len(records)]
     edges = {
         "times tie": has_repeats(times),
         "a time is 0": 0 in times,
@@ -39,7 +39,7 @@ def draw(dice: Dice) -> Draft | None:
         "a rating is 0 or less": min(row["rating"] for row in records) <= 0,
     }
     timed = [row | {"timestamp": time} for row, time in zip(records, times, strict=True)]
-    return Draft(as_table(timed, index), n, edges=edges)
+    return LazyCase(as_table(timed, index), n, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -51,7 +51,7 @@ def cases(random: Random) -> Iterator[Case]:
         yield Case(timed(users, items), n)
     ratings = timed(2, 3)
     yield Case(ratings.assign(timestamp=ratings["timestamp"].clip(0, 30)), 1, when="times tie")
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     yield Case(ratings.assign(timestamp=50), 2, when="all the times are the same")
 
 

@@ -1,4 +1,4 @@
-"""The root mean squared error."""
+"""Coding exercise: the root mean squared error."""
 
 from collections.abc import Iterator
 
@@ -10,11 +10,11 @@ from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
     SCALES,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_series,
-    edge_cases,
     rated,
+    sample_cases,
 )
 from cflesson.course.l06_evaluation._shared import predictions
 
@@ -25,11 +25,11 @@ def rmse(actual: pd.Series, predicted: pd.Series) -> float:
     return float(np.sqrt((errors**2).mean()))
 
 
-def draw(dice: Dice) -> Draft | None:
-    films, scale = dice.films(1, 4), dice.pick(SCALES)
-    actual = dice.row(films, scale)
-    guesses = dice.pick([scale, (1.25, 2.5, 3.0, 3.875, 4.4), (-0.75, 0.0, 0.5, 3.0, 5.75)])
-    predicted = dice.row(films, guesses, dice.pick([0, 0.4]))
+def draw(sampler: Sampler) -> LazyCase | None:
+    films, scale = sampler.films(1, 4), sampler.pick(SCALES)
+    actual = sampler.row(films, scale)
+    guesses = sampler.pick([scale, (1.25, 2.5, 3.0, 3.875, 4.4), (-0.75, 0.0, 0.5, 3.0, 5.75)])
+    predicted = sampler.row(films, guesses, sampler.pick([0, 0.4]))
     if not (known := rated(predicted)):
         return None
     edges = {
@@ -41,7 +41,7 @@ def draw(dice: Dice) -> Draft | None:
         "a prediction is above 5": max(known.values()) > 5,
         "a prediction is exactly right": any(actual[film] == known[film] for film in known),
     }
-    return Draft(as_series(actual), as_series(predicted), edges=edges)
+    return LazyCase(as_series(actual), as_series(predicted), edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -49,7 +49,7 @@ def cases(random: Random) -> Iterator[Case]:
         yield Case(*predictions(random, count))
     for count, blanks in [(3, 1), (7, 2)]:
         yield Case(*predictions(random, count, blanks), when="a prediction is NaN")
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     films = tables.some(random, tables.FILMS, 3)
     for actual, predicted, when in [
         ([4.0, 2.0, 5.0], [4.0, 2.0, 5.0], "every prediction is exactly right"),

@@ -1,4 +1,4 @@
-"""How often a model has an answer."""
+"""Coding exercise: the share of ratings that a model can predict."""
 
 from collections.abc import Iterator
 
@@ -9,11 +9,11 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import common_mistakes
 from cflesson.course.edge_cases import (
     SCALES,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_series,
-    edge_cases,
     rated,
+    sample_cases,
     scale_edges,
 )
 from cflesson.course.l06_evaluation._shared import predictions
@@ -24,21 +24,21 @@ def coverage(predicted: pd.Series) -> float:
     return float(predicted.notna().mean())
 
 
-def draw(dice: Dice) -> Draft:
-    predicted = dice.row(dice.films(1, 6), dice.pick(SCALES), dice.pick([0, 0.4, 0.4]))
+def draw(sampler: Sampler) -> LazyCase:
+    predicted = sampler.row(sampler.films(1, 6), sampler.pick(SCALES), sampler.pick([0, 0.4, 0.4]))
     known = rated(predicted).values()
     edges = {
         "no prediction is NaN": len(known) == len(predicted),
         "there are no predictions at all": not known,
     }
-    return Draft(as_series(predicted), edges=scale_edges(known, "a prediction") | edges)
+    return LazyCase(as_series(predicted), edges=scale_edges(known, "a prediction") | edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for count, blanks in [(3, 1), (4, 0), (7, random.randint(1, 4)), (random.randint(8, 11), 6)]:
         yield Case(predictions(random, count, blanks)[1])
     yield Case(pd.Series([np.nan, np.nan]), when="there are no predictions at all")
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
 
 
 exercise = CodingExercise(

@@ -1,4 +1,4 @@
-"""A whole experiment, without a leak."""
+"""Coding exercise: the error on held-out ratings, without a leak."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,10 +10,10 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_table,
-    edge_cases,
+    sample_cases,
     scale_edges,
 )
 
@@ -25,8 +25,8 @@ def held_out_error(train: pd.DataFrame, test: pd.DataFrame) -> float:
     return float(np.sqrt(((predicted - test["rating"]) ** 2).mean()))
 
 
-def draw(dice: Dice) -> Draft | None:
-    records, n = dice.records(dice.grid(4, 3, blank=0.15)), dice.between(1, 3)
+def draw(sampler: Sampler) -> LazyCase | None:
+    records, n = sampler.records(sampler.grid(4, 3, blank=0.15)), sampler.between(1, 3)
     train, test = records[n:], records[:n]
     if len(train) < 2:
         return None
@@ -38,7 +38,7 @@ def draw(dice: Dice) -> Draft | None:
         "an item's mean is 0": any(given and sum(given) == 0 for given in seen),
         "a test user has no rating in `train`": not _users(test) <= _users(train),
     }
-    return Draft(as_table(train), as_table(test), edges=scale_edges(ratings) | edges)
+    return LazyCase(as_table(train), as_table(test), edges=scale_edges(ratings) | edges)
 
 
 def _users(records: list[dict[str, Any]]) -> set[str]:
@@ -57,7 +57,7 @@ def cases(random: Random) -> Iterator[Case]:
         train, test = split(users, items, 2)
         test = test.assign(item=["Up", test["item"].iloc[1]])
         yield Case(train, test, when="a test item has no rating in `train`")
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     columns = ["user", "item", "rating"]
     train = pd.DataFrame(
         [["Bo", "Elf", 0.0], ["Bo", "Jaws", 4.0], ["Kai", "Jaws", 4.0]], None, columns

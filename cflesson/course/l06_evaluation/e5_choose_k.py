@@ -1,4 +1,4 @@
-"""Tune on one set, and report on another."""
+"""Coding exercise: choose k on a validation set."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,9 +8,9 @@ import pandas as pd
 
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course.edge_cases import (
-    Dice,
-    Draft,
-    edge_cases,
+    LazyCase,
+    Sampler,
+    sample_cases,
 )
 
 
@@ -20,13 +20,13 @@ def choose_k(errors: pd.DataFrame) -> tuple[int, float]:
     return k, errors["test"][k]
 
 
-def draw(dice: Dice) -> Draft:
-    ks = dice.shuffled([1, 2, 3, 5, 10, 20, 40, 100])[: dice.between(1, 4)]
-    if dice.chance(0.7):
+def draw(sampler: Sampler) -> LazyCase:
+    ks = sampler.shuffled([1, 2, 3, 5, 10, 20, 40, 100])[: sampler.between(1, 4)]
+    if sampler.chance(0.7):
         ks.sort()
-    low, step = dice.pick([(0.85, 0.01), (0.85, 0.01), (0.9, 0.0001), (1.2, 0.1), (12, 1)])
+    low, step = sampler.pick([(0.85, 0.01), (0.85, 0.01), (0.9, 0.0001), (1.2, 0.1), (12, 1)])
     errors = {
-        name: [round(low + step * rank, 4) for rank in dice.shuffled(range(6))[: len(ks)]]
+        name: [round(low + step * rank, 4) for rank in sampler.shuffled(range(6))[: len(ks)]]
         for name in ("train", "validation", "test")
     }
     best = errors["validation"].index(min(errors["validation"]))
@@ -38,7 +38,7 @@ def draw(dice: Dice) -> Draft:
         "the errors are above 1": low > 1,
         "the errors are very close": step < 0.001,
     }
-    return Draft(partial(_table, errors, ks), edges=edges)
+    return LazyCase(partial(_table, errors, ks), edges=edges)
 
 
 def _table(errors: dict[str, list[float]], ks: list[int]) -> pd.DataFrame:
@@ -54,7 +54,7 @@ def cases(random: Random) -> Iterator[Case]:
             for name, low, turn in [("train", 60, 0), ("validation", 85, 2), ("test", 86, 3)]
         }
         yield Case(pd.DataFrame(columns, pd.Index(ks, name="k")))
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
 
 
 exercise = CodingExercise(

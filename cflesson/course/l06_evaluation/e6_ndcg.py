@@ -1,4 +1,4 @@
-"""A score for a ranked list."""
+"""Coding exercise: nDCG of a ranked list."""
 
 from collections.abc import Iterator
 
@@ -7,9 +7,9 @@ import numpy as np
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.edge_cases import (
-    Dice,
-    Draft,
-    edge_cases,
+    LazyCase,
+    Sampler,
+    sample_cases,
 )
 
 
@@ -21,11 +21,11 @@ def ndcg(recommended: list[str], relevant: set[str], n: int) -> float:
     return float(gain / best)
 
 
-def draw(dice: Dice) -> Draft:
-    nested = dice.chance(0.2)
-    films, n = dice.films(6, 6, nested=nested), dice.between(1, 5)
-    recommended = films[: dice.pick([n, n, dice.between(0, 6)])]
-    relevant = set(dice.shuffled(films)[: dice.between(1, 4)])
+def draw(sampler: Sampler) -> LazyCase:
+    nested = sampler.chance(0.2)
+    films, n = sampler.films(6, 6, nested=nested), sampler.between(1, 5)
+    recommended = films[: sampler.pick([n, n, sampler.between(0, 6)])]
+    relevant = set(sampler.shuffled(films)[: sampler.between(1, 4)])
     edges = {
         "the list is longer than `n`": len(recommended) > n,
         "the list is shorter than `n`": len(recommended) < n,
@@ -35,7 +35,7 @@ def draw(dice: Dice) -> Draft:
         "all of the first `n` are relevant": bool(recommended) and relevant >= set(recommended[:n]),
         "one title is part of another": nested,
     }
-    return Draft(recommended, relevant, n, edges=edges)
+    return LazyCase(recommended, relevant, n, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -52,7 +52,7 @@ def cases(random: Random) -> Iterator[Case]:
     yield case(2, [0, 7], 1, "`n` is 1")
     yield case(2, [0, 7, 8], 4, "the list is shorter than `n`")
     yield case(0, [1], 3, "the list is empty")
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     titles = [*tables.FILMS, "Shrek", "Up"]
     yield Case(titles, set(titles[1:]), 12, when="`n` is above 10")
 

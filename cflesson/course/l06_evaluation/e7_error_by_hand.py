@@ -1,12 +1,12 @@
-"""Coverage and RMSE, with a pencil."""
+"""By-hand exercise: coverage and RMSE."""
 
 import pandas as pd
 
 from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
-from cflesson.course import arithmetic
 from cflesson.course.l06_evaluation import e2_rmse, e3_coverage
 from cflesson.course.l06_evaluation._shared import predictions
+from cflesson.display import arithmetic
 
 SQUARES = pencil_mistake(
     "sum of squares",

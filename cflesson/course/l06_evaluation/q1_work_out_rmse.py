@@ -1,4 +1,4 @@
-"""Coverage and RMSE, a step at a time."""
+"""Question: coverage and RMSE, a step at a time."""
 
 from cflesson.checking.questions import NumberQuestion
 from cflesson.course.l06_evaluation import e7_error_by_hand

@@ -1,4 +1,4 @@
-"""Find the procedure in which the test ratings reach the model."""
+"""Question: find the procedure in which the test ratings reach the model."""
 
 from cflesson.checking.questions import ChoiceQuestion
 

@@ -1,4 +1,4 @@
-"""Order lists of recommendations by nDCG."""
+"""Question: order lists of recommendations by nDCG."""
 
 import pandas as pd
 

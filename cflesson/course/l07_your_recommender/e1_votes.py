@@ -1,4 +1,4 @@
-"""Ranking by evidence."""
+"""Coding exercise: rank items by the neighbours' votes."""
 
 from collections.abc import Iterator
 
@@ -9,14 +9,14 @@ from cflesson.checking.exercise import START, Case, CodingExercise, Mistake, Ran
 from cflesson.course import common_mistakes, tables
 from cflesson.course.edge_cases import (
     ANY_RATING,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_matrix,
     as_series,
-    edge_cases,
     has_blank_column,
     has_repeats,
     ratings_in,
+    sample_cases,
 )
 
 
@@ -27,14 +27,14 @@ def votes(matrix: pd.DataFrame, similarities: pd.Series, like: float) -> pd.Seri
     return liked.mul(weights, axis="index").sum()
 
 
-def draw(dice: Dice) -> Draft | None:
-    grid = dice.grid(4, 3, blank=0.25)
-    neighbours = dice.shuffled(grid)[: dice.between(1, 3)]
-    similarities = dice.similarities(neighbours, 0, 1)
+def draw(sampler: Sampler) -> LazyCase | None:
+    grid = sampler.grid(4, 3, blank=0.25)
+    neighbours = sampler.shuffled(grid)[: sampler.between(1, 3)]
+    similarities = sampler.similarities(neighbours, 0, 1)
     given = ratings_in({one: grid[one] for one in neighbours if similarities[one] > 0})
     if not (ratings := ratings_in(grid)):
         return None
-    like = dice.pick(ratings) - dice.pick([0, 0.25, 0.25])
+    like = sampler.pick(ratings) - sampler.pick([0, 0.25, 0.25])
     edges = {
         "a rating is exactly `like`": like in given,
         "`like` is 0 or less": like <= 0,
@@ -44,7 +44,7 @@ def draw(dice: Dice) -> Draft | None:
         "no similarity is positive": max(similarities.values()) <= 0,
         "nobody has rated one of the items": has_blank_column(grid),
     }
-    return Draft(as_matrix(grid), as_series(similarities), like, edges=edges)
+    return LazyCase(as_matrix(grid), as_series(similarities), like, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
@@ -59,7 +59,7 @@ def cases(random: Random) -> Iterator[Case]:
         yield case(users, items, like)
     yield case(2, 3, 4, when="a rating is exactly `like`")
     yield case(4, 3, 3.5, 1, when="a similarity is negative")
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     table = pd.DataFrame([[0, np.nan, -1], [3.5, 7, -2]], ["Bo", "Ada"], tables.FILMS[:3])
     for like, when in [
         (0, "`like` is 0 or less"),

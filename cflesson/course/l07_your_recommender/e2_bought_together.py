@@ -1,4 +1,4 @@
-"""Similar items, from purchases alone."""
+"""Coding exercise: similar items, from purchases alone."""
 
 from collections.abc import Iterator
 
@@ -9,10 +9,10 @@ from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random
 from cflesson.course import tables
 from cflesson.course.edge_cases import (
     NESTED,
-    Dice,
-    Draft,
+    LazyCase,
+    Sampler,
     as_table,
-    edge_cases,
+    sample_cases,
 )
 from cflesson.course.ties import any_ties
 
@@ -25,15 +25,15 @@ def bought_together(purchases: pd.DataFrame, item: str, k: int) -> pd.Series:
     return pd.Series(cosines).drop(item).nlargest(k)
 
 
-def draw(dice: Dice) -> Draft | None:
-    nested = dice.chance(0.2)
-    people, films = dice.people(2, 4, nested=nested), dice.films(2, 4, nested=nested)
-    rows = [(user, film) for user in people for film in films if dice.chance(0.6)]
+def draw(sampler: Sampler) -> LazyCase | None:
+    nested = sampler.chance(0.2)
+    people, films = sampler.people(2, 4, nested=nested), sampler.films(2, 4, nested=nested)
+    rows = [(user, film) for user in people for film in films if sampler.chance(0.6)]
     buyers = {film: {user for user, bought in rows if bought == film} for _, film in rows}
     if len(buyers) < 2:
         return None
-    item, k = dice.pick(list(buyers)), dice.between(1, 3)
-    again = [row for row in rows if dice.chance(0.1)]
+    item, k = sampler.pick(list(buyers)), sampler.between(1, 3)
+    again = [row for row in rows if sampler.chance(0.1)]
     mine = buyers.pop(item)
     sharing = sum(bool(mine & theirs) for theirs in buyers.values())
     edges = {
@@ -43,15 +43,15 @@ def draw(dice: Dice) -> Draft | None:
         "one of the highest cosines is 0": sharing < min(k, len(buyers)),
         NESTED: nested,
     }
-    records = [{"user": user, "item": film} for user, film in dice.shuffled(rows + again)]
-    return Draft(as_table(records), item, k, edges=edges)
+    records = [{"user": user, "item": film} for user, film in sampler.shuffled(rows + again)]
+    return LazyCase(as_table(records), item, k, edges=edges)
 
 
 def cases(random: Random) -> Iterator[Case]:
     for users, items, k in [(4, 3, 2), (6, 5, 2), (6, 8, 6)]:
         purchases = tables.long(random, tables.matrix(random, users, items, 0.4))[["user", "item"]]
         yield Case(purchases, purchases["item"].iloc[0], k)
-    yield from edge_cases(random, draw)
+    yield from sample_cases(random, draw)
     again = pd.concat([purchases, purchases[::2]], ignore_index=True)
     yield Case(again, again["item"].iloc[0], 5, when="someone bought an item twice")
     for rows, k, when in [

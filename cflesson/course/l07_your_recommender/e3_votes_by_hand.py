@@ -1,12 +1,13 @@
-"""Ranking by evidence, with a pencil."""
+"""By-hand exercise: ranking by the neighbours' votes."""
 
 import numpy as np
 import pandas as pd
 
 from cflesson.checking.by_hand import HandExercise, Problem, Step, pencil_mistake
 from cflesson.checking.exercise import Random
-from cflesson.course import arithmetic, tables
+from cflesson.course import tables
 from cflesson.course.l07_your_recommender import e1_votes
+from cflesson.display import arithmetic
 
 STARS = pencil_mistake(
     "stars for votes",

@@ -1,4 +1,4 @@
-"""The capstone: beat the baseline on ratings that you have not seen."""
+"""Coding exercise: the capstone, to beat the baseline on ratings that you have not seen."""
 
 from collections.abc import Iterator
 

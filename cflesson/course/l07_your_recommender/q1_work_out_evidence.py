@@ -1,4 +1,4 @@
-"""Adding up the neighbours' votes."""
+"""Question: adding up the neighbours' votes."""
 
 from cflesson.checking.questions import NumberQuestion
 from cflesson.course.l07_your_recommender import e3_votes_by_hand

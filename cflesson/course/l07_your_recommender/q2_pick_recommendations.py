@@ -1,4 +1,4 @@
-"""Pick the films that the votes put first."""
+"""Question: pick the films that the votes put first."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""What changes when there are purchases and no ratings."""
+"""Question: what changes when there are purchases and no ratings."""
 
 from cflesson.checking.questions import ChoiceQuestion
 

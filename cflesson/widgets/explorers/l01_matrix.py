@@ -5,8 +5,7 @@ import math
 import pandas as pd
 
 from cflesson import recsys
-from cflesson.course import arithmetic
-from cflesson.display import number, palette
+from cflesson.display import arithmetic, number, palette
 from cflesson.widgets import svg
 from cflesson.widgets.controls import Sheet, stars, switch
 from cflesson.widgets.explorer import Explorer, Scene

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from cflesson import recsys
-from cflesson.course.arithmetic import term
 from cflesson.display import number, palette
+from cflesson.display.arithmetic import term
 from cflesson.widgets import svg
 from cflesson.widgets.controls import menu, slider, switch
 from cflesson.widgets.explorer import Explorer, Scene

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from cflesson import recsys
-from cflesson.course.arithmetic import term
 from cflesson.display import number, palette
+from cflesson.display.arithmetic import term
 from cflesson.recsys.explanation import Working
 from cflesson.widgets import svg
 from cflesson.widgets.controls import menu, slider

@@ -8,8 +8,8 @@ import pandas as pd
 
 from cflesson import recsys
 from cflesson.checking.exercise import Function
-from cflesson.course.arithmetic import term, total
 from cflesson.display import number, palette
+from cflesson.display.arithmetic import term, total
 from cflesson.recsys.explanation import Working
 from cflesson.widgets import svg
 from cflesson.widgets.controls import Control, Sheet, slider

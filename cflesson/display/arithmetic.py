@@ -1,8 +1,8 @@
-"""Sums written out, as on a board, for the worked solutions of by-hand problems."""
+"""Arithmetic formatted as text, term by term, for worked solutions and explorers."""
 
 from collections.abc import Iterable
 
-from cflesson.display import number
+from cflesson.display.rendering import number
 
 
 def term(value: float) -> str:

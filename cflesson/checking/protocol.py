@@ -76,6 +76,7 @@ class Reply:
     findings: tuple[Finding, ...] = ()
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    seconds: float = 0  # The time limit that applied, which may not be the one in the request.
 
     @classmethod
     def parse(cls, text: str | bytes) -> Self:

@@ -1,4 +1,4 @@
-"""The line to a student's process: pickles go out, and only bounded text ever comes back."""
+"""The connection to a worker: pickles go out, and only bounded text ever comes back."""
 
 import pickle
 import socket
@@ -11,28 +11,28 @@ from cflesson.execution.limits import MAX_SLOWDOWN
 from cflesson.execution.messages import Start
 
 MAX_REPLY_BYTES = 4 * 2**20
-STILL_WORKING = b" "  # JSON may start with spaces, so these need not be taken out of a reply.
+HEARTBEAT = b" "  # JSON may start with spaces, so these need not be taken out of a reply.
 _SECONDS_TO_START = 120
-# Starts a fresh process that runs `student.serve`, and leaves nothing of it behind on exit.
+# Starts a fresh process that runs `worker.serve`, and leaves nothing of it behind on exit.
 Launch = Callable[[], AbstractContextManager[socket.socket]]
 
 
 class WorkerLostError(Exception):
-    """The process gave no usable reply, and is of no more use. `reply` says what happened."""
+    """Raised when a worker gives no usable reply. `reply` says what happened instead."""
 
     def __init__(self, reply: Reply) -> None:
         self.reply = reply
 
 
-def greet(line: socket.socket, start: Start) -> None:
-    """Wait until the process is ready, so that its start is not timed as the student's work."""
-    exchange(line, start, _SECONDS_TO_START)
+def handshake(connection: socket.socket, start: Start) -> None:
+    """Send `start` and wait for the reply, so that starting is not timed as the student's work."""
+    exchange(connection, start, _SECONDS_TO_START)
 
 
-def exchange(line: socket.socket, message: object, seconds: float) -> bytes:
+def exchange(connection: socket.socket, message: object, seconds: float) -> bytes:
     """Send `message`, and wait for the reply until `seconds` pass with no sign of work."""
     try:
-        return _exchange(line, pickle.dumps(message), seconds)
+        return _exchange(connection, pickle.dumps(message), seconds)
     except TimeoutError:
         raise WorkerLostError(Reply("timeout")) from None
     except (EOFError, OSError):
@@ -40,15 +40,15 @@ def exchange(line: socket.socket, message: object, seconds: float) -> bytes:
         raise WorkerLostError(Reply("error", message=text)) from None
 
 
-def _exchange(line: socket.socket, message: bytes, seconds: float) -> bytes:
+def _exchange(connection: socket.socket, message: bytes, seconds: float) -> bytes:
     deadline = time.monotonic() + seconds * MAX_SLOWDOWN
-    line.settimeout(seconds)
-    line.sendall(message)
+    connection.settimeout(seconds)
+    connection.sendall(message)
     received = bytearray()
     while not received.endswith(b"\n"):
         if time.monotonic() > deadline:
             raise TimeoutError
-        if not (chunk := line.recv(2**16)):
+        if not (chunk := connection.recv(2**16)):
             raise EOFError
         received += chunk
         if len(received) > MAX_REPLY_BYTES:

@@ -1,4 +1,4 @@
-"""Say why a run from the top may differ from what the learner saw in Jupyter."""
+"""Notes for feedback, on why a run from the top may differ from what the learner saw in Jupyter."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ _MAX_NOTES = 3
 
 
 @dataclass(frozen=True)
-class Fault:
+class Failure:
     """Why a top-level statement did not finish, and the line that it stopped at."""
 
     state: Literal["error", "timeout"]
@@ -29,38 +29,43 @@ class Fault:
         cause = ": ".join(filter(None, [report.raised, report.message]))
         return cls("error", cause, line) if report.state == "error" else None
 
-    def told(self, statement: Statement, name: str) -> str:
+    def sentence(self, statement: Statement, name: str) -> str:
         verb = "is not valid Python" if statement.problem else "did not finish"
         return f"Cell {statement.place}, which sets `{name}`, {verb}: {self.cause.rstrip('.')}."
 
 
-def explained(
+def with_failure_notes(
     reply: Reply,
     name: str,
     script: Script,
-    faults: Mapping[Statement, Fault],
+    failures: Mapping[Statement, Failure],
     ran: Sequence[Statement] = (),
 ) -> Reply:
     """`reply`, with what the statements that `ran` before it show about the answer `name`."""
     if reply.state in ("missing", "blank"):
-        return _unanswered(reply, name, script, faults)
-    notes = [*_undefined(reply, script), *_unsettled(name, script, faults, ran)]
+        return _unanswered(reply, name, script, failures)
+    notes = [
+        *_undefined_names(reply, script),
+        *_failed_or_rebound_names(name, script, failures, ran),
+    ]
     return replace(reply, notes=tuple(notes[:_MAX_NOTES]))
 
 
 def _unanswered(
-    reply: Reply, name: str, script: Script, faults: Mapping[Statement, Fault]
+    reply: Reply, name: str, script: Script, failures: Mapping[Statement, Failure]
 ) -> Reply:
     for statement in reversed(script.statements):
-        if name in statement.binds | statement.touches and (fault := faults.get(statement)):
-            return Reply(fault.state, message=fault.told(statement, name), line=fault.line)
+        if name in statement.binds | statement.touches and (failure := failures.get(statement)):
+            return Reply(
+                failure.state, message=failure.sentence(statement, name), line=failure.line
+            )
     if reply.state == "blank":
         return reply
     note = f"The saved notebook does not define `{name}`. Was its cell deleted, or not saved?"
     return replace(reply, message="There is no answer to judge.", notes=(note,))
 
 
-def _undefined(reply: Reply, script: Script) -> Iterator[str]:
+def _undefined_names(reply: Reply, script: Script) -> Iterator[str]:
     errors = {(outcome.raised, outcome.message) for outcome in reply.outcomes}
     for raised, message in sorted(errors):
         wanted = re.match(r"name '(\w+)' is not defined", message)
@@ -71,17 +76,17 @@ def _undefined(reply: Reply, script: Script) -> Iterator[str]:
             )
 
 
-def _unsettled(
-    name: str, script: Script, faults: Mapping[Statement, Fault], ran: Sequence[Statement]
+def _failed_or_rebound_names(
+    name: str, script: Script, failures: Mapping[Statement, Failure], ran: Sequence[Statement]
 ) -> Iterator[str]:
     """Names behind the answer whose statement failed, or that are set in more than one way."""
-    reached = {*ran, *faults}
+    reached = {*ran, *failures}
     for used in sorted(script.needed_by(name), key=lambda used: (used != name, used)):
         binders = [b for b in script.binders.get(used, []) if b in reached and not b.blank]
         cells = sorted({binder.cell for binder in binders if used not in binder.imported})
-        if failed := [binder for binder in binders if binder in faults]:
-            fault = faults[failed[-1]]
-            yield f"{fault.told(failed[-1], used)} See {fault.line or 'that cell'}"
+        if failed := [binder for binder in binders if binder in failures]:
+            failure = failures[failed[-1]]
+            yield f"{failure.sentence(failed[-1], used)} See {failure.line or 'that cell'}"
         elif cells and len({b.cell for b in binders}) > 1 and len({b.text for b in binders}) > 1:
             yield (
                 f"`{used}` is set in cell {binders[0].place} and again in cell "

@@ -1,4 +1,4 @@
-"""The messages that run a notebook in a worker. The judge's own are in `checking.asking`."""
+"""The messages that run a notebook in a worker. The judge's own are in `checking.protocol`."""
 
 import json
 from collections.abc import Mapping

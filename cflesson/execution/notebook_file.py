@@ -1,4 +1,4 @@
-"""Notebooks as they are kept on disk.
+"""Read, write and fingerprint .ipynb files.
 
 They are handled as plain JSON here: nbformat takes a second to import, and it mends what it
 reads, which is not wanted for a learner's file.
@@ -18,23 +18,78 @@ NotebookJSON = dict[str, Any]
 Cell = dict[str, Any]
 
 FORMAT = 1
+MAX_BYTES = 50 * 2**20
+MAX_CODE = 500_000
 SEAL = "cflesson_sources"
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
+@dataclass(frozen=True)
+class Notebook:
+    """What marking needs of a notebook.
+
+    `cells` has the code cells by their place among all cells, counted from 1.
+    `lesson` and `edition` are what the file says of itself, if anything. `taught` has the places
+    of cells that are a lesson's own, and unchanged. `files` has the other files that were handed in
+    with it, by their paths from the top of that work, and `folder` is the notebook's own place
+    there, such as "exercises". `prose` has the text of the Markdown cells, by their places.
+    """
+
+    name: str
+    cells: dict[int, str]
+    lesson: str = ""
+    edition: int | None = None
+    taught: frozenset[int] = frozenset()
+    folder: str = ""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    prose: Mapping[int, str] = field(default_factory=dict)
+
+
 def read(path: Path) -> NotebookJSON:
-    """The notebook at `path`; CommandError if the file is something else."""
+    """The whole notebook at `path`, fit to be written back. CommandError if it is not one."""
+    return _parse(str(path), path.read_bytes(), errors="surrogatepass")
+
+
+def read_notebook(name: str, content: bytes) -> Notebook:
+    """The notebook in `content`, to be marked. CommandError, naming it `name`, if there is none."""
+    if len(content) > MAX_BYTES:
+        raise CommandError(f"{name} is over {MAX_BYTES >> 20} MB. Clear its outputs and save it.")
+    data = _parse(name, content, errors="replace")  # A wrongly encoded accent costs no marks.
+    code, markdown = (
+        {place: cell for place, cell in enumerate(data["cells"], 1) if cell["cell_type"] == kind}
+        for kind in ("code", "markdown")
+    )
+    cells = {place: source(cell) for place, cell in code.items()}
+    prose = {place: source(cell) for place, cell in markdown.items()}
+    if sum(map(len, cells.values())) > MAX_CODE:
+        raise CommandError(f"{name} holds over {MAX_CODE:,} characters of code.")
+    match data["metadata"]:
+        case {"cflesson": {"format": int(version)}} if version > FORMAT:
+            raise CommandError(f"{name} was made by a newer cflesson. Upgrade to read it.")
+        case {"cflesson": {"lesson": str(lesson), "edition": int(edition)}}:
+            return Notebook(name, cells, lesson, edition, prose=prose)
+    taught = (n for n, cell in code.items() if str(cell.get("id")).startswith(lesson_key(cell)))
+    return Notebook(name, cells, taught=frozenset(taught), prose=prose)
+
+
+def _parse(name: str, content: bytes, errors: str) -> NotebookJSON:
+    """JSON that has `metadata`, and `cells` that each have a type and a source."""
+    if not content.strip():
+        raise CommandError(f"{name} is empty. Save it again in Jupyter.")
     try:
-        notebook: NotebookJSON = json.loads(path.read_bytes())
+        notebook: NotebookJSON = json.loads(content.decode(json.detect_encoding(content), errors))
         notebook.setdefault("metadata", {})
-        digest(notebook["cells"])
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise CommandError(f"{path} cannot be read as a notebook ({error}).") from error
+        for cell in notebook["cells"]:
+            if cell["cell_type"] != "code":
+                cell.setdefault("source", "")
+            source(cell)
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise CommandError(f"{name} is damaged, or is not a Jupyter notebook.") from None
     return notebook
 
 
 def to_bytes(notebook: NotebookJSON) -> bytes:
-    """Laid out as Jupyter lays it out."""
+    """The file's content, laid out as Jupyter lays it out."""
     text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
     return f"{text}\n".encode(errors="backslashreplace")
 
@@ -81,55 +136,3 @@ def drop_live_widgets(notebook: NotebookJSON) -> bool:
     outputs = [output for cell in notebook["cells"] for output in cell.get("outputs", [])]
     views = [output.get("data", {}).pop(_WIDGET_VIEW, None) for output in outputs]
     return any([notebook["metadata"].pop("widgets", None), *views])
-
-
-MAX_BYTES = 50 * 2**20
-MAX_CODE = 500_000
-
-
-@dataclass(frozen=True)
-class Notebook:
-    """`cells` has the code cells by their place among all cells, counted from 1.
-
-    `lesson` and `edition` are what the file says of itself, if anything. `taught` has the places
-    of cells that are a lesson's own, and unchanged. `files` has the other files that were handed in
-    with it, by their paths from the top of that work, and `folder` is the notebook's own place
-    there, such as "exercises". `prose` has the text of the Markdown cells, by their places.
-    """
-
-    name: str
-    cells: dict[int, str]
-    lesson: str = ""
-    edition: int | None = None
-    taught: frozenset[int] = frozenset()
-    folder: str = ""
-    files: Mapping[str, bytes] = field(default_factory=dict)
-    prose: Mapping[int, str] = field(default_factory=dict)
-
-
-def read_notebook(name: str, content: bytes) -> Notebook:
-    """The notebook in `content`. CommandError, naming it as `name`, if there is none."""
-    if len(content) > MAX_BYTES:
-        raise CommandError(f"{name} is over {MAX_BYTES >> 20} MB. Clear its outputs and save it.")
-    if not content.strip():
-        raise CommandError(f"{name} is empty. Save it again in Jupyter.")
-    try:
-        data = json.loads(content.decode(json.detect_encoding(content), errors="replace"))
-        code = {n: cell for n, cell in enumerate(data["cells"], 1) if cell["cell_type"] == "code"}
-        cells = {place: source(cell) for place, cell in code.items()}
-        prose = {
-            place: source(cell)
-            for place, cell in enumerate(data["cells"], 1)
-            if cell["cell_type"] == "markdown" and "source" in cell
-        }
-    except (ValueError, TypeError, LookupError, RecursionError):
-        raise CommandError(f"{name} is damaged, or is not a Jupyter notebook.") from None
-    if sum(map(len, cells.values())) > MAX_CODE:
-        raise CommandError(f"{name} holds over {MAX_CODE:,} characters of code.")
-    match data.get("metadata"):
-        case {"cflesson": {"format": int(version)}} if version > FORMAT:
-            raise CommandError(f"{name} was made by a newer cflesson. Upgrade to read it.")
-        case {"cflesson": {"lesson": str(lesson), "edition": int(edition)}}:
-            return Notebook(name, cells, lesson, edition, prose=prose)
-    taught = (n for n, cell in code.items() if str(cell.get("id")).startswith(lesson_key(cell)))
-    return Notebook(name, cells, taught=frozenset(taught), prose=prose)

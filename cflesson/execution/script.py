@@ -11,8 +11,9 @@ _EARLIER_OUTPUT = re.compile(r"_{1,3}|_\d+|_oh|Out")
 
 
 class Script:
-    """`answers` are all the names that an exercise asks for, in any lesson.
+    """A notebook's statements, indexed by the names that they bind.
 
+    `answers` are all the names that an exercise asks for, in any lesson.
     `outputs` numbers the statements whose values Jupyter keeps as `_` and `Out[n]`, if the
     notebook reads any of those. `broken` has the cells that are not valid Python.
     """
@@ -90,7 +91,7 @@ class Script:
         return any(one.has_effects or one.binds & needed or one in self.outputs for one in between)
 
     def _without_last_examples(self, cell: Sequence[Statement]) -> list[Statement]:
-        """A line that only tries an answer out: if it never ends, once is enough to find that."""
+        """`cell` less its last lines that only display an answer's result, and may never end."""
         end = len(cell)
         while end and (cell[end - 1].shows in self.answers or cell[end - 1].checks):
             end -= 1

@@ -14,8 +14,8 @@ from typing import Literal
 
 from cflesson.checking.protocol import Reply, Request
 from cflesson.errors import CommandError
-from cflesson.execution.channel import Launch, WorkerLostError, exchange, greet
-from cflesson.execution.failure_notes import Fault, explained
+from cflesson.execution.channel import Launch, WorkerLostError, exchange, handshake
+from cflesson.execution.failure_notes import Failure, with_failure_notes
 from cflesson.execution.limits import MAX_CHECKS, MAX_SLOWDOWN, STATEMENT_SECONDS
 from cflesson.execution.messages import Call, Report, Resume, Run, Start
 from cflesson.execution.script import Script
@@ -24,10 +24,10 @@ from cflesson.execution.statements import Statement
 _GRACE_SECONDS = 2
 # After this many statements' worth of time, only answers, definitions, imports and checks are still
 # run; after twice as many, nothing is.
-_PATIENCE = 6
+_NOTEBOOK_TIME_FACTOR = 6
 _MAX_CHECKS_IN_STATEMENT = 10_000
 # These may leave the memory, the disk or the table of open files full.
-_EXHAUSTION = {"MemoryError", "_ArrayMemoryError", "OSError"}
+_RESOURCE_ERRORS = {"MemoryError", "_ArrayMemoryError", "OSError"}
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,9 @@ class Checkpoint:
 
 
 class NotebookSession(ExitStack):
-    """`checkpoints` moves through the notebook, and `ask` reaches an answer as it stands there.
+    """Runs a notebook in a worker process, and calls its answers.
 
+    `checkpoints` moves through the notebook, and `ask` reaches an answer as it stands there.
     `seconds` replaces each answer's and statement's own time limit. `reused` has the statements
     that took an answer's name for something else, by that name and whether the run was lenient.
     Closing the session ends its worker; it can be used again.
@@ -59,17 +60,17 @@ class NotebookSession(ExitStack):
         self.script, self.launch, self.seconds = script, launch, seconds
         self.reused: dict[tuple[str, bool], Statement] = {}
         self._start = Start(script.notebook.folder, script.notebook.files)
-        self._banned = {
-            s: Fault("error", s.problem, s.quoted) for s in script.statements if s.problem
+        self._skipped = {
+            s: Failure("error", s.problem, s.quoted) for s in script.statements if s.problem
         }
-        self._faults = dict(self._banned)
-        self._line: socket.socket | None = None
+        self._failures = dict(self._skipped)
+        self._connection: socket.socket | None = None
         self._remaining: Iterator[Checkpoint] = iter(())
         self._ran: list[Statement] = []
         self._passed: dict[Checkpoint, int] = {}  # How many statements had begun at each.
         self._at: Checkpoint | None = None
         self._left_out = False
-        self._spent = self._wasted = 0.0
+        self._spent = self._spent_before_restart = 0.0
 
     def checkpoints(self, wanted: Collection[str]) -> Iterator[Checkpoint]:
         """Stop at each checkpoint of the `wanted` answers. The caller may drop some as it goes.
@@ -83,7 +84,7 @@ class NotebookSession(ExitStack):
 
     def is_still_at(self, point: Checkpoint) -> bool:
         """Is the worker alive, with the answer as it was at `point`? If so, `ask` reaches that."""
-        if self._line is None or point not in self._passed or self._may_differ(point):
+        if self._connection is None or point not in self._passed or self._may_differ(point):
             return False
         self._at = point
         return True
@@ -91,21 +92,23 @@ class NotebookSession(ExitStack):
     def ask(self, request: Request) -> Reply:
         """Carry out `request` at the present checkpoint, going back to it if the worker ended."""
         assert self._at is not None
-        if self._line is None and not self._return_to(self._at):
+        if self._connection is None and not self._return_to(self._at):
             return Reply("error", message="The notebook does not run the same way twice.")
         seconds = self.seconds or request.seconds
         call = Call(replace(request, seconds=seconds), restore=self._at.kind != "check")
         try:
             reply = Reply.parse(self._exchange(call, seconds))
-            if reply.state == "timeout" or any(o.raised in _EXHAUSTION for o in reply.outcomes):
+            if reply.state == "timeout" or any(
+                o.raised in _RESOURCE_ERRORS for o in reply.outcomes
+            ):
                 self.close()
         except WorkerLostError as lost:
             reply = lost.reply
-        return reply
+        return replace(reply, seconds=seconds)
 
     def explain(self, reply: Reply, name: str) -> Reply:
         """`reply`, with what the run so far shows about the answer called `name`."""
-        return explained(reply, name, self.script, self._faults, self._ran)
+        return with_failure_notes(reply, name, self.script, self._failures, self._ran)
 
     def _changed_checkpoints(self, wanted: Collection[str], lenient: bool) -> Iterator[Checkpoint]:
         seen: set[Checkpoint] = set()
@@ -133,10 +136,10 @@ class NotebookSession(ExitStack):
     def _advance(self, lenient: bool, seen: Collection[Checkpoint]) -> Checkpoint | None:
         """The next checkpoint that is not in `seen`; None once there are no more."""
         while True:
-            if self._line is None:
+            if self._connection is None:
                 self._restart(lenient)
             point = next(self._remaining, None)
-            if self._line is not None and point not in seen:
+            if self._connection is not None and point not in seen:
                 return point
 
     def _return_to(self, point: Checkpoint) -> bool:
@@ -147,14 +150,14 @@ class NotebookSession(ExitStack):
         return False
 
     def _restart(self, lenient: bool) -> None:
-        self._line = self.enter_context(self.launch())
-        self.callback(setattr, self, "_line", None)
+        self._connection = self.enter_context(self.launch())
+        self.callback(setattr, self, "_connection", None)
         try:
-            greet(self._line, self._start)
+            handshake(self._connection, self._start)
         except WorkerLostError:
             raise CommandError("Python could not be started to run the notebook.") from None
-        self._faults, self._ran, self._passed = dict(self._banned), [], {}
-        self._spent = self._wasted
+        self._failures, self._ran, self._passed = dict(self._skipped), [], {}
+        self._spent = self._spent_before_restart
         self._remaining = self._run_notebook(lenient)
 
     def _run_notebook(self, lenient: bool) -> Iterator[Checkpoint]:
@@ -164,15 +167,15 @@ class NotebookSession(ExitStack):
                 yield from self._run(statement, lenient)
             elif not statement.problem:
                 self._left_out = True
-            if self._line is None:
+            if self._connection is None:
                 return
-            if statement in self._faults and not lenient:
+            if statement in self._failures and not lenient:
                 given_up.add(statement.cell)
             for name in self.script.unchecked.get(statement, []):
                 yield self._pass(Checkpoint(name, lenient, "cell", statement))
         for statement in self._out_of_order():
             self._left_out = True
-            if lenient and self._line is not None:
+            if lenient and self._connection is not None:
                 yield from self._run(statement, lenient)
         for name in sorted(self.script.answers):
             yield self._pass(Checkpoint(name, lenient, "end"))
@@ -185,29 +188,35 @@ class NotebookSession(ExitStack):
         """Statements that wanted a name too early, and have not been superseded since."""
         return [
             statement
-            for statement, fault in self._faults.items()
-            if fault.cause.startswith("NameError") and statement.binds
+            for statement, failure in self._failures.items()
+            if failure.cause.startswith("NameError") and statement.binds
             if all(self.script.binders[name][-1] is statement for name in statement.binds)
         ]
 
     def _run(self, statement: Statement, lenient: bool) -> Iterator[Checkpoint]:
-        if statement in self._banned:
+        if statement in self._skipped:
             return
         seconds = self.seconds or STATEMENT_SECONDS
         answers = statement.binds & self.script.answers
-        patience = _PATIENCE * (2 if statement.declares or answers or statement.checks else 1)
-        if self._spent > patience * seconds:
-            self._faults[statement] = Fault("timeout", "the cells above it used up the time")
+        factor = _NOTEBOOK_TIME_FACTOR * (
+            2 if statement.declares or answers or statement.checks else 1
+        )
+        if self._spent > factor * seconds:
+            self._failures[statement] = Failure("timeout", "the cells above it used up the time")
             return
         self._ran.append(statement)
         run = Run(statement, answers, seconds, self.script.outputs.get(statement, 0))
         report = yield from self._until_finished(run, lenient)
         self.reused |= {(name, lenient): statement for name in answers.intersection(report.names)}
-        self._faults.pop(statement, None)
-        if fault := Fault.of(report, statement):
-            self._faults[statement] = fault
-            if self._line is None or fault.state == "timeout" or report.raised in _EXHAUSTION:
-                self._banned[statement], self._wasted = fault, self._spent
+        self._failures.pop(statement, None)
+        if failure := Failure.of(report, statement):
+            self._failures[statement] = failure
+            if (
+                self._connection is None
+                or failure.state == "timeout"
+                or report.raised in _RESOURCE_ERRORS
+            ):
+                self._skipped[statement], self._spent_before_restart = failure, self._spent
                 self.close()
 
     def _until_finished(self, run: Run, lenient: bool) -> Generator[Checkpoint, None, Report]:
@@ -231,9 +240,9 @@ class NotebookSession(ExitStack):
         return Report("timeout") if report.state == "checking" else report
 
     def _exchange(self, message: object, seconds: float) -> bytes:
-        assert self._line is not None
+        assert self._connection is not None
         try:
-            return exchange(self._line, message, seconds + min(seconds, _GRACE_SECONDS))
+            return exchange(self._connection, message, seconds + min(seconds, _GRACE_SECONDS))
         except WorkerLostError:
             self.close()
             raise

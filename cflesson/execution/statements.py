@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
+from cflesson.checking.runner.stubs import defines_stub
+
 # The magics that can change a notebook's variables or files. All others are skipped.
 MAGICS = {"autoreload", "capture", "cd", "env", "file", "load_ext", "prun", "pwd", "reload_ext"}
 MAGICS |= {"reset", "reset_selective", "run", "set_env", "time", "writefile", "xdel"}
@@ -71,15 +73,17 @@ class Statement:
 def statements(cell: int, source: str, answers: frozenset[str]) -> tuple[Statement, ...]:
     """The statements of a cell. A syntax error spoils only the definition that it is in."""
     source = re.sub(r"\r\n?", "\n", source)
-    for rewrite in (str, _without_reporting_magics, _as_ipython_reads_it, _without_skipped_lines):
-        source = rewrite(source)
-        with suppress(*_UNPARSABLE):
-            return tuple(_parsed(cell, 1, source))
-    return tuple(_piece_by_piece(cell, source, answers))
+    rewrites = (str, _without_reporting_magics, _transform_with_ipython, _without_skipped_lines)
+    with warnings.catch_warnings(action="ignore"):
+        for rewrite in rewrites:
+            source = rewrite(source)
+            with suppress(*_UNPARSABLE):
+                return tuple(_parsed(cell, 1, source))
+        return tuple(_parse_in_pieces(cell, source, answers))
 
 
 def _without_reporting_magics(source: str) -> str:
-    """Every set-up cell has a magic, and should not have to wait for IPython to be imported."""
+    """`source` less the magics that only report, so a set-up cell needs no import of IPython."""
     if source.lstrip().startswith(("%%writefile", "%%file")):
         return source
     source = _REPORTING_MAGIC.sub(lambda magic: "\n" * magic[0].count("\n"), source)
@@ -87,11 +91,11 @@ def _without_reporting_magics(source: str) -> str:
 
 
 def _without_skipped_lines(source: str) -> str:
-    """For a cell with more magics and shell commands than IPython is given time to read."""
-    return _as_ipython_reads_it(_SKIPPED_LINE.sub("", source))
+    """`source` as Python, for a cell with more than `_MAX_MAGICS` magics and shell commands."""
+    return _transform_with_ipython(_SKIPPED_LINE.sub("", source))
 
 
-def _as_ipython_reads_it(source: str) -> str:
+def _transform_with_ipython(source: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager
 
     class Transformer(TransformerManager):
@@ -110,18 +114,18 @@ def _as_ipython_reads_it(source: str) -> str:
     return "\n" * blank_lines + str(python)
 
 
-def _piece_by_piece(cell: int, source: str, answers: Collection[str]) -> Iterator[Statement]:
+def _parse_in_pieces(cell: int, source: str, answers: Collection[str]) -> Iterator[Statement]:
     starts = "|".join(["def ", "class ", "import ", "from ", *(rf"{name} *=" for name in answers)])
     line = 1
     for piece in re.split(rf"(?m)^(?={starts})", source):
         try:
             yield from _parsed(cell, line, piece)
         except _UNPARSABLE as error:
-            yield _broken(cell, line, piece, error)
+            yield _unparsable_statement(cell, line, piece, error)
         line += piece.count("\n")
 
 
-def _broken(cell: int, line: int, text: str, error: BaseException) -> Statement:
+def _unparsable_statement(cell: int, line: int, text: str, error: BaseException) -> Statement:
     lines = text.split("\n")
     offset = min(getattr(error, "lineno", None) or 1, len(lines)) - 1
     # Python's own message may name a line too, counted from the start of this piece.
@@ -141,8 +145,7 @@ def _broken(cell: int, line: int, text: str, error: BaseException) -> Statement:
 
 
 def _parsed(cell: int, line: int, source: str) -> list[Statement]:
-    with warnings.catch_warnings(action="ignore"):
-        nodes = ast.parse(source).body
+    nodes = ast.parse(source).body
     lines = [text.encode() for text in source.split("\n")]  # Columns are counted in bytes.
     found = []
     for node in nodes:
@@ -150,19 +153,19 @@ def _parsed(cell: int, line: int, source: str) -> list[Statement]:
         own = lines[first - 1 : node.end_lineno]
         own[-1] = own[-1][: node.end_col_offset]
         own[0] = own[0][node.col_offset :]
-        found.append(_described(cell, line + first - 1, b"\n".join(own).decode(), node))
+        found.append(_analyse(cell, line + first - 1, b"\n".join(own).decode(), node))
     return found
 
 
-def _described(cell: int, line: int, text: str, node: ast.stmt) -> Statement:
+def _analyse(cell: int, line: int, text: str, node: ast.stmt) -> Statement:
     parts = list(ast.walk(node))
     owners = [part.value for part in parts if isinstance(part, ast.Attribute | ast.Subscript)]
     defines = isinstance(node, _DEFINITIONS)
     stored = _names(parts, ast.Store) | {part.arg for part in parts if isinstance(part, ast.arg)}
     shared = {name for part in parts if isinstance(part, ast.Global) for name in part.names}
-    binds = frozenset(_bound(node))
+    binds = frozenset(_bound_names(node))
     reads = _names(parts, ast.Load) - (stored - shared if defines else frozenset())
-    aliases = (name for part in parts if isinstance(part, ast.alias) for name in _bound(part))
+    aliases = (name for part in parts if isinstance(part, ast.alias) for name in _bound_names(part))
     return Statement(
         cell,
         line,
@@ -170,17 +173,17 @@ def _described(cell: int, line: int, text: str, node: ast.stmt) -> Statement:
         binds=binds,
         reads=reads,
         touches=frozenset() if defines else _names(owners, ast.Load),
-        blank=_is_stub(node),
-        shows=_shown(node.value) if isinstance(node, ast.Expr) and not binds else "",
+        blank=defines_stub(node),
+        shows=_displayed_function(node.value) if isinstance(node, ast.Expr) and not binds else "",
         declares=defines or isinstance(node, ast.Import | ast.ImportFrom),
         imported=frozenset() if defines else frozenset(aliases),
-        checks=frozenset() if defines else frozenset(filter(None, map(_checked, parts))),
+        checks=frozenset() if defines else frozenset(filter(None, map(_checked_exercise, parts))),
         has_effects=_has_effects(node),
         binds_any=bool(shared or _ANY_NAME & (binds | reads)),
     )
 
 
-def _checked(node: ast.AST) -> str:
+def _checked_exercise(node: ast.AST) -> str:
     """`name`, for `cf.check("name")`."""
     match node:
         case ast.Call(ast.Attribute(ast.Name("cf"), "check"), [ast.Constant(str(name))]):
@@ -191,7 +194,7 @@ def _checked(node: ast.AST) -> str:
 def _has_effects(node: ast.stmt) -> bool:
     run_now: list[ast.AST] = [node]
     match node:
-        case ast.Expr(value) if _checked(value):
+        case ast.Expr(value) if _checked_exercise(value):
             return False
         case ast.FunctionDef(decorator_list=[], args=arguments):
             run_now = [arguments]
@@ -209,7 +212,7 @@ def _names(nodes: Collection[ast.AST], use: type[ast.expr_context]) -> frozenset
     return frozenset(n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, use))
 
 
-def _bound(node: ast.AST) -> Iterator[str]:
+def _bound_names(node: ast.AST) -> Iterator[str]:
     """The notebook's names that `node` gives a value to."""
     if isinstance(node, _DEFINITIONS):
         yield node.name
@@ -219,33 +222,18 @@ def _bound(node: ast.AST) -> Iterator[str]:
         yield node.id
     elif not isinstance(node, ast.comprehension | ast.BinOp):
         for child in ast.iter_child_nodes(node):
-            yield from _bound(child)
+            yield from _bound_names(child)
 
 
-def _is_stub(node: ast.AST) -> bool:
-    match node:
-        case ast.FunctionDef(body=body, decorator_list=[]):
-            return all(map(_is_idle, body))
-        case ast.Assign(value=ast.Dict(values=[_, *_] as values)):
-            return all(isinstance(value, ast.Constant) and value.value is ... for value in values)
-    return False
-
-
-def _is_idle(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Pass) or (
-        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    )
-
-
-def _shown(node: ast.expr) -> str:
+def _displayed_function(node: ast.expr) -> str:
     """`f`, for such expressions as `f(x)`, `f(x).round(2)` and `print(f(x)[0])`."""
     match node:
         case ast.Call(func=ast.Name(id="print" | "display" | "round" | "sorted"), args=[inner, *_]):
-            return _shown(inner)
+            return _displayed_function(inner)
         case ast.BoolOp(values=[inner, *_]):
-            return _shown(inner)
+            return _displayed_function(inner)
         case ast.Call(func=ast.Name(id=name)):
             return name
         case ast.Call(func=inner) | ast.Attribute(value=inner) | ast.Subscript(value=inner):
-            return _shown(inner)
+            return _displayed_function(inner)
     return ""

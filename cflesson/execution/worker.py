@@ -19,7 +19,7 @@ import types
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from inspect import CO_COROUTINE
 from pathlib import Path
 from typing import Any, Self
@@ -29,24 +29,26 @@ import pandas as pd
 
 import cflesson
 from cflesson.checking.protocol import MAX_TEXT_LENGTH
-from cflesson.checking.runner.call import answer, is_blank, own_line
+from cflesson.checking.runner.call import handle_request, last_learner_line
+from cflesson.checking.runner.console import refuse_input
 from cflesson.checking.runner.repairs import ParsedAnswer
-from cflesson.checking.runner.time_limit import OutOfTime, refuse_input
+from cflesson.checking.runner.stubs import is_stub
+from cflesson.checking.runner.time_limit import OutOfTime, ProcessorClock, WallClock
 from cflesson.checking.values import encode
-from cflesson.execution.clock import paused, working
+from cflesson.execution.channel import HEARTBEAT
 from cflesson.execution.handed_in_files import write_files
 from cflesson.execution.limits import cap_resources
 from cflesson.execution.messages import Call, Report, Resume, Run, Start
 from cflesson.execution.statements import Statement
 
-_IDLE = ("hint", "solution", "explorers", "figures", "practise", "progress")
+_DISPLAY_ONLY_NAMES = ("hint", "solution", "explorers", "figures", "practise", "progress")
 
 # What every set-up cell does, so that the imports behind it are not paid for by each notebook.
 encode(cflesson.rating_matrix(cflesson.datasets.fitting_room()))
 
 
-class _Anything:
-    """Stands for what a notebook only shows. Its attributes, items and results are itself."""
+class _Placeholder:
+    """A placeholder for widgets and figures. Its attributes, items and results are itself."""
 
     def __call__(self, *_: object, **__: object) -> Self:
         return self
@@ -62,21 +64,21 @@ class _Anything:
     __getitem__ = __call__
 
 
-def serve(line: socket.socket, scratch: str) -> None:
-    """Reply to each message on `line` until it closes. Files can be written in `scratch`."""
+def serve(connection: socket.socket, scratch: str) -> None:
+    """Reply to each message on `connection` until it closes. Files can be written in `scratch`."""
     _prepare_process(scratch)
     with suppress(EOFError, OSError):
-        Worker(line, Path(scratch)).serve()
+        Worker(connection, Path(scratch)).serve()
 
 
 def _prepare_process(scratch: str) -> None:
     os.chdir(scratch)
     cap_resources()
-    nowhere = os.open(os.devnull, os.O_RDWR)
+    null_device = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
-        os.dup2(nowhere, stream)
-    sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace")
-    vars(cflesson).update(dict.fromkeys(_IDLE, _Anything()))
+        os.dup2(null_device, stream)
+    sys.stdout = sys.stderr = os.fdopen(null_device, "w", encoding="utf-8", errors="replace")
+    vars(cflesson).update(dict.fromkeys(_DISPLAY_ONLY_NAMES, _Placeholder()))
     for package in ("cflesson.course", "cflesson.widgets"):
         sys.modules[package] = None  # type: ignore[assignment]  # Importing it now fails.
     as_in_jupyter = {"display": lambda *_, **__: None, "exit": sys.exit}
@@ -106,10 +108,16 @@ def _event_loop() -> Any:
 
 
 class Worker:
-    """A notebook's variables. The set-up cell's imports are there even if it was deleted."""
+    """Holds a notebook's variables, and handles the messages of its session.
 
-    def __init__(self, line: socket.socket, scratch: Path) -> None:
-        self.line, self.incoming, self.scratch = line, line.makefile("rb"), scratch
+    The set-up cell's imports are there even if that cell was deleted.
+    """
+
+    def __init__(self, connection: socket.socket, scratch: Path) -> None:
+        self.connection, self.scratch = connection, scratch
+        self.incoming = connection.makefile("rb")
+        heartbeat = partial(connection.sendall, HEARTBEAT)
+        self.clock = WallClock() if sys.platform == "win32" else ProcessorClock(heartbeat)
         sys.modules["__main__"] = types.ModuleType("__main__")
         self.names: dict[str, Any] = vars(sys.modules["__main__"])
         self.outputs: dict[int, object] = {}
@@ -141,32 +149,32 @@ class Worker:
         name = getattr(name, "__name__", name)
         if isinstance(name, str) and self.running_in == threading.get_ident():
             self.running_in = None
-            with paused():
+            with self.clock.paused():
                 self._send(Report("checking", names=(name[:MAX_TEXT_LENGTH],)).to_json())
                 self.serve()
             self.parsed_answers.clear()
             self.running_in = threading.get_ident()
-        return _Anything()
+        return _Placeholder()
 
     def _send(self, text: str) -> None:
-        self.line.sendall(text.encode() + b"\n")
+        self.connection.sendall(text.encode() + b"\n")
 
     def _call(self, call: Call) -> str:
-        """An import that took an answer's name is still what the other answers mean by it."""
-        meant = {
+        """Call the learner's function, even if a later statement rebound its name.
+
+        An import that took another answer's name is left as it is, since this one may call it.
+        """
+        restored = {
             name: function
             for name, function in self.functions.items()
             if call.restore and (name == call.request.name or not callable(self.names.get(name)))
         }
-        reused = {name: self.names[name] for name in meant if name in self.names}
-        self.names.update(meant)
+        reused = {name: self.names[name] for name in restored if name in self.names}
+        self.names.update(restored)
         try:
-            with working(self.line, call.request.seconds) as seconds:
-                return answer(
-                    self.names, replace(call.request, seconds=seconds), self.parsed_answers
-                )
+            return handle_request(self.names, call.request, self.parsed_answers, self.clock)
         finally:
-            for name in meant:
+            for name in restored:
                 self.names.pop(name, None)
             self.names.update(reused)
 
@@ -174,13 +182,13 @@ class Worker:
         self.parsed_answers.clear()
         report = Report("done")
         try:
-            with working(self.line, run.seconds):
+            with self.clock.limit(run.seconds):
                 self.running_in = threading.get_ident()
                 self._execute(run.statement, run.output)
         except OutOfTime as error:
-            report = Report("timeout", line=own_line(error, self.names))
+            report = Report("timeout", line=last_learner_line(error, self.names))
         except BaseException as error:
-            message, line = str(error)[:MAX_TEXT_LENGTH], own_line(error, self.names)
+            message, line = str(error)[:MAX_TEXT_LENGTH], last_learner_line(error, self.names)
             report = Report("error", type(error).__name__, message, line)
         self.running_in = None
         return replace(report, names=self._remember_functions(run))
@@ -190,7 +198,7 @@ class Worker:
         for name in run.answers | (self.functions.keys() if run.statement.binds_any else set()):
             value = self.names.get(name)
             is_defined = name in run.answers - run.statement.imported
-            is_first = is_blank(self.functions.get(name, ...))
+            is_first = is_stub(self.functions.get(name, ...))
             if callable(value) and (is_defined or is_first or self._is_own(value)):
                 self.functions[name] = value
         held = run.answers & self.functions.keys()

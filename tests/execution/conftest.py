@@ -11,11 +11,11 @@ from cflesson.execution.session import NotebookSession
 
 
 @pytest.fixture
-def sit():
+def run_cells():
     """Gives a way to call an answer (`double`, `halve` or `sums`) at its last checkpoint."""
     with ExitStack() as stack:
 
-        def sit(*cells, launch=unconfined, seconds=None, **handed_in):
+        def run_cells(*cells, launch=unconfined, seconds=None, **handed_in):
             stack.close()
             notebook = Notebook("work.ipynb", dict(enumerate(cells, 1)), **handed_in)
             script = Script(notebook, ["double", "halve", "sums"])
@@ -28,4 +28,4 @@ def sit():
 
             return ask
 
-        yield sit
+        yield run_cells

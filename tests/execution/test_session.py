@@ -36,8 +36,8 @@ def trouble(reply):
         (STUBBORN, "timeout"),
     ],
 )
-def test_an_odd_answer_costs_only_itself(sit, body, expected):
-    ask = sit(f"def double(x):\n    {body}", "double(1)", HALVE, seconds=0.6)
+def test_an_odd_answer_costs_only_itself(run_cells, body, expected):
+    ask = run_cells(f"def double(x):\n    {body}", "double(1)", HALVE, seconds=0.6)
     assert trouble(ask("double", 1)) == expected
     assert value(ask("halve", 3)) == 1.5
 
@@ -60,19 +60,21 @@ def test_an_odd_answer_costs_only_itself(sit, body, expected):
     ],
     ids=lambda odd: ascii(odd[:20]),
 )
-def test_an_odd_cell_costs_nothing(sit, odd):
-    ask = sit(DOUBLE, odd, HALVE, seconds=0.6)
+def test_an_odd_cell_costs_nothing(run_cells, odd):
+    ask = run_cells(DOUBLE, odd, HALVE, seconds=0.6)
     assert (value(ask("double", 1)), value(ask("halve", 3))) == (2, 1.5)
 
 
-def test_spawn_survives_an_exit(sit):
-    ask = sit("def double(x): import os; os._exit(1)", HALVE, launch=partial(unconfined, "spawn"))
+def test_spawn_survives_an_exit(run_cells):
+    ask = run_cells(
+        "def double(x): import os; os._exit(1)", HALVE, launch=partial(unconfined, "spawn")
+    )
     assert "Python stopped" in ask("double", 1).message
     assert value(ask("halve", 3)) == 1.5
 
 
-def test_a_syntax_error_gives_its_line_and_spares_the_rest_of_the_cell(sit):
-    ask = sit("x = 1", f"{HALVE}\n\ndef double(x):\n    return (2 * x\n")
+def test_a_syntax_error_gives_its_line_and_spares_the_rest_of_the_cell(run_cells):
+    ask = run_cells("x = 1", f"{HALVE}\n\ndef double(x):\n    return (2 * x\n")
     reply = ask("double", 1)
     assert "Cell 2 (at `def double(x):`)" in reply.message
     assert "SyntaxError: '(' was never closed" in reply.message
@@ -84,14 +86,14 @@ def test_a_syntax_error_gives_its_line_and_spares_the_rest_of_the_cell(sit):
     ("entry", "advised"),
     [("0,40,", True), ("-1,05,", True), ("0,4", True), ("2 / 5,5,", True), ("max(1,2) 3,", False)],
 )
-def test_a_decimal_comma_is_pointed_out(sit, entry, advised):
-    reply = sit(f'sums = {{\n    "a": 1,\n    "Jaccard": {entry}\n}}')("sums")
+def test_a_decimal_comma_is_pointed_out(run_cells, entry, advised):
+    reply = run_cells(f'sums = {{\n    "a": 1,\n    "Jaccard": {entry}\n}}')("sums")
     assert "SyntaxError" in reply.message
     assert ("decimal point" in reply.message) == advised
 
 
-def test_an_exception_gives_the_learners_line(sit):
-    ask = sit("é = 1; y = 2\n\ndef double(x):\n    z = 0\n    return x / z")
+def test_an_exception_gives_the_learners_line(run_cells):
+    ask = run_cells("é = 1; y = 2\n\ndef double(x):\n    z = 0\n    return x / z")
     assert ask("double", 1).outcomes[0].line == "line 5: return x / z"
 
 
@@ -117,16 +119,16 @@ def test_an_exception_gives_the_learners_line(sit):
         [DOUBLE, "cf.check('double'); cf.explorers.anything(); cf.progress()"],
     ],
 )
-def test_a_notebook_as_people_leave_it(sit, cells):
-    assert value(sit(*cells)("double", 4)) == 8
+def test_a_notebook_as_people_leave_it(run_cells, cells):
+    assert value(run_cells(*cells)("double", 4)) == 8
 
 
-def test_a_dict_can_be_filled_in_afterwards(sit):
-    assert value(sit("sums = {'a': ...}", "sums['a'] = 3")("sums")).values == [3]
+def test_a_dict_can_be_filled_in_afterwards(run_cells):
+    assert value(run_cells("sums = {'a': ...}", "sums['a'] = 3")("sums")).values == [3]
 
 
-def test_a_failed_calculation_is_an_error_not_a_blank(sit):
-    reply = sit("sums = {'a': ...}", "sums = {'a': 1 / 0}")("sums")
+def test_a_failed_calculation_is_an_error_not_a_blank(run_cells):
+    reply = run_cells("sums = {'a': ...}", "sums = {'a': 1 / 0}")("sums")
     assert (reply.state, reply.line) == ("error", "line 1: sums = {'a': 1 / 0}")
 
 
@@ -139,28 +141,28 @@ def test_a_failed_calculation_is_an_error_not_a_blank(sit):
         (["from mine import helper"], "No module named 'mine'"),
     ],
 )
-def test_says_why_a_fresh_run_differs(sit, cells, note):
-    reply = sit("def double(x): return helper(x)", *cells)("double", 1)
+def test_says_why_a_fresh_run_differs(run_cells, cells, note):
+    reply = run_cells("def double(x): return helper(x)", *cells)("double", 1)
     assert note in " ".join(reply.notes)
 
 
-def test_endless_cells_cannot_use_up_the_time_for_answers(sit):
-    ask = sit(*["while True: pass"] * 500, DOUBLE, seconds=0.3)
+def test_endless_cells_cannot_use_up_the_time_for_answers(run_cells):
+    ask = run_cells(*["while True: pass"] * 500, DOUBLE, seconds=0.3)
     assert value(ask("double", 1)) == 2
 
 
-def test_the_course_cannot_be_imported(sit):
-    ask = sit("def double(x):\n    import cflesson.course.catalogue")
+def test_the_course_cannot_be_imported(run_cells):
+    ask = run_cells("def double(x):\n    import cflesson.course.catalogue")
     assert trouble(ask("double", 1)) == "ModuleNotFoundError"
 
 
-def test_other_answers_still_get_the_import_that_took_an_answers_name(sit):
-    ask = sit(DOUBLE, "from math import sqrt as double", "def halve(x): return double(x)")
+def test_other_answers_still_get_the_import_that_took_an_answers_name(run_cells):
+    ask = run_cells(DOUBLE, "from math import sqrt as double", "def halve(x): return double(x)")
     assert (value(ask("double", 9)), value(ask("halve", 9))) == (18, 3)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has only the wall clock")
-def test_time_spent_waiting_for_a_core_is_not_charged(sit):
+def test_time_spent_waiting_for_a_core_is_not_charged(run_cells):
     crowded_out = """import time
 def double(x):
     for turn in range(3):
@@ -168,9 +170,15 @@ def double(x):
         end = time.process_time() + 0.2
         while time.process_time() < end: pass
     return 2 * x"""
-    assert value(sit(crowded_out, seconds=2)("double", 1)) == 2
+    assert value(run_cells(crowded_out, seconds=2)("double", 1)) == 2
 
 
 def test_pasted_text_is_not_worked_through_as_magics():
     pasted, answer = statements(1, "Rabbit?\n" * 400 + DOUBLE, frozenset(["double"]))
     assert ("SyntaxError" in pasted.problem, answer.text) == (True, DOUBLE)
+
+
+@pytest.mark.parametrize("body", ["while True: pass", "import time; time.sleep(600)"])
+def test_a_timeout_carries_the_limit_that_applied(run_cells, body):
+    reply = run_cells(f"def double(x):\n    {body}", seconds=0.3)("double", 1)
+    assert (reply.state, reply.seconds) == ("timeout", 0.3)

@@ -1,37 +1,43 @@
-"""Call a learner's answer and describe what it did. No expected value ever comes here."""
+"""Call a learner's answer, and encode what it did as a reply. No expected value comes here."""
 
-import dis
 import json
 import pickle
 import warnings
 from contextlib import AbstractContextManager, nullcontext, redirect_stderr, redirect_stdout
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from difflib import get_close_matches
 from traceback import walk_tb
-from types import FunctionType
 from typing import Any
 
 from cflesson.checking.exercise import Function
 from cflesson.checking.protocol import Ask, Reply, Request
+from cflesson.checking.runner.console import CappedOutput, non_interactive
 from cflesson.checking.runner.isolation import copied_variables, read_only, restored_files
 from cflesson.checking.runner.library_use import LibraryWatch, may_call_library
 from cflesson.checking.runner.repairs import ParsedAnswer, numbered_line, try_altered
 from cflesson.checking.runner.static_checks import static_findings
-from cflesson.checking.runner.time_limit import OutOfTime, Printed, time_limit, unattended
+from cflesson.checking.runner.stubs import is_stub
+from cflesson.checking.runner.time_limit import Clock, OutOfTime, WallClock
 from cflesson.checking.runner.tracing import caught_exceptions
 from cflesson.checking.values import encode
-
-_IDLE_INSTRUCTIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 
 
 def ask_in_process(namespace: dict[str, Any]) -> Ask:
     """A way to call the answers in `namespace`, in this process."""
     parsed_answers: dict[str, ParsedAnswer] = {}
-    return lambda request: Reply.parse(answer(namespace, request, parsed_answers))
+
+    def ask(request: Request) -> Reply:
+        reply = Reply.parse(handle_request(namespace, request, parsed_answers, WallClock()))
+        return replace(reply, seconds=request.seconds)
+
+    return ask
 
 
-def answer(
-    namespace: dict[str, Any], request: Request, parsed_answers: dict[str, ParsedAnswer]
+def handle_request(
+    namespace: dict[str, Any],
+    request: Request,
+    parsed_answers: dict[str, ParsedAnswer],
+    clock: Clock,
 ) -> str:
     """Carry out `request` on a notebook's `namespace`; the result is for `Reply.parse`.
 
@@ -39,7 +45,7 @@ def answer(
     """
     if request.name not in namespace:
         return json.dumps({"state": "missing"})
-    if is_blank(namespace[request.name]):
+    if is_stub(namespace[request.name]):
         return json.dumps({"state": "blank"})
     reply: dict[str, Any] = {"state": "answered", "outcomes": [], "warnings": []}
     is_altered = request.repairs or request.trace == "numbers"
@@ -47,15 +53,17 @@ def answer(
         with (
             copied_variables(namespace, request.name),
             read_only() if is_altered else restored_files(),
-            time_limit(request.seconds),
+            clock.limit(request.seconds),
         ):
             value = namespace[request.name]
             if request.name not in parsed_answers:
                 parsed_answers[request.name] = ParsedAnswer(request.name, namespace)
             if is_altered:
-                try_altered(parsed_answers[request.name], request, reply)
+                try_altered(parsed_answers[request.name], request, reply, clock)
             elif request.trace == "faults":
-                reply["outcomes"] = [_caught(value, call, namespace) for call in request.calls]
+                reply["outcomes"] = [
+                    _first_caught_exception(value, call, namespace) for call in request.calls
+                ]
                 reply["findings"] = list(
                     map(astuple, static_findings(parsed_answers[request.name]))
                 )
@@ -64,29 +72,13 @@ def answer(
             else:
                 reply["outcomes"].append({"value": encode(value)})
     except (OutOfTime, KeyboardInterrupt) as error:
-        reply |= {"state": "timeout", "line": own_line(error, namespace)}
+        reply |= {"state": "timeout", "line": last_learner_line(error, namespace)}
     except Exception as error:
         reply |= {"state": "error", "message": f"`{request.name}` could not be read: {error!r}"}
     return json.dumps(reply)
 
 
-def is_blank(value: object) -> bool:
-    """Is this what the exercise notebook starts with: dots, or a function that does nothing?"""
-    if isinstance(value, dict):
-        return bool(value) and all(part is ... for part in value.values())
-    if isinstance(value, FunctionType):
-        return all(
-            step.opname in _IDLE_INSTRUCTIONS and ("CONST" not in step.opname or _idle(step.argval))
-            for step in dis.get_instructions(value)
-        )
-    return value is ...
-
-
-def _idle(constant: object) -> bool:
-    return constant is None or constant is ...
-
-
-def own_line(error: BaseException, namespace: dict[str, Any]) -> str:
+def last_learner_line(error: BaseException, namespace: dict[str, Any]) -> str:
     """The last line of the learner's own code that `error` passed through, with its number."""
     line, trace = "", error.__traceback__
     while trace:
@@ -117,7 +109,7 @@ def _call_each(
     namespace, watch = parsed.namespace, LibraryWatch(request.may_use, _call.__code__)
     # Watching doubles a call's time, so code with no way to the package in sight is spot-checked.
     watched = len(request.calls) if may_call_library(function, namespace) else 1
-    with warnings.catch_warnings(action="always"), unattended(namespace):
+    with warnings.catch_warnings(action="always"), non_interactive(namespace):
         warnings.showwarning = note_warning
         for place, arguments in enumerate(request.calls):
             watching = watch.watching() if place < watched else nullcontext()
@@ -125,18 +117,20 @@ def _call_each(
     reply["library_call"] = watch.library_call
 
 
-def _caught(function: Function, call: bytes, namespace: dict[str, Any]) -> dict[str, Any]:
+def _first_caught_exception(
+    function: Function, call: bytes, namespace: dict[str, Any]
+) -> dict[str, Any]:
     """The first exception that the learner's own code catches during one call, if any."""
     with (
         warnings.catch_warnings(action="ignore"),
-        unattended(namespace),
+        non_interactive(namespace),
         caught_exceptions(namespace) as caught,
     ):
         _call(function, pickle.loads(call), namespace, nullcontext())
-    return _described(caught[0], namespace) if caught else {}
+    return _describe_exception(caught[0], namespace) if caught else {}
 
 
-def _described(error: BaseException, namespace: dict[str, Any]) -> dict[str, Any]:
+def _describe_exception(error: BaseException, namespace: dict[str, Any]) -> dict[str, Any]:
     described = {"raised": type(error).__name__, "message": str(error)}
     if isinstance(error, NameError) and error.name:
         frames = (
@@ -144,7 +138,7 @@ def _described(error: BaseException, namespace: dict[str, Any]) -> dict[str, Any
         )
         names = {name for frame in frames for name in frame.f_code.co_varnames} - {error.name}
         described["suggestion"] = "".join(get_close_matches(error.name, names, 1, cutoff=0.8))
-    return described | {"line": own_line(error, namespace)}
+    return described | {"line": last_learner_line(error, namespace)}
 
 
 def _call(
@@ -153,15 +147,15 @@ def _call(
     namespace: dict[str, Any],
     watching: AbstractContextManager[None],
 ) -> dict[str, Any]:
-    before, printed = _snapshots(arguments), Printed()
+    before, printed = _snapshots(arguments), CappedOutput()
     outcome: dict[str, Any]
     try:
-        with redirect_stdout(printed), redirect_stderr(Printed()), watching:
+        with redirect_stdout(printed), redirect_stderr(CappedOutput()), watching:
             outcome = {"value": encode(function(*arguments))}
     except (OutOfTime, KeyboardInterrupt):
         raise
     except BaseException as error:
-        outcome = _described(error, namespace)
+        outcome = _describe_exception(error, namespace)
     changed = [place for place, now in enumerate(_snapshots(arguments)) if now != before[place]]
     return outcome | {"printed": printed.getvalue(), "changed": changed}
 

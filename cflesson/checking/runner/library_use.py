@@ -1,4 +1,4 @@
-"""Notice an answer that hands its job to this package."""
+"""Detect an answer that calls this package's own functions."""
 
 import dis
 import os
@@ -12,10 +12,10 @@ from typing import Any
 
 from cflesson.checking.runner.static_checks import instructions
 
-_HERE = str(Path(__file__).parents[1]) + os.sep
-_PACKAGE = str(Path(__file__).parents[2]) + os.sep
+_CHECKING_FOLDER = str(Path(__file__).parents[1]) + os.sep
+_PACKAGE_FOLDER = str(Path(__file__).parents[2]) + os.sep
 _PLAIN_MODULES = {"numpy", "pandas", "math", "statistics"}
-_WAYS_ROUND = {"__import__", "eval", "exec", "getattr", "globals", "vars"}
+_DYNAMIC_LOOKUPS = {"__import__", "eval", "exec", "getattr", "globals", "vars"}
 
 
 def may_call_library(
@@ -33,19 +33,19 @@ def may_call_library(
         return True
     steps = list(instructions(value.__code__))
     names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
-    if any(map(_imports, steps)) or names & _WAYS_ROUND:
+    if any(map(_imports_other_module, steps)) or names & _DYNAMIC_LOOKUPS:
         return True
     seen.add(id(value))
     named = [*(value.__defaults__ or ()), *map(namespace.get, names)]
     return any(may_call_library(each, namespace, seen) for each in named)
 
 
-def _imports(step: dis.Instruction) -> bool:
+def _imports_other_module(step: dis.Instruction) -> bool:
     return step.opname == "IMPORT_NAME" and step.argval not in _PLAIN_MODULES
 
 
 class LibraryWatch:
-    """Notes the first function of this package that an answer calls without leave.
+    """A tracer that records the first function of this package, not in `may_use`, to be called.
 
     `caller` is the code that calls the answer; whatever called that is not the answer's doing.
     """
@@ -56,8 +56,8 @@ class LibraryWatch:
     @contextmanager
     def watching(self) -> Iterator[None]:
         def trace(frame: FrameType, event: str, arg: object) -> None:
-            if frame.f_code.co_filename.startswith(_PACKAGE):
-                self._entered(frame)
+            if frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
+                self._record_call(frame)
 
         before, before_in_threads = sys.gettrace(), threading.gettrace()
         threading.settrace(trace)
@@ -70,11 +70,11 @@ class LibraryWatch:
             sys.settrace(before)
             threading.settrace(before_in_threads)
 
-    def _entered(self, frame: FrameType | None) -> None:
+    def _record_call(self, frame: FrameType | None) -> None:
         outermost = None  # What the library goes on to call for itself is its own business.
         while frame is not None and frame.f_code is not self.caller:
             file = frame.f_code.co_filename
-            if file.startswith(_PACKAGE) and not file.startswith(_HERE):
+            if file.startswith(_PACKAGE_FOLDER) and not file.startswith(_CHECKING_FOLDER):
                 outermost = frame
             frame = frame.f_back
         if outermost is None or self.library_call:

@@ -25,8 +25,9 @@ import pandas as pd
 from cflesson.checking.exercise import Function
 from cflesson.checking.protocol import Request
 from cflesson.checking.runner import repair_rules
+from cflesson.checking.runner.console import CappedOutput, non_interactive
 from cflesson.checking.runner.repair_rules import Family, changes, extras, other_variables
-from cflesson.checking.runner.time_limit import Limit, Printed, time_limits, unattended
+from cflesson.checking.runner.time_limit import Clock
 from cflesson.checking.runner.tracing import NumberRecorder
 from cflesson.checking.values import encode
 
@@ -269,26 +270,27 @@ class _TooSlow(BaseException):
     """One repair has had its time, though the request as a whole has not."""
 
 
-def try_altered(parsed: ParsedAnswer, request: Request, reply: dict[str, Any]) -> None:
+def try_altered(
+    parsed: ParsedAnswer, request: Request, reply: dict[str, Any], clock: Clock
+) -> None:
     """Add to `reply` what each repair gives. One that is asked for alone is described too."""
     repairs = takewhile(bool, map(parsed.numbered, request.repairs)) if request.repairs else [None]
     with (
         warnings.catch_warnings(action="ignore"),
-        unattended(parsed.namespace),
-        redirect_stdout(Printed()),
-        redirect_stderr(Printed()),
-        time_limits(_SECONDS_A_REPAIR, _TooSlow) as limit,
+        non_interactive(parsed.namespace),
+        redirect_stdout(CappedOutput()),
+        redirect_stderr(CappedOutput()),
     ):
         for repair in repairs:
             branches: set[bool] = set()
-            reply["outcomes"] += _results(parsed, repair, request, limit, branches)
+            reply["outcomes"] += _results(parsed, repair, request, clock, branches)
             # A test that now always goes one way was switched off, and not mended.
             if repair and len(request.repairs) == 1 and len(branches) != 1:
                 reply["findings"] = [[repair.family, repair.advice, parsed.line(repair.at)]]
 
 
 def _results(
-    parsed: ParsedAnswer, repair: Repair | None, request: Request, limit: Limit, branches: set[bool]
+    parsed: ParsedAnswer, repair: Repair | None, request: Request, clock: Clock, branches: set[bool]
 ) -> Iterator[dict[str, Any]]:
     """What the altered answer gives for each call, as far as the first that is too slow."""
     recorder = NumberRecorder() if request.trace == "numbers" else None
@@ -296,7 +298,7 @@ def _results(
         function = parsed.function_with(repair, recorder, branches)
         for arguments in request.calls:
             try:
-                with limit():
+                with clock.limit(_SECONDS_A_REPAIR, _TooSlow):
                     outcome = {"value": encode(function(*pickle.loads(arguments)))}
             except (Exception, SystemExit) as error:
                 outcome = {"raised": type(error).__name__}

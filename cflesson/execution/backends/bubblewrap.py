@@ -11,7 +11,7 @@ from typing import Self
 
 import cflesson
 from cflesson.errors import CommandError
-from cflesson.execution.channel import WorkerLostError, greet
+from cflesson.execution.channel import WorkerLostError, handshake
 from cflesson.execution.limits import ENVIRONMENT, SCRATCH
 from cflesson.execution.messages import Start
 
@@ -61,8 +61,8 @@ class Sandbox:
                 start_new_session=True,
             )
         try:
-            with self.launch() as line:
-                greet(line, Start())
+            with self.launch() as connection:
+                handshake(connection, Start())
         except (WorkerLostError, OSError):
             raise NoSandboxError(self.close().strip().rpartition("\n")[2]) from None
 

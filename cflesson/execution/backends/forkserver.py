@@ -22,27 +22,27 @@ def main() -> None:
     gc.freeze()  # Otherwise a child's first collection copies every page of its parent.
     control = socket.socket(fileno=os.dup(sys.stdin.fileno()))
     while descriptors := socket.recv_fds(control, 1, 1)[1]:
-        with socket.socket(fileno=descriptors[0]) as line:
-            keeper = _fork(partial(_keep, control, line))
+        with socket.socket(fileno=descriptors[0]) as connection:
+            keeper = _fork(partial(_keep, control, connection))
         if os.waitpid(keeper, 0)[1]:
             sys.exit(1)
 
 
-def _keep(control: socket.socket, line: socket.socket) -> None:
+def _keep(control: socket.socket, connection: socket.socket) -> None:
     linux_restrictions.isolate(SCRATCH)
-    student = _fork(partial(_study, control, line))
-    line.close()
+    student = _fork(partial(_study, control, connection))
+    connection.close()
     control.recv(1)
     os.kill(student, signal.SIGKILL)
     os.waitpid(student, 0)
 
 
-def _study(control: socket.socket, line: socket.socket) -> None:
+def _study(control: socket.socket, connection: socket.socket) -> None:
     control.close()
     os.setsid()  # A signal to its own process group must reach nobody else.
     linux_restrictions.drop_capabilities()
     linux_restrictions.filter_system_calls()
-    serve(line, SCRATCH)
+    serve(connection, SCRATCH)
 
 
 def _fork(job: Callable[[], None]) -> int:

@@ -65,7 +65,7 @@ def end_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _serve(line: socket.socket, scratch: str, as_nobody: bool) -> None:
+def _serve(connection: socket.socket, scratch: str, as_nobody: bool) -> None:
     from cflesson.execution.worker import serve
 
     if sys.platform != "win32":
@@ -73,7 +73,7 @@ def _serve(line: socket.socket, scratch: str, as_nobody: bool) -> None:
     if as_nobody:
         _become_nobody(scratch)
     end_with_parent()
-    serve(line, scratch)
+    serve(connection, scratch)
 
 
 def _become_nobody(scratch: str) -> None:

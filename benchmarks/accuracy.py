@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 import cflesson as cf
-from cflesson.recsys.comparison import relevant_items, score_lists
+from cflesson.recsys.evaluation import relevant_items, score_lists
 
 LIKED = 4
 SURPRISE = {

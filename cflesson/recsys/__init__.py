@@ -1,7 +1,9 @@
 """Neighbourhood collaborative filtering, with plain pandas in and out.
 
-To see how a prediction is made, read `formulas`, `table`, `similarity`, `neighbours`, `route`
-and `knn`, in that order.
+Start with `formulas.py`. It has every similarity measure and both prediction formulas, written
+out as in the lessons, and then a whole predictor made of them. `knn.py` has the same predictors
+as models, and `evaluation.py` scores them. Names that start with `_` are there for speed and for
+checking input: you do not need them to understand the method.
 """
 
 import lazy_loader

@@ -1,18 +1,32 @@
-"""Ratings to learn on. Each call returns a fresh long table, and none needs a network."""
+"""Data sets of ratings. Each call returns a fresh long table, and none needs a network."""
 
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
+from cflesson.recsys._validation import check_int
+from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.ratings import LABEL_ORDER, long_ratings
-from cflesson.recsys.synthetic import synthetic
 
 __all__ = ["fitting_room", "movielens", "synthetic"]
 
+TASTES = 6  # hidden dimensions in the generated ratings
+
 
 def fitting_room() -> pd.DataFrame:
-    """Four customers' ratings of four garments, on a scale of 1 to 5."""
+    """Four customers' ratings of four garments, on a scale of 1 to 5.
+
+    Returns
+    -------
+    DataFrame
+        13 rows of `user`, `item` and `rating`.
+
+    Examples
+    --------
+    >>> cf.datasets.fitting_room().loc[0].to_dict()
+    {'user': 'Alice', 'item': 'Plunge Bra', 'rating': 5.0}
+    """
     people = ["Alice", "Brenda", "Dana", "Carla"]
     garments = ["Plunge Bra", "Lace Bodysuit", "Satin Chemise", "Garter Belt"]
     cells = [[5, 4, 4, np.nan], [2, 3, 3, 2], [5, np.nan, 5, 4], [4, 3, np.nan, 5]]
@@ -24,9 +38,19 @@ def fitting_room() -> pd.DataFrame:
 def movielens() -> pd.DataFrame:
     """100,004 ratings of 9,066 films by 671 people, from 0.5 to 5 stars, up to 2016.
 
-    The columns are `user`, `item` ("Title (Year)"), `rating`, `timestamp` (seconds since 1970)
-    and `genres` ("Comedy|Romance"). The data are GroupLens's: F. M. Harper and J. A. Konstan,
-    "The MovieLens Datasets: History and Context", 2015.
+    The data are GroupLens's: F. M. Harper and J. A. Konstan, "The MovieLens Datasets: History and
+    Context", 2015.
+
+    Returns
+    -------
+    DataFrame
+        `user`, `item` ("Title (Year)"), `rating`, `timestamp` (seconds since 1970) and `genres`
+        ("Comedy|Romance").
+
+    Examples
+    --------
+    >>> cf.datasets.movielens().shape
+    (100004, 5)
     """
     return _movielens().copy()
 
@@ -60,3 +84,65 @@ def _film_labels(films: pd.DataFrame) -> pd.Series:
     unclear = labels.isna() | labels.duplicated(keep=False)
     ids = films.index.to_series().astype("str")
     return labels.mask(unclear, labels.fillna("Untitled") + " [" + ids + "]")
+
+
+def synthetic(
+    users: int = 300, items: int = 200, ratings: int = 12_000, *, seed: int = 0
+) -> pd.DataFrame:
+    """Generated ratings with the structure of real ones, in whole stars from 1 to 5.
+
+    People have hidden tastes and items hidden traits. A rating is the user's generosity, plus the
+    item's quality, plus how well the two match, plus noise. A few items are rated far more often
+    than the rest, a few people rate far more, and they tend to pick what suits them.
+
+    Parameters
+    ----------
+    users, items : int, default 300 and 200
+        How many there are. Every user rates at least one item.
+    ratings : int, default 12,000
+        How many ratings to make.
+    seed : int, default 0
+        The same seed gives the same ratings.
+
+    Returns
+    -------
+    DataFrame
+        `user`, `item`, `rating` and `timestamp`. Users and items are numbered from 1.
+
+    Examples
+    --------
+    >>> cf.datasets.synthetic(users=30, items=20, ratings=200).shape
+    (200, 4)
+    """
+    cells = check_int("users", users) * check_int("items", items)
+    if not users <= check_int("ratings", ratings) <= cells:
+        raise ValueError(f"ratings must lie between {users:,} and {cells:,}, not {ratings:,}.")
+    random = np.random.RandomState(seed)  # whose stream is the same in every version of NumPy
+    tastes, traits = random.normal(size=(users, TASTES)), random.normal(size=(items, TASTES))
+    traits /= np.sqrt(TASTES)
+    generosity, quality = random.normal(0, 0.4, users), random.normal(0, 0.4, items)
+    popularity = random.normal(0, 1.3, items) + quality
+
+    rows = []
+    for user, count in enumerate(_apportion(random.lognormal(0, 0.9, users), ratings, items)):
+        match = traits @ tastes[user]
+        # The highest of (log-odds + Gumbel noise) are a weighted sample without replacement.
+        seen = np.sort(
+            np.argpartition(-(popularity + match + random.gumbel(size=items)), count - 1)[:count]
+        )
+        liking = generosity[user] + quality[seen] + 0.55 * match[seen]
+        stars = np.rint(3.1 + liking + random.normal(0, 0.6, count)).clip(1, 5)
+        rows.append((np.full(count, user + 1), seen + 1, stars))
+    columns = map(np.concatenate, zip(*rows, strict=True))
+    table = pd.DataFrame(dict(zip(["user", "item", "rating"], columns, strict=True)))
+    return table.assign(timestamp=random.permutation(ratings))
+
+
+def _apportion(weights: Floats, total: int, most: int) -> Ints:
+    """Whole numbers from 1 to `most` that add up to `total`, about in proportion to `weights`."""
+    counts = np.ones(len(weights), dtype=np.int64)
+    while left := total - counts.sum():
+        room = weights * (counts < most)
+        bounds = np.rint(room.cumsum() / room.sum() * left).astype(np.int64)
+        counts = np.minimum(counts + np.diff(bounds, prepend=0), most)
+    return counts

@@ -1,4 +1,4 @@
-"""The two neighbourhood methods of the course."""
+"""`UserKNN` and `ItemKNN`: the formulas in `formulas.py`, run by the fast engine."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -7,32 +7,19 @@ from typing import ClassVar, Self
 import numpy as np
 import pandas as pd
 
+from cflesson.recsys._engine.neighbourhood import KNNOptions, Neighbourhood
+from cflesson.recsys._engine.similarity import Similarity
+from cflesson.recsys._engine.sparse_ratings import GroupedRatings
+from cflesson.recsys._labels import UNKNOWN
 from cflesson.recsys.arrays import Floats, Ints
-from cflesson.recsys.explanation import Working
-from cflesson.recsys.labels import UNKNOWN
-from cflesson.recsys.model import Model
-from cflesson.recsys.ranking import Ranking
-from cflesson.recsys.route import Method, Route
-from cflesson.recsys.similarity import Similarity
-from cflesson.recsys.table import Side
-from cflesson.recsys.votes import ByVotes
+from cflesson.recsys.base import Model
+from cflesson.recsys.explanation import PredictionTerms
+from cflesson.recsys.ranking import ByVotes, Ranking
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class KNN(Model):
-    """What `UserKNN` and `ItemKNN` share, which is everything but their route and defaults.
-
-    k: the most neighbours to use.
-    similarity: "pearson", "pearson_overall", "centred_cosine", "cosine", "cosine_shared",
-        "adjusted_cosine", "pearson_baseline" or "jaccard".
-    centre: what to subtract from each neighbour's rating: "none", "mean" or "baseline".
-    positive_only: leave out negative neighbours. With `centre="none"` they always are.
-    min_overlap: the fewest shared ratings on which to trust a similarity.
-    shrinkage: λ multiplies a similarity on n shared ratings by (n − 1) / (n − 1 + λ).
-    damping: added to the sum of the weights, so that a little evidence moves little.
-    bias_damping: added to the count behind each bias in the baseline.
-    scale: (lowest, highest), to clip predictions to. By default, the range in the ratings.
-    """
+    """The base class of `UserKNN` and `ItemKNN`, which differ only in route and defaults."""
 
     between: ClassVar[str]
 
@@ -46,19 +33,56 @@ class KNN(Model):
 
     def fit(self, ratings: pd.DataFrame) -> Self:
         super().fit(ratings)
-        self._route = Route(self._method(), self._table, self._table.users)
+        self._route = Neighbourhood(self._options(), self._table, self._table.users)
         return self
 
     def similarities(self, label: Hashable) -> pd.DataFrame:
-        """One user against every other, or one item for `ItemKNN`: `similarity` and `shared`."""
+        """The similarity of one user to every other user, or of one item to every other item.
+
+        Parameters
+        ----------
+        label : label
+            A user for `UserKNN`, or an item for `ItemKNN`.
+
+        Returns
+        -------
+        DataFrame
+            `similarity`, and the number of `shared` ratings behind it.
+
+        Examples
+        --------
+        >>> model = cf.UserKNN(k=2).fit(cf.datasets.fitting_room())
+        >>> model.similarities("Carla").round(3).loc["Brenda"].to_dict()
+        {'similarity': -0.866, 'shared': 3.0}
+        """
         labels = (self._table.users if self.between == "users" else self._table.items).labels
         row, route = labels.require(pd.Series([label])), self._route
-        similarity = route.method.similarity.between(route.others, row, route.others)
+        similarity = route.options.similarity.between(route.others, row, route.others)
         columns = {"similarity": similarity[0], "shared": route.shared(row)[0].astype(int)}
         return pd.DataFrame(columns, labels.index.rename(labels.kind)).drop(index=labels[row[0]])
 
     def predict_by_k(self, pairs: pd.DataFrame, ks: Sequence[int]) -> list[pd.DataFrame]:
-        """`predict_details` for each k in `ks`, working out the similarities only once."""
+        """Predict with several values of k, working out the similarities only once.
+
+        Parameters
+        ----------
+        pairs : DataFrame
+            A row for each prediction, with the columns `user` and `item`.
+        ks : list of int
+            The values of k.
+
+        Returns
+        -------
+        list of DataFrame
+            What `predict_details` gives, for each k.
+
+        Examples
+        --------
+        >>> model = cf.UserKNN(k=2).fit(cf.datasets.fitting_room())
+        >>> pairs = pd.DataFrame({"user": ["Carla", "Eve"], "item": "Satin Chemise"})
+        >>> [each["prediction"].round(3).tolist() for each in model.predict_by_k(pairs, [1, 2])]
+        [[3.667, 3.856], [3.589, 3.856]]
+        """
         users, items = self._find_pairs(pairs)
         known = (users != UNKNOWN) & (items != UNKNOWN)
         estimates = np.full((len(ks), len(pairs)), np.nan)
@@ -67,31 +91,55 @@ class KNN(Model):
 
     def _check_options(self) -> None:
         super()._check_options()
-        self._method()
+        self._options()
 
-    def _method(self) -> Method:
+    def _options(self) -> KNNOptions:
         similarity = Similarity(self.similarity, self.min_overlap, self.shrinkage)
-        return Method(
+        return KNNOptions(
             self.between, similarity, self.k, self.centre, self.positive_only, self.damping
         )
 
-    def _estimate(self, people: Side, users: Ints, items: Ints) -> Floats:
-        return self._route.serving(people).predict(users, items, [self._route.method.k]).ravel()
+    def _estimate(self, people: GroupedRatings, users: Ints, items: Ints) -> Floats:
+        return self._route.for_users(people).predict(users, items, [self._route.options.k]).ravel()
 
-    def _workings(self, user: int, item: int) -> tuple[Working, ...]:
-        return (self._route.working(user, item, share=1.0),)
+    def _terms(self, user: int, item: int) -> tuple[PredictionTerms, ...]:
+        return (self._route.terms(user, item, share=1.0),)
 
-    def _evidence(self, people: Side, users: Ints) -> Ranking:
-        return ByVotes(self._route.serving(people), users, self._table.liked)
+    def _evidence(self, people: GroupedRatings, users: Ints) -> Ranking:
+        return ByVotes(self._route.for_users(people), users, self._table.liked)
 
 
 class UserKNN(KNN):
-    """Predicts from the k users most like u who rated the item i.
+    """User-based kNN: predicts from the k most similar users who rated the item.
 
         P(u,i) = mean(u) + Σ sim(u,v)·(r(v,i) − mean(v)) / Σ |sim(u,v)|
 
-    >>> from cflesson import datasets
-    >>> model = UserKNN(k=2).fit(datasets.fitting_room())
+    Parameters
+    ----------
+    k : int, default 40
+        The most neighbours to use.
+    similarity : str, default "pearson"
+        "pearson", "pearson_overall", "centred_cosine", "cosine", "cosine_shared",
+        "adjusted_cosine", "pearson_baseline" or "jaccard".
+    centre : {"none", "mean", "baseline"}, default "mean"
+        What to subtract from each neighbour's rating.
+    positive_only : bool, default False
+        Leave out negative neighbours. With `centre="none"` they always are.
+    min_overlap : int, default 0
+        The fewest shared ratings on which to trust a similarity.
+    shrinkage : float, default 0
+        λ multiplies a similarity on n shared ratings by (n − 1) / (n − 1 + λ).
+    damping : float, default 0
+        Added to the sum of the weights, so that a little evidence moves little.
+    bias_damping : float, default 5
+        Added to the count behind each bias in the baseline.
+    scale : (float, float), optional
+        The lowest and the highest rating, to clip predictions to. By default, the range in the
+        ratings.
+
+    Examples
+    --------
+    >>> model = cf.UserKNN(k=2).fit(cf.datasets.fitting_room())
     >>> round(model.predict("Carla", "Satin Chemise"), 3)
     3.589
     """
@@ -101,14 +149,36 @@ class UserKNN(KNN):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class ItemKNN(KNN):
-    """Predicts from the k items most like i that the user u rated.
+    """Item-based kNN: predicts from the k most similar items that the user rated.
 
         P(u,i) = Σ sim(i,j)·r(u,j) / Σ |sim(i,j)|
 
-    The options are those of `UserKNN`, with other defaults.
+    Parameters
+    ----------
+    k : int, default 40
+        The most neighbours to use.
+    similarity : str, default "adjusted_cosine"
+        "pearson", "pearson_overall", "centred_cosine", "cosine", "cosine_shared",
+        "adjusted_cosine", "pearson_baseline" or "jaccard".
+    centre : {"none", "mean", "baseline"}, default "none"
+        What to subtract from each neighbour's rating.
+    positive_only : bool, default True
+        Leave out negative neighbours. With `centre="none"` they always are.
+    min_overlap : int, default 0
+        The fewest shared ratings on which to trust a similarity.
+    shrinkage : float, default 0
+        λ multiplies a similarity on n shared ratings by (n − 1) / (n − 1 + λ).
+    damping : float, default 0
+        Added to the sum of the weights, so that a little evidence moves little.
+    bias_damping : float, default 5
+        Added to the count behind each bias in the baseline.
+    scale : (float, float), optional
+        The lowest and the highest rating, to clip predictions to. By default, the range in the
+        ratings.
 
-    >>> from cflesson import datasets
-    >>> model = ItemKNN(k=2).fit(datasets.fitting_room())
+    Examples
+    --------
+    >>> model = cf.ItemKNN(k=2).fit(cf.datasets.fitting_room())
     >>> round(model.predict("Carla", "Satin Chemise"), 3)
     3.0
     """

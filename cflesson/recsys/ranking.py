@@ -1,21 +1,26 @@
-"""From a score for every item to a short list of the best ones that a user has not rated."""
+"""Recommendation lists: ways to score every item, and taking the best that a user has not rated."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from cflesson.recsys.arrays import Floats, Ints, blocks
-from cflesson.recsys.labels import UNKNOWN
-from cflesson.recsys.neighbours import highest
-from cflesson.recsys.table import Side, Table
+from cflesson.recsys._engine.blocks import blocks
+from cflesson.recsys._engine.neighbourhood import Neighbourhood
+from cflesson.recsys._engine.sparse_ratings import GroupedRatings, SparseRatings
+from cflesson.recsys._engine.top_k import top_k
+from cflesson.recsys._labels import UNKNOWN
+from cflesson.recsys.arrays import Bools, Floats, Ints, Sparse
+
+VOTER_SHRINKAGE = 100.0  # in choosing who may vote, for a method that has none of its own
 
 
 class Ranking(ABC):
     """A way to score every item for each of `users`, who are positions within `people`."""
 
-    def __init__(self, table: Table, people: Side, users: Ints) -> None:
+    def __init__(self, table: SparseRatings, people: GroupedRatings, users: Ints) -> None:
         self.table, self.people, self.users = table, people, users
 
     @abstractmethod
@@ -50,7 +55,11 @@ class ByRating(Ranking):
     """The score is the predicted rating, however little it rests on."""
 
     def __init__(
-        self, table: Table, people: Side, users: Ints, predict: Callable[[Ints, Ints], Floats]
+        self,
+        table: SparseRatings,
+        people: GroupedRatings,
+        users: Ints,
+        predict: Callable[[Ints, Ints], Floats],
     ) -> None:
         super().__init__(table, people, users)
         self.predict = predict
@@ -84,7 +93,7 @@ def best_unseen(ranking: Ranking, n: int) -> tuple[Ints, Ints, Floats]:
         for row, user in enumerate(ranking.users[block]):
             if user != UNKNOWN:
                 order[row, people.partners[people.entries(user)]] = np.nan
-        best = highest(order, n)
+        best = top_k(order, n)
         rows, places = np.nonzero(~np.isnan(np.take_along_axis(order, best, axis=1)))
         items = best[rows, places]
         found.append((rows + block.start, items, scores[rows, items]))
@@ -94,3 +103,83 @@ def best_unseen(ranking: Ranking, n: int) -> tuple[Ints, Ints, Floats]:
 
 def _ratings(count: int) -> str:
     return f"{count:,} rating{'' if count == 1 else 's'}"
+
+
+class ByVotes(ByPopularity):
+    """Scores each item by a sum of votes, so that one fan cannot put it at the top of a list.
+
+    By users, each of the user's k nearest neighbours votes for the items that they liked.
+    By items, each item that the user liked votes for its k nearest items.
+    Either way a vote is similarity × `liking`, and only positive similarities count.
+    """
+
+    def __init__(
+        self, route: Neighbourhood, users: Ints, liking: Callable[[GroupedRatings], Floats | Bools]
+    ) -> None:
+        super().__init__(route.table, route.people, users)
+        self.route = route
+        fans = route.table.users if route.by_users else route.people
+        likes = fans.matrix(liking(fans).astype(float))
+        if route.by_users:
+            self.voters = _nearest(route, users, np.flatnonzero(users != UNKNOWN))
+            self.ballots = likes
+        else:
+            self.voters = likes[users]
+            self.voters.data *= np.repeat(users != UNKNOWN, np.diff(self.voters.indptr))
+            self.voters.eliminate_zeros()
+            liked = np.unique(self.voters.indices).astype(np.int64)
+            self.ballots = _nearest(route, np.arange(len(route.table.items)), liked)
+
+    def scores(self, rows: slice) -> Floats:
+        return (self.voters[rows] @ self.ballots).toarray()
+
+    def order(self, scores: Floats) -> Floats:
+        # Items with no votes come after all the others, the most popular first.
+        return np.where(scores > 0, scores, self.popularity / self.popularity.max() - 1)
+
+    def reasons(self, items: Ints) -> list[str]:
+        voters = self.voters[:1].sorted_indices()
+        votes = self.ballots[voters.indices][:, items].toarray().T * voters.data
+        reasons = super().reasons(items)
+        for place, order in enumerate(top_k(votes, voters.nnz)):
+            if count := np.count_nonzero(votes[place]):
+                reasons[place] = self._reason(voters.indices[order[:count]], items[place])
+        return reasons
+
+    def _reason(self, voters: Ints, item: int) -> str:
+        names = [str(self.route.others.side.labels[voter]) for voter in voters[:2]]
+        listed = " and ".join(names)
+        if len(voters) > 2:
+            listed = f"{', '.join(names)} and {len(voters) - 2} more"
+        if self.route.by_users:
+            return f"liked by similar {'users' if len(voters) > 1 else 'user'} {listed}"
+        return f"you liked {listed}"
+
+
+def _nearest(route: Neighbourhood, subjects: Ints, wanted: Ints) -> Sparse:
+    """A row for each subject, with the similarities of its k voters if the row is `wanted`."""
+    width = len(route.others.side)
+    found = [(np.empty(0), np.empty(0, int), np.empty(0, int))]
+    for block in route.blocks(len(wanted)):
+        similarities = route.similarities(subjects[wanted[block]])
+        best = top_k(
+            _shrunk_by_overlap(route, subjects[wanted[block]], similarities), route.options.k
+        )
+        weights = np.take_along_axis(similarities, best, axis=1)
+        rows, places = np.nonzero(weights > 0)
+        found.append((weights[rows, places], wanted[block][rows], best[rows, places]))
+    weights, rows, columns = map(np.concatenate, zip(*found, strict=True))
+    return csr_array((weights, (rows, columns)), shape=(len(subjects), width))
+
+
+def _shrunk_by_overlap(route: Neighbourhood, subjects: Ints, similarities: Floats) -> Floats:
+    """Similarities shrunk by overlap, used only to choose voters.
+
+    Across a whole catalogue, hundreds reach a similarity of 1 on two shared ratings. They would
+    take all k places, unless the measure or its shrinkage already allows for the overlap.
+    """
+    similarity = route.options.similarity
+    if similarity.shrinkage or similarity.measure in ("cosine", "jaccard"):
+        return similarities
+    shared = route.shared(subjects)
+    return similarities * (shared / (shared + VOTER_SHRINKAGE))

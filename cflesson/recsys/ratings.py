@@ -1,12 +1,12 @@
-"""Ratings as people hold them: a long table with a row a rating, or a wide matrix."""
+"""Tables of ratings: cleaning them, and converting between the long form and the matrix."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from cflesson.recsys._labels import encode, quoted
 from cflesson.recsys.arrays import Floats, Ints
-from cflesson.recsys.labels import encode, quoted
 
 # A key of `DataFrame.attrs`: {"user": [...], "item": [...]}, the order in which to show labels.
 LABEL_ORDER = "label_order"
@@ -31,6 +31,23 @@ def clean_ratings(ratings: pd.DataFrame) -> pd.DataFrame:
     A blank rating means "not rated", and its row goes. Of two ratings of one item by one user,
     the later wins where there is a `timestamp` column, and equal ones merge. Anything else is a
     `ValueError` that names the row or the pair. Other columns, the index and the order are kept.
+
+    Parameters
+    ----------
+    ratings : DataFrame
+        A row for each rating, with the columns `user`, `item` and `rating`.
+
+    Returns
+    -------
+    DataFrame
+        The rows that count.
+
+    Examples
+    --------
+    >>> from cflesson.recsys import clean_ratings
+    >>> rows = pd.DataFrame({"user": "Ada", "item": ["Up", "Up", "Jaws"], "rating": [4, 4, None]})
+    >>> clean_ratings(rows).to_numpy().tolist()
+    [['Ada', 'Up', 4.0]]
     """
     rows, _, _, values = _clean(ratings)
     return ratings.iloc[rows].assign(rating=values)
@@ -45,9 +62,23 @@ def encode_ratings(ratings: pd.DataFrame) -> tuple[pd.Index, Ints, pd.Index, Int
 
 
 def rating_matrix(ratings: pd.DataFrame) -> pd.DataFrame:
-    """The wide form of `ratings`: users down, items across, NaN for "not rated".
+    """The rating matrix: the wide form of a long table of ratings.
 
-    Labels are sorted, except that the fitting room keeps the order in which the course shows it.
+    Parameters
+    ----------
+    ratings : DataFrame
+        A row for each rating, with the columns `user`, `item` and `rating`.
+
+    Returns
+    -------
+    DataFrame
+        Users down, items across, and NaN for "not rated". Labels are sorted, except that the
+        fitting room keeps the order in which the course shows it.
+
+    Examples
+    --------
+    >>> cf.rating_matrix(cf.datasets.fitting_room()).loc["Carla"].tolist()
+    [4.0, 3.0, nan, 5.0]
     """
     users, rows, items, columns, values = encode_ratings(ratings)
     check_size(len(users), len(items))
@@ -58,7 +89,24 @@ def rating_matrix(ratings: pd.DataFrame) -> pd.DataFrame:
 
 
 def long_ratings(matrix: pd.DataFrame) -> pd.DataFrame:
-    """The long form of a rating matrix: a row for each cell that is not blank."""
+    """The long form of a rating matrix.
+
+    Parameters
+    ----------
+    matrix : DataFrame
+        Users down, items across, and NaN for "not rated".
+
+    Returns
+    -------
+    DataFrame
+        `user`, `item` and `rating`, with a row for each cell that is not blank.
+
+    Examples
+    --------
+    >>> from cflesson.recsys import long_ratings
+    >>> long_ratings(pd.DataFrame({"Up": [4, None]}, ["Ada", "Bo"])).to_numpy().tolist()
+    [['Ada', 'Up', 4.0]]
+    """
     cells = matrix.to_numpy(dtype=float, na_value=np.nan)
     rows, columns = np.nonzero(~np.isnan(cells))
     return pd.DataFrame(

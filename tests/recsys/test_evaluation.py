@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import cflesson as cf
-from cflesson.recsys.comparison import score_lists
-from cflesson.recsys.similarity import Similarity
+from cflesson.recsys._engine.similarity import Similarity
+from cflesson.recsys.evaluation import score_lists
 
 
 @pytest.mark.parametrize("cut", [cf.random_split, cf.time_split])

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 import cflesson as cf
-from cflesson.recsys import MEASURES, arrays
+from cflesson.recsys import MEASURES
+from cflesson.recsys._engine import blocks
 
 
 def any_model(seed):
@@ -56,7 +57,7 @@ def test_predict_predict_many_and_explain_agree(drawn, every_pair, seed):
     for (user, item), expected in zip(pairs.to_numpy(), model.predict_many(pairs), strict=True):
         why = model.explain(user, item)
         assert model.predict(user, item) == why.rating == expected
-        assert [each.estimate for each in why.workings] == (
+        assert [each.estimate for each in why.terms] == (
             [] if why.fallback else [pytest.approx(why.unclipped)]
         )
 
@@ -65,7 +66,7 @@ def test_predict_predict_many_and_explain_agree(drawn, every_pair, seed):
 def test_the_size_of_a_block_changes_nothing(split, monkeypatch, model):
     train, test = split
     whole = model.fit(train).predict_many(test), model.recommend_many(test["user"])
-    monkeypatch.setattr(arrays, "BLOCK", 1000)
+    monkeypatch.setattr(blocks, "BLOCK", 1000)
     assert model.predict_many(test).equals(whole[0])
     assert model.recommend_many(test["user"]).equals(whole[1])
 

@@ -1,29 +1,40 @@
 import io
 import sys
-from types import SimpleNamespace
-from unittest.mock import Mock
 
 import pytest
+from jupyter_client.manager import run_kernel
 
-from cflesson.recsys import progress
+from cflesson.recsys import _progress
 
-
-@pytest.mark.parametrize("by_a_person", [True, False])
-def test_a_notebook_gets_a_bar_only_when_a_person_runs_it(monkeypatch, by_a_person):
-    kernel = SimpleNamespace(get_parent=lambda: {"content": {"allow_stdin": by_a_person}})
-    ipython = Mock(get_ipython=lambda: SimpleNamespace(kernel=kernel))
-    monkeypatch.setitem(sys.modules, "IPython", ipython)
-    monkeypatch.setattr(progress, "PATIENCE", -1)
-    assert list(progress.tracked(["a", "b"])) == ["a", "b"]
-    shown = [call.args[0] for call in ipython.display.DisplayHandle().method_calls]
-    bars = [{"text/plain": "░░ 0 of 2: a"}, {"text/plain": "█░ 1 of 2: b"}, {}]
-    assert shown == (bars if by_a_person else [])
+CELL = """
+from cflesson.recsys import _progress
+_progress.DELAY = 0
+for step in _progress.progress("abc", "Counting"):
+    assert step != {stop!r}
+"""
 
 
-def test_a_terminal_gets_a_bar(monkeypatch):
-    terminal = io.StringIO()
-    terminal.isatty = lambda: True
-    monkeypatch.setattr(sys, "stderr", terminal)
-    monkeypatch.setenv("TERM", "xterm")
-    assert list(progress.tracked(["a", "b"])) == ["a", "b"]
-    assert "Comparing" in terminal.getvalue()
+def test_a_notebook_gets_a_bar_only_when_a_person_runs_it_and_keeps_nothing():
+    def outputs(by_a_person, stop=None):
+        messages = []
+        cell = CELL.format(stop=stop)
+        kernel.execute_interactive(cell, allow_stdin=by_a_person, output_hook=messages.append)
+        kinds = ("stream", "display_data", "update_display_data")
+        return [each["content"].get("data", each) for each in messages if each["msg_type"] in kinds]
+
+    with run_kernel() as kernel:
+        assert outputs(by_a_person=False) == []
+        for stop in (None, "b"):
+            first, *_, last = outputs(by_a_person=True, stop=stop)
+            assert first["text/plain"].startswith("Counting")
+            assert last == {}
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_a_terminal_gets_a_bar_and_a_file_does_not(monkeypatch, is_terminal):
+    stream = io.StringIO()
+    stream.isatty = lambda: is_terminal
+    monkeypatch.setattr(sys, "stderr", stream)
+    monkeypatch.setattr(_progress, "DELAY", 0)
+    assert list(_progress.progress("ab", "Counting")) == ["a", "b"]
+    assert ("Counting" in stream.getvalue()) == is_terminal

@@ -1,8 +1,5 @@
 """The numbers that the course quotes, and those in the docstrings."""
 
-import doctest
-import importlib
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -77,10 +74,3 @@ def test_the_textbook_table():
         -0.7921,
     ]
     assert round(cf.UserKNN(k=2).fit(ratings).predict(0, 4), 3) == 4.872
-
-
-@pytest.mark.parametrize("name", ["formulas", "knn", "metrics", "pairwise"])
-def test_the_docstring_examples(name):
-    failed, attempted = doctest.testmod(importlib.import_module(f"cflesson.recsys.{name}"))
-    assert attempted
-    assert not failed

@@ -44,7 +44,7 @@ def neighbours() -> Explorer:
     def draw(k: int, overlap: int, item: str, positive: bool) -> Scene:
         model = recsys.UserKNN(k=k, min_overlap=overlap, positive_only=positive, scale=(1, 5))
         why = model.fit(ratings).explain(USER, item)
-        chosen = [name for working in why.workings for name in working.labels]
+        chosen = [name for working in why.terms for name in working.labels]
         reasons = [_why_out(person, item, overlap, positive) for person in people]
         picture = _picture(people, item, chosen, reasons)
         remark = _remark(k, len(chosen), reasons.count(""))
@@ -123,9 +123,9 @@ def _ratings(picture: Drawing, y: float, person: Person, item: str) -> None:
 
 
 def _sums(why: recsys.Explanation) -> dict[str, str]:
-    if not why.workings:
+    if not why.terms:
         return {"Neighbours": "none", "Prediction": f"{number(why.rating)}, a general guess"}
-    [working] = why.workings
+    [working] = why.terms
     pairs = zip(working.labels, working.similarities, strict=True)
     clipped = f", clipped to {number(why.rating)}" if why.rating != why.unclipped else ""
     return {

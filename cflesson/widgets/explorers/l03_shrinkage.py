@@ -7,8 +7,8 @@ import pandas as pd
 
 from cflesson import recsys
 from cflesson.display import number, palette
+from cflesson.recsys._engine.top_k import top_k
 from cflesson.recsys.arrays import Floats, Ints
-from cflesson.recsys.neighbours import highest
 from cflesson.widgets.controls import menu, slider
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.svg import Drawing, Plot, Scale
@@ -38,14 +38,14 @@ def _draw(shrinkage: int, user: int) -> Scene:
     others = _others()[user]
     raw, shared = others["similarity"].to_numpy(), others["shared"].to_numpy()
     shrunk = recsys.shrink(raw, shared, shrinkage)
-    nearest = highest(shrunk[None], NEAREST)[0]
+    nearest = top_k(shrunk[None], NEAREST)[0]
     picture = Drawing(f"Everyone’s similarity to user {user}, against their shared ratings", 304)
     _cloud(picture, shared, shrunk, nearest, user)
     _list(picture, np.column_stack([others.index, shared, raw, shrunk])[nearest])
 
     def worked(scores: Floats) -> str:
         """The shrinking of whoever has the highest of `scores`."""
-        place = highest(scores[None], 1).item()
+        place = top_k(scores[None], 1).item()
         spare, level = shared[place] - 1, np.isclose(scores, scores[place], rtol=1e-9)
         return (
             f"user {others.index[place]}{tie(level.sum())}, {number(raw[place])} × {spare} / "

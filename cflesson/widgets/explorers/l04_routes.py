@@ -8,7 +8,7 @@ import numpy as np
 from cflesson import recsys
 from cflesson.display import number, palette
 from cflesson.display.arithmetic import term
-from cflesson.recsys.explanation import Working
+from cflesson.recsys.explanation import PredictionTerms
 from cflesson.widgets import svg
 from cflesson.widgets.controls import menu, slider
 from cflesson.widgets.explorer import Explorer, Scene
@@ -26,8 +26,8 @@ class Hidden:
     """A rating that the models never saw, and the neighbours on each route to it."""
 
     rating: float
-    users: Working
-    items: Working
+    users: PredictionTerms
+    items: PredictionTerms
 
 
 def routes() -> Explorer:
@@ -47,7 +47,7 @@ def _hidden() -> dict[str, Hidden]:
     by_items = recsys.ItemKNN(k=MOST, min_overlap=OVERLAP).fit(rest)
     return {
         film: Hidden(
-            rating, *by_users.explain(USER, film).workings, *by_items.explain(USER, film).workings
+            rating, *by_users.explain(USER, film).terms, *by_items.explain(USER, film).terms
         )
         for film, rating in zip(own["item"], own["rating"], strict=True)
     }
@@ -85,11 +85,13 @@ def _miss(prediction: float, rating: float) -> str:
     return f"{number(abs(error), 2)} too {'high' if error > 0 else 'low'}" if error else "right"
 
 
-def _fraction(working: Working, k: int) -> str:
+def _fraction(working: PredictionTerms, k: int) -> str:
     return f"{term(working.products[:k].sum())} / {number(np.abs(working.similarities[:k]).sum())}"
 
 
-def _list(picture: Drawing, left: int, width: int, title: str, working: Working, k: int) -> None:
+def _list(
+    picture: Drawing, left: int, width: int, title: str, working: PredictionTerms, k: int
+) -> None:
     centred = working.centre == "mean"
     right = left + width - 6
     columns = {"similarity": working.similarities, "rating": working.ratings}

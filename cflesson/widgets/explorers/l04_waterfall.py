@@ -10,7 +10,7 @@ from cflesson import recsys
 from cflesson.checking.exercise import Function
 from cflesson.display import number, palette
 from cflesson.display.arithmetic import term, total
-from cflesson.recsys.explanation import Working
+from cflesson.recsys.explanation import PredictionTerms
 from cflesson.widgets import svg
 from cflesson.widgets.controls import Control, Sheet, slider
 from cflesson.widgets.explorer import Explorer, Scene
@@ -50,7 +50,7 @@ def _cell(column: str, value: float) -> Control:
 def _draw(mine: Function | None, table: pd.DataFrame, user_mean: float) -> Scene:
     similarities, ratings, means = table.to_numpy().T
     prediction = recsys.predict_user_based(user_mean, similarities, ratings, means)
-    working = Working(
+    working = PredictionTerms(
         route="users",
         centre="mean",
         share=1,
@@ -71,7 +71,7 @@ def _draw(mine: Function | None, table: pd.DataFrame, user_mean: float) -> Scene
     return Scene(_picture(working, results), _sums(working, prediction), remark)
 
 
-def _picture(working: Working, results: dict[str, float]) -> Drawing:
+def _picture(working: PredictionTerms, results: dict[str, float]) -> Drawing:
     stops = working.start + np.concatenate([[0], working.pulls.cumsum()])
     low, high = math.floor(min(LOW, *stops.round(9))), math.ceil(max(HIGH, *stops.round(9)))
     x, bottom = Scale(low, high, 290, 664), TOP + ROW * (len(stops) + len(results)) - 12
@@ -100,7 +100,7 @@ def _stop(picture: Drawing, x: Scale, y: float, name: str, value: float, colour:
     picture.text(x(value) + 12, y, number(value), bold=True)
 
 
-def _pull(picture: Drawing, x: Scale, working: Working, place: int, start: float) -> None:
+def _pull(picture: Drawing, x: Scale, working: PredictionTerms, place: int, start: float) -> None:
     y, pull, rating = TOP + ROW * (place + 1), working.pulls[place], working.ratings[place]
     deviation = f"({number(rating)} − {number(rating - working.deviations[place])})"
     weight = f" / {number(working.weight)}" if working.weight else ""
@@ -110,7 +110,7 @@ def _pull(picture: Drawing, x: Scale, working: Working, place: int, start: float
     picture.text(max(x(start), x(start + pull)) + 8, y, signed(pull))
 
 
-def _sums(working: Working, prediction: float) -> dict[str, str]:
+def _sums(working: PredictionTerms, prediction: float) -> dict[str, str]:
     above, below = working.products.sum(), number(working.weight)
     weights = " + ".join(f"|{number(each)}|" for each in working.similarities)
     return {
@@ -120,7 +120,7 @@ def _sums(working: Working, prediction: float) -> dict[str, str]:
     }
 
 
-def _remark(working: Working, prediction: float) -> str:
+def _remark(working: PredictionTerms, prediction: float) -> str:
     if math.isnan(prediction):
         return "Every similarity is 0, so there is nothing to average. Lesson 05 has a fallback."
     if not LOW <= round(prediction, 3) <= HIGH:

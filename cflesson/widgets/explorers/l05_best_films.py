@@ -7,8 +7,8 @@ import numpy as np
 
 from cflesson import recsys
 from cflesson.display import number, palette
+from cflesson.recsys._engine.top_k import top_k
 from cflesson.recsys.arrays import Floats, Ints
-from cflesson.recsys.neighbours import highest
 from cflesson.widgets import svg
 from cflesson.widgets.controls import slider
 from cflesson.widgets.explorer import Explorer, Scene
@@ -46,7 +46,7 @@ def _draw(damping: int) -> Scene:
     films = _films()
     prior = films.global_mean
     damped = recsys.damped_mean(films.totals, films.counts, prior, damping)
-    best = highest(damped[None] / STARS.high, BEST)[0]
+    best = top_k(damped[None] / STARS.high, BEST)[0]
 
     def worked(total: float, count: int) -> str:
         result = number(recsys.damped_mean(total, count, prior, damping))

@@ -1,4 +1,4 @@
-"""From the labels that people use to the positions that arrays use.
+"""User and item labels, and their positions in arrays.
 
 Positions follow the sorted labels. So nothing depends on the order of the rows, and a tie that
 goes to the lower position goes by label.
@@ -105,41 +105,6 @@ def refuse_twins(holder: str, labels: Iterable[Hashable]) -> None:
                 f"{holder} holds both {quoted(twin)} and {quoted(label)}. "
                 "Give its ids one type, for example with .astype(str)."
             )
-
-
-def item_list(items: Iterable[Hashable]) -> list[Hashable]:
-    """The items in a list, in a table's `item` column, or in a Series, in their order.
-
-    A Series of scores stands for its labels, less those whose score is blank or False.
-    """
-    if isinstance(items, str):
-        raise TypeError(f"Expected a list of items, such as [{items!r}], not one string.")
-    if isinstance(items, pd.DataFrame):
-        items = items["item"] if "item" in items or items.index.name != "item" else items.index
-    elif isinstance(items, pd.Series) and _holds_scores(scores := items.dropna().infer_objects()):
-        items = (scores[scores] if scores.dtype.kind == "b" else scores).index
-    return list(items)
-
-
-def _holds_scores(series: pd.Series) -> bool:
-    """Are the values scores of the labels? If not, they are the items, which may be numbers."""
-    labels = series.index
-    if labels.name == "item":
-        return True
-    if series.dtype.kind not in "biuf" or series.name == "item" or labels.name == "user":
-        return False
-    if series.dtype.kind == "b" or (series % 1 != 0).any():
-        return True
-    if labels.dtype.kind not in "iu" or series.name in ("rating", "score", "count", "prediction"):
-        return labels.is_unique
-    if series.empty or labels.equals(pd.RangeIndex(len(labels))) or not labels.is_unique:
-        return False
-    if series.name is not None and labels.name is None:  # A column, from some rows of a table.
-        return False
-    raise ValueError(
-        "This Series has whole numbers as its labels and as its values, so either could be the "
-        "items. Pass its .index for the labels, or its .tolist() for the values."
-    )
 
 
 def _words(name: str) -> set[str]:

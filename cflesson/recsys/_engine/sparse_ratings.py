@@ -9,17 +9,16 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from cflesson.recsys._labels import UNKNOWN, Labels
 from cflesson.recsys.arrays import Bools, Floats, Ints, Sparse
-from cflesson.recsys.formulas import damped_mean
-from cflesson.recsys.labels import UNKNOWN, Labels
-from cflesson.recsys.measures import ROUNDING
+from cflesson.recsys.formulas import ROUNDING, damped_mean
 from cflesson.recsys.ratings import encode_ratings
 
 BIAS_DAMPING = 5.0
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class GroupedRatings:
     """The ratings grouped by user, or by item: a row for each, holding only what was rated.
 
     `owners`, `partners` and `ratings` have one entry a rating, sorted by owner and then by
@@ -80,7 +79,7 @@ class Side:
         """The bias of each of `rows`, or 0 for an unknown one."""
         return np.where(rows == UNKNOWN, 0.0, self.biases[rows])
 
-    def converted(self, convert: Callable[[Floats], Floats]) -> "Side":
+    def converted(self, convert: Callable[[Floats], Floats]) -> "GroupedRatings":
         """The same rows, with the ratings passed through `convert`."""
         return replace(self, ratings=convert(self.ratings))
 
@@ -93,8 +92,8 @@ class Side:
         return self.partners.astype(np.int32), self.starts.astype(np.int32)
 
 
-class Table:
-    """Both sides of the ratings, and the baseline: global mean + user bias + item bias.
+class SparseRatings:
+    """The ratings grouped both ways, and the baseline: global mean + user bias + item bias.
 
     Item biases are fitted first, then user biases on what is left. Each is a sum of residuals
     over (count + `bias_damping`), so a bias that rests on few ratings stays near 0.
@@ -113,9 +112,11 @@ class Table:
         self.tolerance = ROUNDING * self.magnitude
         item_biases = self._biases(item, values)
         user_biases = self._biases(user, values - item_biases[item])
-        self.users = Side(Labels("user", users), len(items), user, item, values, user_biases)
+        self.users = GroupedRatings(
+            Labels("user", users), len(items), user, item, values, user_biases
+        )
         regrouped = item[by_item], user[by_item], values[by_item]
-        self.items = Side(Labels("item", items), len(users), *regrouped, item_biases)
+        self.items = GroupedRatings(Labels("item", items), len(users), *regrouped, item_biases)
 
     def to_frame(self) -> pd.DataFrame:
         """The ratings as a long table."""
@@ -123,36 +124,36 @@ class Table:
         users, items = rated.labels.index[rated.owners], self.items.labels.index[rated.partners]
         return pd.DataFrame({"user": users, "item": items, "rating": rated.ratings})
 
-    def opposite(self, side: Side) -> Side:
+    def opposite(self, side: GroupedRatings) -> GroupedRatings:
         """The side that holds the partners of `side`."""
         return self.users if side is self.items else self.items
 
-    def baseline(self, people: Side, users: Ints, items: Ints) -> Floats:
+    def baseline(self, people: GroupedRatings, users: Ints, items: Ints) -> Floats:
         """The global mean plus whichever biases are known, for each user and item."""
         return self.global_mean + people.bias(users) + self.items.bias(items)
 
-    def baselines(self, side: Side) -> Floats:
+    def baselines(self, side: GroupedRatings) -> Floats:
         """The baseline for each rating of `side`."""
         partners = self.opposite(side).biases[side.partners]
         return self.global_mean + side.biases[side.owners] + partners
 
-    def liked(self, side: Side) -> Bools:
+    def liked(self, side: GroupedRatings) -> Bools:
         """Which ratings of `side` are a like: the global mean or more. Every click is one."""
         return side.ratings >= self.global_mean - self.tolerance
 
-    def converted(self, convert: Callable[[Floats], Floats]) -> "Table":
+    def converted(self, convert: Callable[[Floats], Floats]) -> "SparseRatings":
         """The same users and items with ratings from 0 to 1, for methods that use no baseline."""
         table = copy.copy(self)
         table.users, table.items = self.users.converted(convert), self.items.converted(convert)
         return table
 
-    def newcomer(self, items: Ints, ratings: Floats) -> Side:
+    def newcomer(self, items: Ints, ratings: Floats) -> GroupedRatings:
         """A side with one user, who is not in the table and who gave `items` these `ratings`."""
         order = np.argsort(items)
         items, ratings, owners = items[order], ratings[order], np.zeros_like(items)
         bias = self._biases(owners, ratings - self.items.biases[items])
         labels = Labels("user", pd.Index(["you"]))
-        return Side(labels, len(self.items), owners, items, ratings, bias)
+        return GroupedRatings(labels, len(self.items), owners, items, ratings, bias)
 
     def _biases(self, owners: Ints, values: Floats) -> Floats:
         residuals = np.bincount(owners, values - self.global_mean).astype(float)

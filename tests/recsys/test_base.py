@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn.base
 
 import cflesson as cf
 
@@ -159,3 +160,14 @@ def test_a_clone_has_the_options_and_not_the_ratings(room):
     assert model.damping == 0
     with pytest.raises(RuntimeError, match="no ratings yet"):
         model.clone().predict("Carla", "Satin Chemise")
+
+
+@pytest.mark.parametrize("scale", [None, (1, 5), [0.5, 5], np.array([1, 5])], ids=str)
+def test_scikit_learn_clones_a_model(model, room, scale):
+    model.set_params(scale=scale, bias_damping=2).fit(room)
+    twin = sklearn.base.clone(model)
+    assert type(twin) is type(model)
+    assert twin.get_params() == model.get_params()
+    with pytest.raises(RuntimeError, match="no ratings yet"):
+        twin.predict("Carla", "Satin Chemise")
+    assert twin.fit(room).predict_many(room).equals(model.predict_many(room))

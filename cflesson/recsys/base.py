@@ -24,8 +24,20 @@ Given: TypeAlias = "Mapping[Hashable, float] | Mapping[str, float] | pd.Series"
 REASONS = np.array(["no neighbours", "unknown user", "unknown item", "unknown user and item"])
 
 
+class _OptionNameCheck:
+    """Lists the options when one is misspelt, which Python's own error does not.
+
+    It is a class apart so that `help` shows the signature of a model's `__init__`, not this one.
+    """
+
+    def __new__(cls, *_: object, **given: object) -> Self:
+        if given:
+            _check_names(cls, given, list(inspect.signature(cls.__init__).parameters)[1:])
+        return super().__new__(cls)
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
-class Model:
+class Model(_OptionNameCheck):
     """The base class of every model. On its own it predicts the baseline.
 
     The options are the dataclass's fields. Setting one checks it, and fits a fitted model again on
@@ -51,12 +63,6 @@ class Model:
 
     bias_damping: float = BIAS_DAMPING
     scale: tuple[float, float] | None = None
-
-    def __new__(cls, *_: object, **given: object) -> Self:
-        # Python's own error for a misspelt option does not say what the options are.
-        if given:
-            _check_names(cls, given, list(inspect.signature(cls.__init__).parameters)[1:])
-        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         self._check_options()

@@ -49,10 +49,13 @@ def escape_controls(text: str) -> str:
 
 
 def number(value: float, places: int = 3, *, signed: bool = False) -> str:
-    """`value` as a teacher writes it: rounded, with no trailing zeros and a real minus sign."""
+    """`value` as a teacher writes it: rounded, with no trailing zeros and a real minus sign.
+
+    `signed` adds a plus sign to a number that is shown as more than 0.
+    """
     if math.isnan(value):
         return "undefined"
-    text = f"{value:{'+' if signed else ''}z.{places}f}"
+    text = f"{value:{'+' if signed and round(float(value), places) else ''}z.{places}f}"
     return (text.rstrip("0").rstrip(".") if places else text).replace("-", "−")
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from cflesson.checking.questions import as_text
 from cflesson.display import number, render
-from cflesson.widgets.frame import grid, words
+from cflesson.widgets.frame import grid, text_label
 
 BLANK = "–"
 
@@ -35,7 +35,7 @@ class Control:
         return f"{self.widget.description}: {shown}"
 
 
-class Sheet(Control):
+class InputTable(Control):
     """A table with an input in each cell. `make(column, value)` makes one."""
 
     def __init__(
@@ -43,14 +43,14 @@ class Sheet(Control):
     ) -> None:
         self._table = table
         self.inputs = []
-        rows = [[words(""), *(words(column, "heading") for column in table.columns)]]
+        rows = [[text_label(""), *(text_label(column, "heading") for column in table.columns)]]
         for label, values in zip(table.index, table.to_numpy().tolist(), strict=True):
             cells = [make(*pair).widget for pair in zip(table.columns, values, strict=True)]
             for column, cell in zip(table.columns, cells, strict=True):
                 # For a screen reader. MathJax reads every description, but leaves code alone.
                 cell.description_allow_html = True
                 cell.description = render("widgets/cell_name.html", row=label, column=column)
-            rows.append([words(label), *cells])
+            rows.append([text_label(label), *cells])
             self.inputs += cells
         self.widget = grid(rows, f"max-content repeat({table.shape[1]}, minmax(0, {width}px))")
 
@@ -66,7 +66,7 @@ class Sheet(Control):
         return as_text(self.value)
 
     def clear(self) -> None:
-        """Blank every cell of a sheet of `stars`."""
+        """Blank every cell of a table of `rating_menu`."""
         for cell in self.inputs:
             cell.value = BLANK
 
@@ -85,7 +85,7 @@ def slider(label: str, value: float, low: float, high: float, step: float = 1) -
     )
 
 
-def notches(label: str, options: Sequence[int], value: int) -> Control:
+def selection_slider(label: str, options: Sequence[int], value: int) -> Control:
     """A slider that stops only at `options`."""
     return Control(ipywidgets.SelectionSlider(options=options, value=value, description=label))
 
@@ -98,6 +98,6 @@ def switch(label: str, value: bool = False) -> Control:
     return Control(ipywidgets.Checkbox(value=value, description=label, indent=False))
 
 
-def stars(_: str, rating: float) -> Control:
-    """A cell of a Sheet that holds a rating from 1 to 5, or a blank."""
+def rating_menu(_: str, rating: float) -> Control:
+    """A cell of an InputTable that holds a rating from 1 to 5, or a blank."""
     return menu("", [BLANK, 1, 2, 3, 4, 5], BLANK if math.isnan(rating) else int(rating))

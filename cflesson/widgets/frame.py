@@ -46,7 +46,7 @@ def grid(rows: Sequence[Sequence[ipywidgets.Widget]], columns: str) -> ipywidget
     return ipywidgets.GridBox(cells, layout=layout, _dom_classes=["cf-grid"])
 
 
-def words(text: object, style: str = "label") -> ipywidgets.HTML:
+def text_label(text: object, style: str = "label") -> ipywidgets.HTML:
     """Text that stays text. A stock Label would read "$5 or $6" as a formula."""
     return ipywidgets.HTML(render("widgets/words.html", text=text, style=style))
 

@@ -20,12 +20,30 @@ from cflesson.workspace.saved_answers import Saved, SavedAnswers
 TURNS = {"← Previous": -1, "Next →": 1}
 
 
-def practise(name: str) -> "Practice":
-    """Ask the question called `name`. It carries no points, so try as often as you like."""
-    return Practice(installed_course().question(name), SavedAnswers(locate.find() or Path.cwd()))
+def practise(name: str) -> "QuestionWidget":
+    """Ask the question called `name`. It carries no points, so try as often as you like.
+
+    Parameters
+    ----------
+    name : str
+        The question's name, as the lesson gives it.
+
+    Returns
+    -------
+    QuestionWidget
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.practise("mean_with_blanks").title
+    'A mean with blanks'
+    """
+    question = installed_course().question(name)
+    return QuestionWidget(question, SavedAnswers(locate.find() or Path.cwd()))
 
 
-class Practice(Frame):
+class QuestionWidget(Frame):
     """A question, the form for its answer, and the feedback under them.
 
     It keeps the answer to each problem that it has shown, so the learner can go back to any.

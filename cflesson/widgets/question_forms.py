@@ -21,7 +21,7 @@ from cflesson.checking.typed_numbers import read_number
 from cflesson.display import number, palette, render
 from cflesson.widgets import svg
 from cflesson.widgets.controls import slider, value_of
-from cflesson.widgets.frame import box, button, grid, words
+from cflesson.widgets.frame import box, button, grid, text_label
 from cflesson.widgets.svg import Drawing
 
 GAUGE = svg.Scale(-1, 1, 150, 480)
@@ -85,7 +85,7 @@ class NumberForm(Form):
         self.listed = [f"{label} = …" for label in labels]
         self.boxes = [ipywidgets.Text(description=each, continuous_update=False) for each in labels]
         self._marks = [ipywidgets.HTML() for _ in labels]
-        rows = list(zip(map(words, labels), self.boxes, self._marks, strict=True))
+        rows = list(zip(map(text_label, labels), self.boxes, self._marks, strict=True))
         self.widget = grid(rows, "max-content 80px 84px")
         self._watch(self.boxes)
 
@@ -121,7 +121,7 @@ class OrderForm(Form):
     def __init__(self, labels: Sequence[str]) -> None:
         super().__init__()
         self._order, self.listed = list(labels), [f"↕ {label}" for label in labels]
-        self._rows = [words(label, "placed") for label in labels]
+        self._rows = [text_label(label, "placed") for label in labels]
         self.arrows = {
             (place, way): button(
                 arrow,
@@ -133,7 +133,7 @@ class OrderForm(Form):
             for way, arrow, tip in [(-1, "↑", "Move up"), (1, "↓", "Move down")]
         }
         rows = [
-            [words(f"{place + 1}."), row, self.arrows[place, -1], self.arrows[place, 1]]
+            [text_label(f"{place + 1}."), row, self.arrows[place, -1], self.arrows[place, 1]]
             for place, row in enumerate(self._rows)
         ]
         width = 40 + 7 * max(20, *map(len, labels))
@@ -166,14 +166,14 @@ class PickForm(Form):
         super().__init__()
         table = question.pose().cells
         self.toggles: dict[str, ipywidgets.ToggleButton] = {}
-        rows = [[words(""), *(words(column, "heading") for column in table.columns)]]
+        rows = [[text_label(""), *(text_label(column, "heading") for column in table.columns)]]
         for name, entries in table.iterrows():
             texts = {cell(name, column): text for column, text in entries.items()}
             if question.picks == "rows":
-                entered = (words(text, "entry") for text in texts.values())
+                entered = (text_label(text, "entry") for text in texts.values())
                 rows.append([self._toggle(str(name), str(name)), *entered])
             else:
-                rows.append([words(name), *map(self._toggle, texts, texts.values())])
+                rows.append([text_label(name), *map(self._toggle, texts, texts.values())])
         first = "130px" if question.picks == "rows" else "max-content"
         self.widget = grid(rows, f"{first} repeat({table.shape[1]}, minmax(0, 96px))")
         self._watch(list(self.toggles.values()))
@@ -202,7 +202,7 @@ class GoalForm(Form):
             for dial in question.dials
         ]
         self.view = ipywidgets.HTML()
-        rows = [[words(each.description), each] for each in self.sliders]
+        rows = [[text_label(each.description), each] for each in self.sliders]
         self.widget = box("cf-stack", [grid(rows, "140px minmax(0, 390px)"), self.view])
         self._redraw()
         for each in self.sliders:
@@ -229,7 +229,7 @@ def _gauges(gauges: Sequence[Gauge]) -> Drawing:
         y, (low, high) = 36 + 34 * place, gauge.target
         picture.text(0, y, gauge.label)
         picture.box(GAUGE(low), y - 13, GAUGE(high) - GAUGE(low), 26, palette.GREEN, 0.4)
-        svg.bar(picture, GAUGE, y, gauge.value)
+        GAUGE.bar(picture, y, gauge.value)
         aim = "✓ on target" if gauge.met else f"○ aim for {number(low)} to {number(high)}"
         picture.text(560, y, aim, bold=gauge.met, faint=not gauge.met)
     return picture

@@ -1,4 +1,7 @@
-"""A picture as a list of plain marks, which a template turns into SVG in about a millisecond.
+"""The charts in live widgets, which are drawn as SVG because matplotlib is too slow for a slider.
+
+A `Drawing` collects shapes and text in pixels, for the template `drawing.svg`. A `Scale` turns
+values into pixels along one axis, and a `Plot` along two. Each of those draws on a `Drawing`.
 
 Lengths are in pixels, from the top left. A mark with no colour takes the page's text colour.
 """
@@ -53,7 +56,7 @@ class Text(NamedTuple):
 
 @dataclass
 class Drawing:
-    """Boxes lie at the back, then lines, then dots, then text. `alt` says what it all shows."""
+    """A picture. Boxes lie at the back, then lines, then dots, then text. `alt` describes it."""
 
     alt: str
     height: int
@@ -67,7 +70,7 @@ class Drawing:
         self, x: float, y: float, width: float, height: float, colour: str, opacity: float = 0.85
     ) -> None:
         """A rectangle. A negative width runs to the left."""
-        sides = map(_tidy, (min(x, x + width), y, abs(width), height))
+        sides = map(_rounded, (min(x, x + width), y, abs(width), height))
         left, top, across, down = sides
         self.boxes.append(Box(left, top, across, down, colour, round(opacity + 1e-6, 2)))
 
@@ -80,7 +83,7 @@ class Drawing:
         opacity: float = 1,
         dashed: bool = False,
     ) -> None:
-        self.lines.append(Line(_tidied(points), colour, width, opacity, dashed))
+        self.lines.append(Line(_rounded_points(points), colour, width, opacity, dashed))
 
     def dots(
         self,
@@ -91,7 +94,7 @@ class Drawing:
         opacity: float = 1,
         hollow: bool = False,
     ) -> None:
-        self.dotted.append(Dots(_tidied(points), colour, radius, opacity, hollow))
+        self.dotted.append(Dots(_rounded_points(points), colour, radius, opacity, hollow))
 
     def text(
         self,
@@ -107,20 +110,40 @@ class Drawing:
         """One line of text, centred on the height `y`."""
         if text != "":
             foot = y + 0.35 * size
-            self.texts.append(Text(_tidy(x), _tidy(foot), str(text), anchor, size, bold, faint))
+            self.texts.append(
+                Text(_rounded(x), _rounded(foot), str(text), anchor, size, bold, faint)
+            )
 
     def caption(self, x: float, y: float, text: object, anchor: Anchor = "start") -> None:
-        """Small, quiet text: a tick, a column's heading, a key."""
+        """Small, faint text, such as a tick's label."""
         self.text(x, y, text, anchor, size=12, faint=True)
 
+    def legend_entry(
+        self, x: float, y: float, text: str, colour: str, hollow: bool = False
+    ) -> None:
+        self.dots([(x + 5, y)], colour, hollow=hollow)
+        self.text(x + 16, y, text, size=12)
 
-def _tidy(length: float) -> float:
+    def matrix_cell(
+        self, x: float, y: float, width: float, text: str, colour: str, opacity: float
+    ) -> None:
+        """A coloured box with `text` in it, centred on (x, y)."""
+        self.box(x - width / 2 + 1, y - 14, width - 2, 28, colour, opacity)
+        self.text(x, y, text, "middle")
+
+    def column_heading(self, x: float, y: float, text: str) -> None:
+        """A narrow column's heading, in lines that end at the height `y`."""
+        for place, line in enumerate(reversed(textwrap.wrap(text, 9, break_long_words=False))):
+            self.caption(x, y - 14 * place, line, "middle")
+
+
+def _rounded(length: float) -> float:
     # The nudge keeps a length such as 12.25 from rounding up on one machine and down on another.
     return int(length * 10 + 0.50001) / 10
 
 
-def _tidied(points: Iterable[Point]) -> list[Point]:
-    return [(_tidy(x), _tidy(y)) for x, y in points]
+def _rounded_points(points: Iterable[Point]) -> list[Point]:
+    return [(_rounded(x), _rounded(y)) for x, y in points]
 
 
 @dataclass(frozen=True)
@@ -145,6 +168,24 @@ class Scale:
     def middle(self) -> float:
         return (self.start + self.end) / 2
 
+    def axis(self, picture: Drawing, y: float, title: str, ticks: Sequence[float]) -> None:
+        """Draw the scale as a horizontal axis at the height `y`."""
+        picture.line([(self.start, y), (self.end, y)], opacity=0.7)
+        for tick in ticks:
+            picture.line([(self(tick), y), (self(tick), y + 4)], opacity=0.7)
+            picture.caption(self(tick), y + 14, number(tick), "middle")
+        picture.caption(self.middle, y + 32, title, "middle")
+
+    def bar(self, picture: Drawing, y: float, value: float, *, faint: bool = False) -> None:
+        """Draw a bar from 0 to `value` on a track, with the value written after the track."""
+        zero = self(0)
+        picture.box(self.start, y - 7, self.end - self.start, 14, palette.GREY, 0.12)
+        picture.line([(zero, y - 10), (zero, y + 10)])
+        if not math.isnan(value):
+            opacity = 0.3 if faint else 0.85
+            picture.box(zero, y - 7, self(value) - zero, 14, sign_colour(value), opacity)
+        picture.text(self.end + 8, y, number(value), faint=faint)
+
 
 @dataclass(frozen=True)
 class Plot:
@@ -158,87 +199,41 @@ class Plot:
         pairs = zip(xs, ys, strict=True)
         return [(self.x(x), self.y(y)) for x, y in pairs if not math.isnan(x + y)]
 
-    def level(self, y: float) -> list[Point]:
+    def horizontal(self, y: float) -> list[Point]:
         return [(self.x.start, self.y(y)), (self.x.end, self.y(y))]
 
-    def upright(self, x: float) -> list[Point]:
+    def vertical(self, x: float) -> list[Point]:
         return [(self.x(x), self.y.start), (self.x(x), self.y.end)]
 
     def axes(
         self, picture: Drawing, across: tuple[str, Sequence[float]], up: tuple[str, Sequence[float]]
     ) -> None:
         """Draw both axes. Each axis is its title and its ticks."""
-        ruler(picture, self.x, self.y.start, *across)
+        self.x.axis(picture, self.y.start, *across)
         picture.caption(self.x.start - 30, self.y.end - 18, up[0])
-        self.rule(picture, up[1])
+        self.gridlines(picture, up[1])
 
-    def rule(self, picture: Drawing, ticks: Sequence[float]) -> None:
+    def gridlines(self, picture: Drawing, ticks: Sequence[float]) -> None:
         for tick in ticks:
-            picture.line(self.level(tick), opacity=0.25)
+            picture.line(self.horizontal(tick), opacity=0.25)
             picture.caption(self.x.start - 8, self.y(tick), number(tick), "end")
 
+    def curve(
+        self, picture: Drawing, xs: Sequence[float], ys: Sequence[float], colour: str, now: int
+    ) -> None:
+        """Draw a line through the values, with a dot on the one at the position `now`."""
+        points = self.at(xs, ys)
+        picture.line(self.vertical(xs[now]), opacity=0.6, dashed=True)
+        picture.line(points, colour, width=2)
+        picture.dots([points[now]], colour, radius=6)
 
-def ruler(picture: Drawing, x: Scale, y: float, title: str, ticks: Sequence[float]) -> None:
-    """An axis across the picture at the height `y`."""
-    picture.line([(x.start, y), (x.end, y)], opacity=0.7)
-    for tick in ticks:
-        picture.line([(x(tick), y), (x(tick), y + 4)], opacity=0.7)
-        picture.caption(x(tick), y + 14, number(tick), "middle")
-    picture.caption(x.middle, y + 32, title, "middle")
-
-
-def curve(
-    picture: Drawing, plot: Plot, xs: Sequence[float], ys: Sequence[float], colour: str, now: int
-) -> None:
-    """A line through the values, with a dot on the one at the position `now`."""
-    points = plot.at(xs, ys)
-    picture.line(plot.upright(xs[now]), opacity=0.6, dashed=True)
-    picture.line(points, colour, width=2)
-    picture.dots([points[now]], colour, radius=6)
+    def curve_so_far(
+        self, picture: Drawing, xs: Sequence[float], ys: Sequence[float], colour: str, now: int
+    ) -> None:
+        """Draw a curve that stops at `now`, which leaves the learner something to guess."""
+        self.curve(picture, xs[: now + 1], ys[: now + 1], colour, now)
 
 
-def trail(
-    picture: Drawing, plot: Plot, xs: Sequence[float], ys: Sequence[float], colour: str, now: int
-) -> None:
-    """A curve that stops at `now`, which leaves the learner something to guess."""
-    curve(picture, plot, xs[: now + 1], ys[: now + 1], colour, now)
-
-
-def bar(picture: Drawing, x: Scale, y: float, value: float, *, faint: bool = False) -> None:
-    """A bar from 0 to `value` on a track, with the value written after the track."""
-    picture.box(x.start, y - 7, x.end - x.start, 14, palette.GREY, 0.12)
-    picture.line([(x(0), y - 10), (x(0), y + 10)])
-    if not math.isnan(value):
-        picture.box(x(0), y - 7, x(value) - x(0), 14, tone(value), 0.3 if faint else 0.85)
-    picture.text(x.end + 8, y, number(value), faint=faint)
-
-
-def key(picture: Drawing, x: float, y: float, text: str, colour: str, hollow: bool = False) -> None:
-    """One entry of a legend."""
-    picture.dots([(x + 5, y)], colour, hollow=hollow)
-    picture.text(x + 16, y, text, size=12)
-
-
-def cell(
-    picture: Drawing, x: float, y: float, width: float, text: str, colour: str, opacity: float
-) -> None:
-    """One cell of a matrix, centred on (x, y)."""
-    picture.box(x - width / 2 + 1, y - 14, width - 2, 28, colour, opacity)
-    picture.text(x, y, text, "middle")
-
-
-def heading(picture: Drawing, x: float, y: float, text: str) -> None:
-    """A narrow column's heading, in lines that end at the height `y`."""
-    for place, line in enumerate(reversed(textwrap.wrap(text, 9, break_long_words=False))):
-        picture.caption(x, y - 14 * place, line, "middle")
-
-
-def tone(value: float) -> str:
+def sign_colour(value: float) -> str:
     """Blue for alike, above or upwards; orange for the opposite."""
     return palette.ORANGE if value < 0 else palette.BLUE
-
-
-def short(label: object, most: int) -> str:
-    """`label`, cut to `most` characters."""
-    text = str(label)
-    return text if len(text) <= most else text[: most - 1].rstrip() + "…"

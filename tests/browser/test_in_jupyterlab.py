@@ -11,8 +11,8 @@ LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 LABEL = "<b>$x$</b>"
 LABELLED = f"""\
 import cflesson as cf
-from cflesson.widgets.controls import Sheet, menu, stars
-from cflesson.widgets.drawing import Drawing
+from cflesson.widgets.controls import InputTable, menu, rating_menu
+from cflesson.widgets.svg import Drawing
 from cflesson.widgets.explorer import Explorer, Scene
 
 label = {LABEL!r}
@@ -23,7 +23,7 @@ def draw(**_):
     picture.text(0, 10, label)
     return Scene(picture, {{"Sum": label}}, label)
 
-sheet = Sheet(cf.rating_matrix(ratings), stars, 60)
+sheet = InputTable(cf.rating_matrix(ratings), rating_menu, 60)
 display(cf.UserKNN(k=2).fit(ratings).explain("Carla", "Satin Chemise"))
 Explorer("Labels", draw, {{"sheet": sheet, "who": menu("Who", [label], label)}})"""
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import cflesson as cf
-from cflesson.widgets.controls import Sheet, slider, stars
+from cflesson.widgets.controls import InputTable, rating_menu, slider
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.svg import Drawing
 
@@ -88,7 +88,7 @@ def test_labels_stay_text():
         picture.text(0, 10, label)
         return Scene(picture, {label: label}, label)
 
-    sheet = Sheet(table, stars, 60)
+    sheet = InputTable(table, rating_menu, 60)
     explorer = Explorer(label, draw, {"sheet": sheet, "k": slider("k", 1, 1, 2)})
     pages = [explorer.view.value, explorer.still().html, sheet.widget.children[5].value]
     assert all("&lt;b&gt;$x$" in page and "<b>$x$" not in page for page in pages)

@@ -15,7 +15,7 @@ from cflesson.checking.exercise import Function, mistaken
 from cflesson.checking.values import is_number, plain
 from cflesson.course.l04_prediction.e2_user_based import exercise
 from cflesson.display import number
-from cflesson.widgets.svg import short
+from cflesson.widgets.wording import truncate
 
 Arguments = tuple[float, list[float], list[float], list[float]]
 
@@ -42,9 +42,9 @@ def try_out(mine: Function, arguments: Arguments, right: float) -> tuple[float, 
         returned = _quietly(mine, arguments)
         value = plain(returned)
     except Exception as error:
-        return math.nan, short(f"✗ Your function raised {type(error).__name__}: {error}", 200)
+        return math.nan, truncate(f"✗ Your function raised {type(error).__name__}: {error}", 200)
     if not is_number(value):
-        shown = short(repr(returned), 40)
+        shown = truncate(repr(returned), 40)
         return math.nan, f"✗ Your function returned {shown}. Return one number."
     if not _agree(value, right):
         return float(value), f"✗ {_cause(mine, arguments) or _difference(value, right)}"

@@ -7,18 +7,32 @@ import pandas as pd
 from cflesson import recsys
 from cflesson.display import arithmetic, number, palette
 from cflesson.widgets import svg
-from cflesson.widgets.controls import Sheet, stars, switch
+from cflesson.widgets.controls import InputTable, rating_menu, switch
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.svg import Drawing
-from cflesson.widgets.wording import listed, signed
+from cflesson.widgets.wording import join_names
 
 LEFT, CELL, TOP, ROW = 54, 64, 44, 30
 
 
 def matrix() -> Explorer:
-    """Edit the fitting room's ratings, and watch the means and the centred ratings follow."""
+    """Edit the fitting room's ratings, and watch the means and the centred ratings follow.
+
+    Returns
+    -------
+    Explorer
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.explorers.matrix().title
+    'A rating means little without the rater’s mean'
+    """
     controls = {
-        "ratings": Sheet(recsys.rating_matrix(recsys.datasets.fitting_room()), stars, 62),
+        "ratings": InputTable(
+            recsys.rating_matrix(recsys.datasets.fitting_room()), rating_menu, 62
+        ),
         "centred": switch("Subtract each person’s mean", True),
         "zeros": switch("Count blanks as 0"),
     }
@@ -37,12 +51,12 @@ def _picture(shown: pd.DataFrame, means: pd.Series, centred: bool) -> Drawing:
     view = "ratings less each person’s mean" if centred else "ratings"
     picture = Drawing(f"The matrix of {view}, with the means beside it", 152, 384)
     for place, garment in enumerate([*shown.columns, "Mean"]):
-        svg.heading(picture, LEFT + CELL * (place + 0.5), TOP - 23, garment)
+        picture.column_heading(LEFT + CELL * (place + 0.5), TOP - 23, garment)
     for down, (name, row) in enumerate(zip(shown.index, shown.to_numpy(), strict=True)):
         y = TOP + ROW * down
         picture.text(0, y, name)
         for place, value in enumerate(row):
-            svg.cell(picture, LEFT + CELL * (place + 0.5), y, CELL, *_look(value, centred))
+            picture.matrix_cell(LEFT + CELL * (place + 0.5), y, CELL, *_look(value, centred))
         mean = "–" if math.isnan(means[name]) else number(means[name], 2)
         picture.text(LEFT + CELL * (len(row) + 0.5), y, mean, "middle", bold=True)
     return picture
@@ -55,7 +69,11 @@ def _look(value: float, centred: bool) -> tuple[str, str, float]:
     if value == 0:
         return "0", palette.GREY, 0.25
     depth = min(0.15 + 0.3 * abs(value), 0.6) if centred else 0.12 * value
-    return signed(value, 2) if centred else number(value), svg.tone(value), depth
+    return (
+        number(value, 2, signed=True) if centred else number(value),
+        svg.sign_colour(value),
+        depth,
+    )
 
 
 def _mean(row: pd.Series, mean: float) -> str:
@@ -81,8 +99,9 @@ def _remark(ratings: pd.DataFrame, means: pd.Series, zeros: bool) -> str:
         return "Nobody is a tougher rater than anybody else, so centring changes no comparison."
     tough, easy = (true.index[true == end].tolist() for end in (true.min(), true.max()))
     return (
-        f"{listed(tough)} {'is the toughest rater' if len(tough) == 1 else 'tie as the toughest'}, "
-        f"and {listed(easy)} {'is' if len(easy) == 1 else 'tie as'} the easiest. A 3 is "
+        f"{join_names(tough)} "
+        f"{'is the toughest rater' if len(tough) == 1 else 'tie as the toughest'}, "
+        f"and {join_names(easy)} {'is' if len(easy) == 1 else 'tie as'} the easiest. A 3 is "
         f"{_against(true.min())} the lowest mean, and {_against(true.max())} the highest."
     )
 

@@ -6,7 +6,6 @@ import pandas as pd
 
 from cflesson import recsys
 from cflesson.display import number, palette
-from cflesson.widgets import svg
 from cflesson.widgets.controls import menu, slider
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.explorers._arithmetic import Comparison
@@ -21,7 +20,19 @@ PANELS = {"cosine": ("Cosine", palette.PURPLE, 98), "pearson": ("Pearson", palet
 
 
 def generosity() -> Explorer:
-    """Add stars to all of Brenda's ratings, and see which measure mistakes that for taste."""
+    """Add stars to all of Brenda's ratings, and see which measure mistakes that for taste.
+
+    Returns
+    -------
+    Explorer
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.explorers.generosity().title
+    'Cosine mistakes generosity for taste'
+    """
     table = recsys.rating_matrix(recsys.datasets.fitting_room()).T  # A column a person.
     others = [name for name in table.columns if name != RATER]
     rater = table[RATER].to_numpy()
@@ -44,13 +55,13 @@ def _draw(
 ) -> Scene:
     picture = Drawing(f"{RATER}’s and {other}’s ratings, and two measures of their likeness", 244)
     _profiles(picture, table, shift, other)
-    svg.ruler(picture, ADDED, 200, f"stars added to {RATER}", [-1, 0, 1, 2])
+    ADDED.axis(picture, 200, f"stars added to {RATER}", [-1, 0, 1, 2])
     pair = table[RATER].to_numpy() + shift, table[other].to_numpy()
     sums = {}
     for measure, (name, colour, foot) in PANELS.items():
         comparison, track = Comparison(measure, *pair), tracks[other, measure]
         plot = _panel(picture, track, foot)
-        svg.curve(picture, plot, SHIFTS, track, colour, SHIFTS.index(shift))
+        plot.curve(picture, SHIFTS, track, colour, SHIFTS.index(shift))
         picture.text(ADDED.start, foot - 82, f"{name} {number(comparison.value)}", bold=True)
         sums[name] = comparison.arithmetic
     cosines = tracks[other, "cosine"]
@@ -69,14 +80,16 @@ def _panel(picture: Drawing, track: list[float], foot: int) -> Plot:
     middle = (min(track) + max(track)) / 2
     plot = Plot(ADDED, Scale(middle - 0.12, middle + 0.12, foot, foot - 68))
     picture.box(ADDED.start, plot.y.end, ADDED.end - ADDED.start, 68, palette.GREY, 0.08)
-    plot.rule(picture, [tick / 10 for tick in range(-10, 11) if abs(tick / 10 - middle) < 0.11])
+    plot.gridlines(
+        picture, [tick / 10 for tick in range(-10, 11) if abs(tick / 10 - middle) < 0.11]
+    )
     return plot
 
 
 def _profiles(picture: Drawing, table: pd.DataFrame, shift: float, other: str) -> None:
     PROFILES.axes(picture, ("", []), ("rating", range(1, 6)))
     for place, garment in enumerate(table.index):
-        svg.heading(picture, PROFILES.x(place), PROFILES.y.start + 28, garment)
+        picture.column_heading(PROFILES.x(place), PROFILES.y.start + 28, garment)
     places = range(len(table))
     picture.line(PROFILES.at(places, table[RATER]), palette.AMBER, opacity=0.6, dashed=True)
     for x, name, ratings, colour in [
@@ -85,4 +98,4 @@ def _profiles(picture: Drawing, table: pd.DataFrame, shift: float, other: str) -
     ]:
         picture.line(PROFILES.at(places, ratings), colour, width=2)
         picture.dots(PROFILES.at(places, ratings), colour)
-        svg.key(picture, x, 16, name, colour)
+        picture.legend_entry(x, 16, name, colour)

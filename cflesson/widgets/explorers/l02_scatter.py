@@ -34,7 +34,19 @@ NO_DOTS = "These two have rated nothing in common, so there are no dots, and not
 
 
 def scatter() -> Explorer:
-    """Choose any two people and a measure, and see what it measures from."""
+    """Choose any two people and a measure, and see what it measures from.
+
+    Returns
+    -------
+    Explorer
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.explorers.scatter().title
+    'The same two people, six different similarities'
+    """
     source, (first, second) = next(iter(OPENING.items()))
     controls = {
         "source": menu("Table", list(OPENING), source),
@@ -102,18 +114,18 @@ def _dots(picture: Drawing, chosen: Comparison) -> None:
             top, bottom = sorted([PLOT.y(y), PLOT.y(up)])
             colour = palette.BLUE if across == up else palette.ORANGE
             picture.box(PLOT.x(x), top, PLOT.x(across) - PLOT.x(x), bottom - top, colour, 0.09)
-        picture.line(PLOT.level(y), "currentColor", dashed=True)
-        picture.line(PLOT.upright(x), "currentColor", dashed=True)
+        picture.line(PLOT.horizontal(y), "currentColor", dashed=True)
+        picture.line(PLOT.vertical(x), "currentColor", dashed=True)
     pairs = Counter(zip(chosen.a[chosen.shared], chosen.b[chosen.shared], strict=True))
     most = max(pairs.values(), default=1)
     for (a, b), count in sorted(pairs.items()):
         product = round((a - x) * (b - y), 9) * has_origin
         radius = max(2.5, round((6 if most == 1 else 10) * (count / most) ** 0.5, 1))
-        colour = svg.tone(product) if product else palette.GREY
+        colour = svg.sign_colour(product) if product else palette.GREY
         picture.dots(PLOT.at([a], [b]), colour, radius=radius)
     if has_origin:
-        svg.key(picture, 350, 244, "adds to Σxy: they agree", palette.BLUE)
-        svg.key(picture, 520, 244, "takes away: they differ", palette.ORANGE)
+        picture.legend_entry(350, 244, "adds to Σxy: they agree", palette.BLUE)
+        picture.legend_entry(520, 244, "takes away: they differ", palette.ORANGE)
     picture.caption(350, 266, "A dot is an item that both rated. Larger dots are several.")
 
 
@@ -126,4 +138,4 @@ def _bars(picture: Drawing, chosen: Comparison) -> None:
             picture.box(342, y - 15, 378, 30, palette.AMBER, 0.15)
         picture.text(350, y, measure, bold=is_chosen)
         value = MEASURES[measure](chosen.a, chosen.b)
-        svg.bar(picture, BARS, y, value, faint=not is_chosen)
+        BARS.bar(picture, y, value, faint=not is_chosen)

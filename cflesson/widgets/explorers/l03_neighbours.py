@@ -9,7 +9,6 @@ import pandas as pd
 from cflesson import recsys
 from cflesson.display import number, palette
 from cflesson.display.arithmetic import term
-from cflesson.widgets import svg
 from cflesson.widgets.controls import menu, slider, switch
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.svg import Drawing, Scale
@@ -36,7 +35,19 @@ class Person:
 
 
 def neighbours() -> Explorer:
-    """Choose Carla's neighbours for a garment, and read why each person is in or out."""
+    """Choose Carla's neighbours for a garment, and read why each person is in or out.
+
+    Returns
+    -------
+    Explorer
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.explorers.neighbours().title
+    'First who may advise, then who is nearest'
+    """
     table = recsys.rating_matrix(recsys.datasets.fitting_room())
     table = pd.concat([table, pd.DataFrame(NEWCOMERS, index=table.columns).T])
     ratings, people = recsys.long_ratings(table), _by_likeness(table)
@@ -92,7 +103,7 @@ def _why_out(person: Person, item: str, overlap: int, positive: bool) -> str:
 def _picture(people: list[Person], item: str, chosen: list[object], reasons: list[str]) -> Drawing:
     picture = Drawing(f"Who is among {USER}’s neighbours for the {item}, and why", 296)
     for place, garment in enumerate(people[0].ratings):
-        svg.heading(picture, LEFT + CELL * (place + 0.5), TOP - 24, garment)
+        picture.column_heading(LEFT + CELL * (place + 0.5), TOP - 24, garment)
     picture.caption(318, TOP - 24, "Shared", "middle")
     picture.caption(BARS.start + 4, TOP - 24, f"Pearson with {USER}")
     seated = [person.similarity for person in people if person.name in chosen]
@@ -101,7 +112,7 @@ def _picture(people: list[Person], item: str, chosen: list[object], reasons: lis
         picture.text(0, y, person.name, bold=is_in or person.name == USER)
         _ratings(picture, y, person, item)
         picture.text(318, y, person.shared, "middle", faint=not is_in)
-        svg.bar(picture, BARS, y, person.similarity, faint=not is_in)
+        BARS.bar(picture, y, person.similarity, faint=not is_in)
         if is_in:
             picture.box(524, y - 13, 196, 26, palette.GREEN, 0.22)
             picture.text(532, y, f"✓ neighbour {chosen.index(person.name) + 1}", bold=True)
@@ -119,7 +130,7 @@ def _ratings(picture: Drawing, y: float, person: Person, item: str) -> None:
         blank = "?" if (person.name, garment) == (USER, item) else ""
         text = blank if math.isnan(rating) else number(rating)
         colour, depth = (palette.AMBER, 0.25) if garment == item else (palette.GREY, 0.12)
-        svg.cell(picture, LEFT + CELL * (place + 0.5), y, CELL, text, colour, depth)
+        picture.matrix_cell(LEFT + CELL * (place + 0.5), y, CELL, text, colour, depth)
 
 
 def _sums(why: recsys.Explanation) -> dict[str, str]:

@@ -12,7 +12,7 @@ from cflesson.recsys.arrays import Floats, Ints
 from cflesson.widgets.controls import menu, slider
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.svg import Drawing, Plot, Scale
-from cflesson.widgets.wording import tie
+from cflesson.widgets.wording import tie_note
 
 USERS, NEAREST = [2, 4, 8, 10], 10
 PLOT = Plot(Scale(1.5, 200, 40, 450, log=True), Scale(-1.05, 1.05, 262, 32))
@@ -20,7 +20,19 @@ COLUMNS = {"user": 520, "shared": 580, "Pearson": 648, "shrunk": 714}
 
 
 def shrinkage() -> Explorer:
-    """Raise λ, and watch the lucky scores drop out of a real user's neighbourhood."""
+    """Raise λ, and watch the lucky scores drop out of a real user's neighbourhood.
+
+    Returns
+    -------
+    Explorer
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.explorers.shrinkage().title
+    'The highest similarities rest on the least evidence'
+    """
     controls = {
         "shrinkage": slider("Shrinkage λ", 0, 0, 100),
         "user": menu("MovieLens user", USERS, USERS[0]),
@@ -48,7 +60,7 @@ def _draw(shrinkage: int, user: int) -> Scene:
         place = top_k(scores[None], 1).item()
         spare, level = shared[place] - 1, np.isclose(scores, scores[place], rtol=1e-9)
         return (
-            f"user {others.index[place]}{tie(level.sum())}, {number(raw[place])} × {spare} / "
+            f"user {others.index[place]}{tie_note(level.sum())}, {number(raw[place])} × {spare} / "
             f"({spare} + {shrinkage}) = {number(shrunk[place])}"
         )
 

@@ -9,11 +9,10 @@ from cflesson import recsys
 from cflesson.display import number, palette
 from cflesson.display.arithmetic import term
 from cflesson.recsys.explanation import PredictionTerms
-from cflesson.widgets import svg
 from cflesson.widgets.controls import menu, slider
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.svg import Drawing, Scale
-from cflesson.widgets.wording import signed
+from cflesson.widgets.wording import truncate
 
 USER, FILM, FILMS, MOST = 8, "Matrix, The (1999)", 12, 10
 OVERLAP = 20  # With no floor, every neighbour would be a perfect match on two or three ratings.
@@ -31,7 +30,19 @@ class Hidden:
 
 
 def routes() -> Explorer:
-    """Predict a real rating from similar people and from similar films, and compare."""
+    """Predict a real rating from similar people and from similar films, and compare.
+
+    Returns
+    -------
+    Explorer
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.explorers.routes().title
+    'Two routes to a rating by MovieLens user 8'
+    """
     controls = {"k": slider("k", 5, 1, MOST), "film": menu("Film", list(_hidden()), FILM)}
     return Explorer(f"Two routes to a rating by MovieLens user {USER}", _draw, controls)
 
@@ -101,17 +112,17 @@ def _list(
     picture.text(left, 8, title, bold=True)
     picture.box(left, TOP - ROW / 2, width, ROW * min(k, len(working.labels)), palette.BLUE, 0.14)
     for row, label in enumerate(working.labels):
-        name = f"user {label}" if centred else svg.short(label, 38)
+        name = f"user {label}" if centred else truncate(label, 38)
         picture.text(left + 6, TOP + ROW * row, name, size=12, faint=row >= k)
     for x, (heading, values) in zip(places, columns.items(), strict=True):
         picture.caption(x, TOP - ROW, heading, "end")
         for row, value in enumerate(values[:k]):
-            text = signed(value, 2) if heading == "deviation" else number(value, 2)
+            text = number(value, 2, signed=True) if heading == "deviation" else number(value, 2)
             picture.text(x, TOP + ROW * row, text, "end", size=12)
 
 
 def _number_line(picture: Drawing, predictions: dict[str, float], truth: float) -> None:
-    svg.ruler(picture, STARS, 322, "", range(1, 6))
+    STARS.axis(picture, 322, "", range(1, 6))
     picture.line([(STARS(truth), 272), (STARS(truth), 322)], palette.AMBER, width=2)
     picture.text(STARS(truth), 263, f"real rating {number(truth)}", "middle", size=12)
     for y, (name, value) in zip((286, 308), predictions.items(), strict=True):

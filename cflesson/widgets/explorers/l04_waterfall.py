@@ -12,11 +12,11 @@ from cflesson.display import number, palette
 from cflesson.display.arithmetic import term, total
 from cflesson.recsys.explanation import PredictionTerms
 from cflesson.widgets import svg
-from cflesson.widgets.controls import Control, Sheet, slider
+from cflesson.widgets.controls import Control, InputTable, slider
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.explorers._learner_function import try_out
 from cflesson.widgets.svg import Drawing, Scale
-from cflesson.widgets.wording import listed, signed
+from cflesson.widgets.wording import join_names
 
 NEIGHBOURS = pd.DataFrame(
     [[0.9, 5.0, 4.0], [0.8, 4.0, 3.2], [0.5, 3.0, 3.8]],
@@ -31,13 +31,28 @@ TOP, ROW = 16, 30
 def waterfall(mine: Function | None = None) -> Explorer:
     """Drag any input of the prediction for Blade Runner 2049, and see who pulls it where.
 
-    `mine(user_mean, similarities, ratings, neighbour_means)` is your own version of the formula.
-    It is given a number and three lists, and drawn under the right answer.
+    Parameters
+    ----------
+    mine : callable, optional
+        Your own version of the formula, `mine(user_mean, similarities, ratings,
+        neighbour_means)`. It is given a number and three lists, and is drawn under the right
+        answer.
+
+    Returns
+    -------
+    Explorer
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.explorers.waterfall().title
+    'Each neighbour pulls you away from your mean'
     """
     if mine is not None and not callable(mine):
         raise TypeError("Give the function itself, with no brackets or quotes: mine=my_function.")
     controls = {
-        "table": Sheet(NEIGHBOURS, _cell, 220),
+        "table": InputTable(NEIGHBOURS, _cell, 220),
         "user_mean": slider("Your mean rating", 3.5, LOW, HIGH, 0.1),
     }
     return Explorer("Each neighbour pulls you away from your mean", partial(_draw, mine), controls)
@@ -77,7 +92,7 @@ def _picture(working: PredictionTerms, results: dict[str, float]) -> Drawing:
     x, bottom = Scale(low, high, 290, 664), TOP + ROW * (len(stops) + len(results)) - 12
     picture = Drawing("A waterfall from your mean, through each pull, to the result", bottom + 42)
     picture.box(x(LOW), 0, x(HIGH) - x(LOW), bottom, palette.GREY, 0.08)
-    svg.ruler(picture, x, bottom, "stars", range(low, high + 1))
+    x.axis(picture, bottom, "stars", range(low, high + 1))
     _stop(picture, x, TOP, "Your mean", working.start, palette.GREY)
     for place, stop in enumerate(stops):
         y = TOP + ROW * place
@@ -106,8 +121,8 @@ def _pull(picture: Drawing, x: Scale, working: PredictionTerms, place: int, star
     weight = f" / {number(working.weight)}" if working.weight else ""
     picture.text(0, y, working.labels[place])
     picture.text(80, y, f"{number(working.similarities[place])} × {deviation}{weight}")
-    picture.box(x(start), y - 10, x(start + pull) - x(start), 20, svg.tone(pull))
-    picture.text(max(x(start), x(start + pull)) + 8, y, signed(pull))
+    picture.box(x(start), y - 10, x(start + pull) - x(start), 20, svg.sign_colour(pull))
+    picture.text(max(x(start), x(start + pull)) + 8, y, number(pull, signed=True))
 
 
 def _sums(working: PredictionTerms, prediction: float) -> dict[str, str]:
@@ -135,7 +150,7 @@ def _remark(working: PredictionTerms, prediction: float) -> str:
     if len(flipped):
         standing = f"{name} has the opposite taste to yours"
     elif len(hardest) > 1:
-        standing = f"{listed([working.labels[each] for each in hardest])} pull equally hard"
+        standing = f"{join_names([working.labels[each] for each in hardest])} pull equally hard"
     else:
         standing = f"{name} pulls hardest"
     return (

@@ -9,11 +9,10 @@ from cflesson import recsys
 from cflesson.display import number, palette
 from cflesson.recsys._engine.top_k import top_k
 from cflesson.recsys.arrays import Floats, Ints
-from cflesson.widgets import svg
 from cflesson.widgets.controls import slider
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.svg import Drawing, Scale
-from cflesson.widgets.wording import tie
+from cflesson.widgets.wording import tie_note, truncate
 
 BEST, TOP, ROW = 10, 38, 24
 STARS = Scale(3.5, 5, 400, 660)
@@ -31,7 +30,19 @@ class Films:
 
 
 def best_films() -> Explorer:
-    """Add imaginary ratings at the global mean, and watch one-fan films leave the top ten."""
+    """Add imaginary ratings at the global mean, and watch one-fan films leave the top ten.
+
+    Returns
+    -------
+    Explorer
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.explorers.best_films().title
+    'One five-star rating does not make the best film'
+    """
     controls = {"damping": slider("Damping β, in imaginary ratings", 0, 0, 50)}
     return Explorer("One five-star rating does not make the best film", _draw, controls)
 
@@ -54,7 +65,7 @@ def _draw(damping: int) -> Scene:
 
     sums = {
         "The film on top": worked(films.totals[best[0]], int(films.counts[best[0]]))
-        + tie(np.isclose(damped, damped[best[0]], rtol=1e-9).sum()),
+        + tie_note(np.isclose(damped, damped[best[0]], rtol=1e-9).sum()),
         "A film with one rating of 5": worked(5, 1),
     }
     remark = (
@@ -67,16 +78,16 @@ def _draw(damping: int) -> Scene:
 
 def _picture(films: Films, damped: Floats, best: Ints) -> Drawing:
     picture, bottom = Drawing("The ten films with the highest damped means", 310), 270
-    svg.ruler(picture, STARS, bottom, "stars", [3.5, 4, 4.5, 5])
+    STARS.axis(picture, bottom, "stars", [3.5, 4, 4.5, 5])
     picture.line([(STARS(films.global_mean), 24), (STARS(films.global_mean), bottom)], dashed=True)
     picture.caption(370, 12, "ratings", "end")
     picture.caption(STARS(films.global_mean) - 14, 12, "global mean")
-    svg.key(picture, 500, 12, "plain mean", palette.GREY, hollow=True)
-    svg.key(picture, 610, 12, "damped mean", palette.BLUE)
+    picture.legend_entry(500, 12, "plain mean", palette.GREY, hollow=True)
+    picture.legend_entry(610, 12, "damped mean", palette.BLUE)
     for place, film in enumerate(best):
         y, plain = TOP + ROW * place, films.totals[film] / films.counts[film]
         picture.caption(16, y, place + 1, "end")
-        picture.text(26, y, svg.short(films.titles[film], 44))
+        picture.text(26, y, truncate(films.titles[film], 44))
         picture.text(370, y, films.counts[film], "end")
         picture.line([(STARS.start, y), (STARS.end, y)], opacity=0.2)
         picture.line([(STARS(damped[film]), y), (STARS(plain), y)], palette.BLUE, width=2)

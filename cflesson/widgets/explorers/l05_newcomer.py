@@ -5,10 +5,10 @@ from functools import cache
 
 from cflesson import recsys
 from cflesson.display import number, palette
-from cflesson.widgets import svg
 from cflesson.widgets.controls import menu, slider
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.svg import Drawing, Plot, Scale
+from cflesson.widgets.wording import truncate
 
 USERS = {"A tough rater": 386, "An easy rater": 275, "A typical rater": 572}
 MOST, LISTED = 25, 9
@@ -26,7 +26,19 @@ class Arrival:
 
 
 def newcomer() -> Explorer:
-    """Reveal a newcomer's ratings in the order given, and watch the error change."""
+    """Reveal a newcomer's ratings in the order given, and watch the error change.
+
+    Returns
+    -------
+    Explorer
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.explorers.newcomer().title
+    'On a newcomer’s first ratings, the baseline is the steadier'
+    """
     users = {f"{kind} (user {user})": user for kind, user in USERS.items()}
     controls = {
         "known": slider("Ratings revealed", 3, 0, MOST),
@@ -75,11 +87,11 @@ def _curves(picture: Drawing, arrival: Arrival, known: int) -> None:
     across = "ratings revealed", range(0, MOST + 1, 5)
     PLOT.axes(picture, across, ("RMSE, in stars", [0.4, 0.8, 1.2, 1.6]))
     at_first = arrival.errors["Baseline"][0]
-    picture.line(PLOT.level(at_first), dashed=True)
+    picture.line(PLOT.horizontal(at_first), dashed=True)
     picture.caption(PLOT.x.end, PLOT.y(at_first) - 10, "with none revealed", "end")
     for place, (name, errors) in enumerate(arrival.errors.items()):
-        svg.trail(picture, PLOT, range(MOST + 1), errors, COLOURS[name], known)
-        svg.key(picture, 230 + 105 * place, 16, name, COLOURS[name])
+        PLOT.curve_so_far(picture, range(MOST + 1), errors, COLOURS[name], known)
+        picture.legend_entry(230 + 105 * place, 16, name, COLOURS[name])
 
 
 def _revealed(picture: Drawing, ratings: list[tuple[str, float]]) -> None:
@@ -88,7 +100,7 @@ def _revealed(picture: Drawing, ratings: list[tuple[str, float]]) -> None:
         y = 44 + 24 * row
         if row == 0:
             picture.box(434, y - 11, 286, 22, palette.BLUE, 0.14)
-        picture.text(440, y, svg.short(film, 36), size=12)
+        picture.text(440, y, truncate(film, 36), size=12)
         picture.text(714, y, f"{number(rating)} ★", "end", size=12)
     if len(ratings) > LISTED:
         picture.caption(440, 44 + 24 * LISTED, f"and {len(ratings) - LISTED} before those")

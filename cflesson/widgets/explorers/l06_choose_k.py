@@ -5,8 +5,7 @@ from functools import cache
 
 from cflesson import recsys
 from cflesson.display import number, palette
-from cflesson.widgets import svg
-from cflesson.widgets.controls import notches
+from cflesson.widgets.controls import selection_slider
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.svg import Drawing, Plot, Scale
 
@@ -28,8 +27,20 @@ class Sweep:
 
 
 def choose_k() -> Explorer:
-    """Move k, and see what more neighbours do for the error and for the coverage."""
-    controls = {"k": notches("k, the most neighbours", KS, FIRST_K)}
+    """Move k, and see what more neighbours do for the error and for the coverage.
+
+    Returns
+    -------
+    Explorer
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.explorers.choose_k().title
+    'How many neighbours are enough?'
+    """
+    controls = {"k": selection_slider("k, the most neighbours", KS, FIRST_K)}
     return Explorer("How many neighbours are enough?", _draw, controls)
 
 
@@ -77,15 +88,15 @@ def _picture(sweep: Sweep, place: int) -> Drawing:
     across = "k", [1, 2, 5, 10, 20, 50, 100, 200]
     ERROR.axes(picture, across, ("RMSE, in stars", [0.9, 1, 1.1, 1.2]))
     SHARE.axes(picture, across, ("% of the ratings", range(0, 101, 25)))
-    picture.line(ERROR.level(sweep.baseline), palette.AMBER, width=2, dashed=True)
-    svg.key(picture, 160, 16, "neighbours", palette.BLUE)
-    svg.key(picture, 262, 16, "baseline", palette.AMBER)
-    svg.key(picture, 500, 16, "coverage", palette.GREEN)
-    svg.key(picture, 590, 16, "film has k raters", palette.PURPLE)
+    picture.line(ERROR.horizontal(sweep.baseline), palette.AMBER, width=2, dashed=True)
+    picture.legend_entry(160, 16, "neighbours", palette.BLUE)
+    picture.legend_entry(262, 16, "baseline", palette.AMBER)
+    picture.legend_entry(500, 16, "coverage", palette.GREEN)
+    picture.legend_entry(590, 16, "film has k raters", palette.PURPLE)
     for plot, values, colour in [
         (ERROR, sweep.rmse, palette.BLUE),
         (SHARE, [100 * share for share in sweep.coverage], palette.GREEN),
         (SHARE, [100 * count / sweep.ratings for count in sweep.full], palette.PURPLE),
     ]:
-        svg.trail(picture, plot, KS, values, colour, place)
+        plot.curve_so_far(picture, KS, values, colour, place)
     return picture

@@ -7,7 +7,6 @@ import pandas as pd
 
 from cflesson import recsys
 from cflesson.display import number, palette
-from cflesson.widgets import svg
 from cflesson.widgets.controls import slider
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.svg import Drawing, Plot, Scale
@@ -33,7 +32,19 @@ class Trial:
 
 
 def leak() -> Explorer:
-    """Let test ratings slip into training, and compare the reported error with the real one."""
+    """Let test ratings slip into training, and compare the reported error with the real one.
+
+    Returns
+    -------
+    Explorer
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.explorers.leak().title
+    'A leak improves the score far more than the model'
+    """
     controls = {"percent": slider("% of the test ratings leaked", STEP, 0, 100, STEP)}
     return Explorer("A leak improves the score far more than the model", _draw, controls)
 
@@ -63,9 +74,9 @@ def _draw(percent: int) -> Scene:
     PLOT.axes(picture, across, ("RMSE, in stars", [0.8, 0.9, 1]))
     sums, gains = {}, []
     for (name, errors), part in zip(trial.errors.items(), ["test", "fresh"], strict=True):
-        svg.trail(picture, PLOT, PERCENTS, errors, COLOURS[name], place)
+        PLOT.curve_so_far(picture, PERCENTS, errors, COLOURS[name], place)
         label = f"{name}: {errors[place]:.3f}"
-        svg.key(picture, 440 if part == "test" else 580, PLOT.y.end - 18, label, COLOURS[name])
+        picture.legend_entry(440 if part == "test" else 580, PLOT.y.end - 18, label, COLOURS[name])
         gains.append(number(round(errors[0], 3) - round(errors[place], 3)))
         sums[name] = (
             f"RMSE on the {part} ratings, {errors[0]:.3f} with no leak − "

@@ -7,10 +7,10 @@ import pandas as pd
 
 from cflesson import recsys
 from cflesson.display import number, palette
-from cflesson.widgets import svg
-from cflesson.widgets.controls import Sheet, stars
+from cflesson.widgets.controls import InputTable, rating_menu
 from cflesson.widgets.explorer import Explorer, Scene
 from cflesson.widgets.svg import Drawing
+from cflesson.widgets.wording import truncate
 
 FILMS = {
     "Toy Story (1995)": 4,
@@ -32,11 +32,25 @@ SHOWN, WIDTH, ROW = 7, 480, 40
 def rate_films(model: recsys.Model | None = None) -> Explorer:
     """Rate the films that you have seen, and read what `Recommender` suggests, and why.
 
-    A `model` that is already fitted on MovieLens saves fitting another.
+    Parameters
+    ----------
+    model : Model, optional
+        A model that is already fitted on MovieLens, which saves fitting another.
+
+    Returns
+    -------
+    Explorer
+        A widget. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> cf.explorers.rate_films().title
+    'Rate some films, get a list'
     """
     model = model or _recommender()
     popular = set(model.recommend_for({}, SHOWN)["item"])
-    sheet = Sheet(pd.Series(FILMS).to_frame("Stars"), stars, 62)
+    sheet = InputTable(pd.Series(FILMS).to_frame("Stars"), rating_menu, 62)
     draw = partial(_draw, model, popular)
     actions = {"Clear the ratings": sheet.clear}
     return Explorer(
@@ -82,8 +96,8 @@ def _picture(found: pd.DataFrame) -> Drawing:
     for place, (film, score, rating, because) in enumerate(rows):
         y = 32 + ROW * place
         picture.line([(0, y - 12), (WIDTH, y - 12)], opacity=0.25)
-        picture.text(0, y, svg.short(film, 44), bold=True)
-        picture.caption(0, y + 16, svg.short(because, 76))
+        picture.text(0, y, truncate(film, 44), bold=True)
+        picture.caption(0, y + 16, truncate(because, 76))
         picture.box(350, y - 7, 90 * score / most, 14, palette.BLUE, 0.4)
         picture.text(354, y, number(score, 2), size=12)
         picture.text(WIDTH, y, number(rating, 1), "end")

@@ -18,7 +18,28 @@ Point = tuple[float, float]
 
 @picture
 def arrows(panels: Mapping[str, pd.DataFrame], title: str) -> tuple[Figure, str]:
-    """Each row of a two-column table as an arrow from the origin, a panel for each table."""
+    """Each row of a two-column table as an arrow from the origin, a panel for each table.
+
+    Parameters
+    ----------
+    panels : mapping of str to DataFrame
+        Each panel's heading, and its table of two columns.
+    title : str
+        The point that the figure makes.
+
+    Returns
+    -------
+    Picture
+        An image, with a description in `alt`. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> matrix = cf.rating_matrix(cf.datasets.fitting_room())
+    >>> panels = {"Raw": matrix.iloc[:, :2].dropna()}
+    >>> cf.figures.arrows(panels, "Tastes")  # doctest: +ELLIPSIS
+    Figure: Tastes. People's ratings of two items...
+    """
     figure = canvas(title, 3.6)
     tables = zip(figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True)
     for axes, (name, table) in tables:
@@ -36,7 +57,28 @@ def arrows(panels: Mapping[str, pd.DataFrame], title: str) -> tuple[Figure, str]
 
 @picture
 def flow(why: Explanation, title: str) -> tuple[Figure, str]:
-    """Each neighbour's opinion, along an arrow as thick as their weight, into the prediction."""
+    """Each neighbour's opinion, along an arrow as thick as their weight, into the prediction.
+
+    Parameters
+    ----------
+    why : Explanation
+        What a user-based model's `explain` returns.
+    title : str
+        The point that the figure makes.
+
+    Returns
+    -------
+    Picture
+        An image, with a description in `alt`. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> model = cf.UserKNN(k=2).fit(cf.datasets.fitting_room())
+    >>> why = model.explain("Carla", "Satin Chemise")
+    >>> cf.figures.flow(why, "Two pulls")  # doctest: +ELLIPSIS
+    Figure: Two pulls. Arrows run from each neighbour...
+    """
     neighbours = why.neighbours.to_dict("records")
     figure, axes = _board(title, 1 + 1.05 * len(neighbours))
     heights = 1 - (np.arange(len(neighbours)) + 0.5) / len(neighbours)
@@ -60,7 +102,27 @@ def flow(why: Explanation, title: str) -> tuple[Figure, str]:
 
 @picture
 def chain(links: Mapping[str, str], title: str) -> tuple[Figure, str]:
-    """A row of things to try in turn, each with what it needs."""
+    """A row of things to try in turn, each with what it needs.
+
+    Parameters
+    ----------
+    links : mapping of str to str
+        Each thing to try, and what it needs.
+    title : str
+        The point that the figure makes.
+
+    Returns
+    -------
+    Picture
+        An image, with a description in `alt`. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> links = {"Neighbours": "shared ratings", "Mean": "nothing"}
+    >>> cf.figures.chain(links, "Fallbacks")  # doctest: +ELLIPSIS
+    Figure: Fallbacks. Boxes joined by arrows: Neighbours; else Mean...
+    """
     figure, axes = _board(title, 2)
     step = 1 / len(links)
     for place, (name, needs) in enumerate(links.items()):

@@ -17,7 +17,29 @@ Cell = tuple[str, str]
 
 @picture
 def grid(matrix: pd.DataFrame, title: str, *, ask: Collection[Cell] = ()) -> tuple[Figure, str]:
-    """The matrix, deeper where larger and orange where negative, with a "?" in each `ask` cell."""
+    """The matrix, deeper where larger and orange where negative, with a "?" in each `ask` cell.
+
+    Parameters
+    ----------
+    matrix : DataFrame
+        A row for each user and a column for each item, with NaN for "not rated".
+    title : str
+        The point that the figure makes.
+    ask : collection of (user, item), optional
+        The cells to mark with a "?".
+
+    Returns
+    -------
+    Picture
+        An image, with a description in `alt`. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> matrix = cf.rating_matrix(cf.datasets.fitting_room())
+    >>> cf.figures.grid(matrix, "Ratings")  # doctest: +ELLIPSIS
+    Figure: Ratings. A table with columns ...
+    """
     figure = canvas(title, 1.05 + 0.42 * len(matrix))
     _cells(figure.add_subplot(), matrix, ask)
     words = matrix.map(lambda value: "blank" if np.isnan(value) else number(value, 2))
@@ -29,7 +51,27 @@ def grid(matrix: pd.DataFrame, title: str, *, ask: Collection[Cell] = ()) -> tup
 
 @picture
 def routes(matrix: pd.DataFrame, user: str, item: str) -> tuple[Figure, str]:
-    """The two ways to a blank: down its column, and along its row."""
+    """The two ways to a blank: down its column, and along its row.
+
+    Parameters
+    ----------
+    matrix : DataFrame
+        A row for each user and a column for each item, with NaN for "not rated".
+    user, item : str
+        The row and the column of the blank.
+
+    Returns
+    -------
+    Picture
+        An image, with a description in `alt`. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> matrix = cf.rating_matrix(cf.datasets.fitting_room())
+    >>> cf.figures.routes(matrix, "Carla", "Satin Chemise")  # doctest: +ELLIPSIS
+    Figure: Two routes to the same blank...
+    """
     figure = canvas("Two routes to the same blank", 3.2)
     down, across = list(matrix.index).index(user), list(matrix.columns).index(item)
     by_users, by_items = figure.subplots(1, 2)
@@ -45,7 +87,27 @@ def routes(matrix: pd.DataFrame, user: str, item: str) -> tuple[Figure, str]:
 
 @picture
 def holes(matrix: pd.DataFrame, title: str) -> tuple[Figure, str]:
-    """A mark for every rating in a large matrix, with the busiest users and items first."""
+    """A mark for every rating in a large matrix, with the busiest users and items first.
+
+    Parameters
+    ----------
+    matrix : DataFrame
+        A row for each user and a column for each item, with NaN for "not rated".
+    title : str
+        The point that the figure makes.
+
+    Returns
+    -------
+    Picture
+        An image, with a description in `alt`. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> matrix = cf.rating_matrix(cf.datasets.fitting_room())
+    >>> cf.figures.holes(matrix, "Blanks")  # doctest: +ELLIPSIS
+    Figure: Blanks. A mark for each of 13 ratings in 16 cells...
+    """
     rated = matrix.notna().to_numpy()
     rated = rated[np.argsort(-rated.sum(axis=1), kind="stable")]
     rated = rated[:, np.argsort(-rated.sum(axis=0), kind="stable")]

@@ -22,7 +22,33 @@ def bars(
     mark: Collection[Hashable] = (),
     start: float | None = None,
 ) -> tuple[Figure, str]:
-    """A bar for each value. With `start`, a dot, since a bar that skips 0 would mislead."""
+    """A bar for each value. With `start`, a dot, since a bar that skips 0 would mislead.
+
+    Parameters
+    ----------
+    values : Series
+        The length of each bar, by its label.
+    title : str
+        The point that the figure makes.
+    x : str
+        The label of the axis.
+    mark : collection, optional
+        The labels to colour. The other bars are then grey.
+    start : float, optional
+        Where the axis starts, if not at 0.
+
+    Returns
+    -------
+    Picture
+        An image, with a description in `alt`. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> matrix = cf.rating_matrix(cf.datasets.fitting_room())
+    >>> cf.figures.bars(matrix.count(), "Counts", x="ratings")  # doctest: +ELLIPSIS
+    Figure: Counts. A chart of ratings: ...
+    """
     figure = canvas(title, 1.15 + 0.33 * len(values))
     axes, rows = figure.add_subplot(xlabel=x), np.arange(len(values))
     colours = [
@@ -64,7 +90,34 @@ def lines(
     log: bool = False,
     level: Mapping[str, float] | None = None,
 ) -> tuple[Figure, str]:
-    """A line for each column against the index, and a dashed one at each named `level`."""
+    """A line for each column against the index, and a dashed one at each named `level`.
+
+    Parameters
+    ----------
+    table : DataFrame
+        A column for each series.
+    title : str
+        The point that the figure makes.
+    x, y : str
+        The labels of the two axes.
+    log : bool, default False
+        Whether the horizontal axis is logarithmic.
+    level : mapping of str to float, optional
+        The name and height of each dashed line.
+
+    Returns
+    -------
+    Picture
+        An image, with a description in `alt`. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"k": [1, 2, 3], "RMSE": [1.1, 1.0, 0.9]})
+    >>> cf.figures.lines(table, "Error", x="k", y="RMSE")  # doctest: +ELLIPSIS
+    Figure: Error. A line chart of RMSE against k...
+    """
     figure = canvas(title, 3.3)
     axes = figure.add_subplot(xlabel=x, ylabel=y)
     styles = zip(table.items(), cycle(SERIES), cycle("osD^v"), cycle(["-", "--", "-.", ":"]))
@@ -86,7 +139,29 @@ def lines(
 
 @picture
 def histogram(table: pd.DataFrame, title: str, *, x: str, y: str) -> tuple[Figure, str]:
-    """A histogram of each column, one above the other on the same scale."""
+    """A histogram of each column, one above the other on the same scale.
+
+    Parameters
+    ----------
+    table : DataFrame
+        A column for each series.
+    title : str
+        The point that the figure makes.
+    x, y : str
+        The labels of the two axes.
+
+    Returns
+    -------
+    Picture
+        An image, with a description in `alt`. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> matrix = cf.rating_matrix(cf.datasets.fitting_room())
+    >>> cf.figures.histogram(matrix, "Stars", x="stars", y="n")  # doctest: +ELLIPSIS
+    Figure: Stars. A histogram of n by stars...
+    """
     figure = canvas(title, 1.3 + 1.4 * table.shape[1])
     panels = figure.subplots(table.shape[1], sharex=True, squeeze=False)[:, 0]
     bins = np.histogram_bin_edges(table.stack().dropna(), 31).tolist()
@@ -103,7 +178,34 @@ def histogram(table: pd.DataFrame, title: str, *, x: str, y: str) -> tuple[Figur
 def dots(
     table: pd.DataFrame, title: str, *, x: str, y: str | list[str], log: bool = False
 ) -> tuple[Figure, str]:
-    """A dot for each row, placed by the columns `x` and `y`. Several `y` stand side by side."""
+    """A dot for each row, placed by the columns `x` and `y`. Several `y` stand side by side.
+
+    Parameters
+    ----------
+    table : DataFrame
+        A row for each dot.
+    title : str
+        The point that the figure makes.
+    x : str
+        The column that is plotted across.
+    y : str or list of str
+        The column that is plotted upwards, or one for each panel.
+    log : bool, default False
+        Whether the horizontal axis is logarithmic.
+
+    Returns
+    -------
+    Picture
+        An image, with a description in `alt`. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"k": [1, 2, 3], "RMSE": [1.1, 1.0, 0.9]})
+    >>> cf.figures.dots(table, "Error", x="k", y="RMSE")  # doctest: +ELLIPSIS
+    Figure: Error. A scatter plot of RMSE against k: 3 dots...
+    """
     figure, heights = canvas(title, 3.5), [y] if isinstance(y, str) else y
     size = float(np.clip(15000 / len(table), 5, 22))
     panels = figure.subplots(1, len(heights), sharey=True, squeeze=False)[0]
@@ -118,7 +220,27 @@ def dots(
 
 @picture
 def arrivals(train: pd.DataFrame, test: pd.DataFrame, title: str) -> tuple[Figure, str]:
-    """A dot for each rating at its date, in a row for its user, on either side of a time split."""
+    """A dot for each rating at its date, in a row for its user, on either side of a time split.
+
+    Parameters
+    ----------
+    train, test : DataFrame
+        The two parts that `time_split` returns.
+    title : str
+        The point that the figure makes.
+
+    Returns
+    -------
+    Picture
+        An image, with a description in `alt`. Put it on the last line of a cell to show it.
+
+    Examples
+    --------
+    >>> import cflesson as cf
+    >>> train, test = cf.time_split(cf.datasets.movielens())
+    >>> cf.figures.arrivals(train, test, "Dates")  # doctest: +ELLIPSIS
+    Figure: Dates. A scatter plot of 671 users' ratings by date...
+    """
     figure = canvas(title, 3.5)
     axes = figure.add_subplot(xlabel="date of rating", ylabel="users, in order of arrival")
     rows = pd.concat([train, test]).groupby("user")["timestamp"].min().rank(method="first")

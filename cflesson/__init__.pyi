@@ -1,6 +1,3 @@
-from .course.api import check as check
-from .course.api import hint as hint
-from .course.api import solution as solution
 from .io.match_export import match_export as match_export
 from .io.read import read_ratings as read_ratings
 from .recommend import recommend_from as recommend_from
@@ -35,3 +32,6 @@ from .widgets import explorers as explorers
 from .widgets import figures as figures
 from .widgets import practise as practise
 from .widgets import progress as progress
+from .workspace.api import check as check
+from .workspace.api import hint as hint
+from .workspace.api import solution as solution

@@ -2,10 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from cflesson.checking.verdict import Status
+from cflesson.checking.verdict import HEADINGS, Status
 from cflesson.course.catalogue import Course, Lesson
 from cflesson.display import render
+from cflesson.workspace.record_file import RecordFile
+
+STATUSES_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,25 @@ class Progress:
 
     def __repr__(self) -> str:
         return render("progress.txt", progress=self).strip()
+
+
+class KnownStatuses:
+    """`.cflesson/statuses.json`: the last verdict on each exercise, to show with no code run."""
+
+    def __init__(self, course: Course, workspace: Path | None) -> None:
+        self._file = RecordFile(workspace, "statuses", STATUSES_VERSION)
+        self._keys = {name: f"{course.edition} {name}" for name in course.exercises}
+
+    def read(self) -> dict[str, Status]:
+        stored = self._file.read()
+        return {
+            name: stored[key]
+            for name, key in self._keys.items()
+            if stored.get(key) in list(HEADINGS)
+        }
+
+    def update(self, statuses: Mapping[str, Status]) -> None:
+        self._file.update({self._keys[name]: status for name, status in statuses.items()})
 
 
 def summarise(

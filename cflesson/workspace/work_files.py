@@ -89,6 +89,15 @@ def is_exercise_notebook(name: str) -> bool:
     return posixpath.dirname(name) == "exercises" and name.endswith(".ipynb")
 
 
+def is_solutions_folder(folder: str) -> bool:
+    return "solutions" in folder.casefold()
+
+
+def is_lesson_cell(source: str) -> bool:
+    """Is this the text of a cell in one of the lessons?"""
+    return any(source.strip() in cells for cells in _lesson_code().values())
+
+
 def is_installed(part: str) -> bool:
     """Is this the name of a folder that holds installed or compiled packages?"""
     return part in _PACKAGE_FOLDERS
@@ -158,7 +167,7 @@ def without_solutions(
 
 def _is_solution(name: str, content: bytes) -> bool:
     with suppress(ValueError, TypeError, LookupError):
-        is_in_folder = "solutions" in posixpath.dirname(name).casefold()
+        is_in_folder = is_solutions_folder(posixpath.dirname(name))
         return is_in_folder and notebook_file.is_worked(json.loads(content))
     return False
 

@@ -1,8 +1,8 @@
 import pytest
 
 import cflesson as cf
-from cflesson.course import api
 from cflesson.course.catalogue import installed_course
+from cflesson.workspace import api
 
 COURSE = installed_course()
 

@@ -4,6 +4,7 @@ import secrets
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import CodingExercise, Exercise
@@ -12,7 +13,12 @@ from cflesson.checking.runner.call import ask_in_process
 from cflesson.checking.verdict import Verdict
 from cflesson.course.catalogue import installed_course, no_such_exercise
 from cflesson.display import View, render
+from cflesson.workspace.recording import record_check
 
+_NOT_RUN = (
+    "The cells above have not been run since this notebook was opened. Nothing is lost. "
+    "In the menu, choose Run, then Run All Cells (on Colab: Runtime, then Run all)."
+)
 _SEED = secrets.randbits(64)
 _hints_given: Counter[str] = Counter()
 
@@ -22,7 +28,12 @@ def check(name: str) -> Verdict:
     if (exercise := _find(name)) is None:
         return Verdict("cf.check", 0, "error", _unknown(name))
     notebook = sys._getframe(1).f_globals
-    return judge(exercise, ask_in_process(notebook), seed=_SEED, edition=installed_course().edition)
+    edition = installed_course().edition
+    verdict = judge(exercise, ask_in_process(notebook), seed=_SEED, edition=edition)
+    record_check(verdict, notebook)
+    if verdict.status == "not_attempted" and "get_ipython" in notebook and "pd" not in notebook:
+        return replace(verdict, message=_NOT_RUN)
+    return verdict
 
 
 def hint(name: str) -> View:

@@ -470,7 +470,7 @@ class Model(_OptionNameCheck):
         self, pairs: pd.DataFrame, users: Ints, items: Ints, estimates: Floats
     ) -> pd.DataFrame:
         ratings, fell_back = self._fall_back(self._table.users, users, items, estimates)
-        reasons = pd.array(_reasons(users, items, fell_back), dtype="str")
+        reasons = pd.Index(_reasons(users, items, fell_back), dtype="str")
         columns = {"prediction": self._clip(ratings), "unclipped": ratings, "fallback": reasons}
         return pd.DataFrame(columns, pairs.index)
 
@@ -510,7 +510,7 @@ class Model(_OptionNameCheck):
                 "item": self._table.items.labels.index[items],
                 "score": scores,
                 "rating": self._clip(ratings),
-                "because": pd.array(ranking.reasons(items), dtype="str"),
+                "because": pd.Index(ranking.reasons(items), dtype="str"),
             }
         )
 

@@ -78,12 +78,12 @@ def _movielens() -> pd.DataFrame:
 
 
 def _film_labels(films: pd.DataFrame) -> pd.Series:
-    """ "Title (Year)", with the id where two films would share that or the title is missing."""
-    years = films["year"].astype("Int64").astype("str")
-    labels = films["title"].astype("str").str.strip() + " (" + years + ")"
+    """Labels as "Title (Year)", with the id where that is missing or shared by two films."""
+    years = films["year"].astype("Int64").astype("string")
+    labels = films["title"].astype("string").str.strip() + " (" + years + ")"
     unclear = labels.isna() | labels.duplicated(keep=False)
-    ids = films.index.to_series().astype("str")
-    return labels.mask(unclear, labels.fillna("Untitled") + " [" + ids + "]")
+    ids = films.index.to_series().astype("string")
+    return labels.mask(unclear, labels.fillna("Untitled") + " [" + ids + "]").astype("str")
 
 
 def synthetic(

@@ -341,9 +341,8 @@ def predict_by_users(
     ratings = matrix[item].drop(index=[user]).dropna()
     similarities = {other: measure(people[user], people[other]) for other in ratings.index}
     weights = nearest(pd.Series(similarities, dtype=float), k)
-    means = people.mean()
-    neighbours = weights.index
-    return predict_user_based(people[user].mean(), weights, ratings[neighbours], means[neighbours])
+    ratings, means = ratings.loc[weights.index], people.mean().loc[weights.index]
+    return predict_user_based(people[user].mean(), weights, ratings, means)
 
 
 def predict_by_items(matrix: pd.DataFrame, user: Hashable, item: Hashable, k: int = 40) -> float:
@@ -358,7 +357,7 @@ def predict_by_items(matrix: pd.DataFrame, user: Hashable, item: Hashable, k: in
     similarities = {j: adjusted_cosine(matrix[item], matrix[j], means) for j in ratings.index}
     weights = nearest(pd.Series(similarities, dtype=float), k)
     weights = weights[weights > 0]  # A negative weight makes no sense for a raw rating.
-    return predict_item_based(weights, ratings[weights.index])
+    return predict_item_based(weights, ratings.loc[weights.index])
 
 
 def nearest(similarities: pd.Series, k: int) -> pd.Series:

@@ -223,6 +223,10 @@ def test_what_is_said_is_true(check, cell, said, not_said, line):
             "Change `1` to `0`",
         ),
         ("def top_k(s, k):\n    return pd.Series(sorted(s)[: k + 1])", "labelled 0, 1, 2"),
+        (
+            "def choose_k(errors):\n    k = errors.train.idxmax()\n    return errors.test[k], k",
+            "in the wrong order",
+        ),
         ("def overlaps(m, user):\n    return m.drop(user).sum()", "the columns of `matrix`"),
         (
             "def candidates(m, user, item):\n"

@@ -75,8 +75,9 @@ class _Diagnosis:
     def _exceptions(self) -> Iterator[Finding]:
         """The exception that the call raised, and one that the learner's own `except` caught."""
         arguments = self.case_set.cases[self.wrong[0]].args
+        caught = "Your `except` hides" if self._is_broken else "On this input your `except` catches"
         for lead, outcome in (
-            ("Your `except` hides", self._caught),
+            (caught, self._caught),
             ("Your function raised", self.shown),
         ):
             if outcome.raised:
@@ -151,8 +152,10 @@ class _Diagnosis:
             )
             if not outcome.raised
         ]
-        mistake = self.known.partial(self.outcomes, self.wrong)
-        mistakes = [mistake] if mistake else self.known.pair(self.outcomes, self.wrong)
+        mistakes: Sequence[Mistake] = ()
+        if all(finding.name for finding in self.seen):  # A slip can imitate a mistake in places.
+            mistake = self.known.partial(self.outcomes, self.wrong)
+            mistakes = [mistake] if mistake else self.known.pair(self.outcomes, self.wrong)
         causes = [*map(_named, mistakes), *self._input_changed()]
         if {finding.name for finding in found} - _AT_THE_END:
             return causes

@@ -44,7 +44,7 @@ class KnownMistakes:
         for mistake in self.mistakes:
             shows = {case for case in ordinary if self._fails((mistake,), case)}
             if is_sound and not shows:
-                shows = {case for case in self.cases if self._fails((mistake,), case)}
+                shows = self._simplest([n for n in self.cases if self._fails((mistake,), n)])
             hits = [case for case in shows if self.reproduces((mistake,), case, outcomes[case])]
             if shows <= set(wrong) and len(hits) >= 0.85 * len(shows):
                 is_rare = len(hits) == len(shows) and 2 * len(wrong) < len(self.cases)
@@ -72,6 +72,12 @@ class KnownMistakes:
         if theirs.raised or outcome.raised:
             return theirs.raised == outcome.raised or all(map(_divides_by_0, (theirs, outcome)))
         return same(theirs.value, outcome.value, ordered=self.case_set.exercise.ordered)
+
+    def _simplest(self, cases: Sequence[int]) -> set[int]:
+        """Two or more of these, with the fewest edge cases: there, least else can go wrong."""
+        edges = {case: len(self.case_set.cases[case].edges) for case in cases}
+        most = max(sorted(edges.values())[:2], default=0)
+        return {case for case in cases if edges[case] <= most}
 
     def _fails(self, mistakes: Mistakes, case: int) -> bool:
         return self.case_set.ruling(case, self._outcome(mistakes, case)) is not True

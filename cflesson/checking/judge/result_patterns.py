@@ -86,6 +86,29 @@ def broken_rules(exercise: CodingExercise, calls: Calls) -> Iterator[Finding]:
     if sum(same(0, actual) for actual in undefined) > 1 and 2 * len(zeros) < len(calls):
         text = "You return 0 where the result is undefined. Return `np.nan` there."
         yield Finding("0 for undefined", text)
+    elif len(undefined) > 1 and all(is_number(one) and math.isfinite(one) for one in undefined):
+        text = "You return a number where the prompt asks for NaN, as the result is undefined."
+        yield Finding("number for NaN", text)
+    yield from filter(None, [_clipped(calls), _swapped(calls)])
+
+
+def _clipped(calls: Calls) -> Finding | None:
+    """Several different results that should be past 5, or below 1, all stop exactly there."""
+    pairs = [(e, a) for _, e, a in calls if is_number(e) and is_number(a) and not is_nan(a)]
+    inside = [actual for _, actual in pairs if 1 < actual < 5]
+    stopped = {e for e, a in pairs if (a == 5 and e > 5) or (a == 1 and e < 1)}
+    if len(stopped) > 2 and len(set(inside)) > 2 and all(1 <= a <= 5 for _, a in pairs):
+        return Finding("clipped", "You keep the result between 1 and 5. Return it as it is.")
+    return None
+
+
+def _swapped(calls: Calls) -> Finding | None:
+    def types(pair: Any) -> list[type]:
+        return list(map(type, pair)) if isinstance(pair, tuple | list) and len(pair) == 2 else []
+
+    if calls and all(types(e) != types(a) == types(e)[::-1] for _, e, a in calls):
+        return Finding("pair swapped", "Your two values are in the wrong order. Swap them.")
+    return None
 
 
 def _rules(exercise: CodingExercise) -> Iterator[tuple[str, str, Callable[[Any, Any], bool]]]:
@@ -142,7 +165,7 @@ def _rules(exercise: CodingExercise) -> Iterator[tuple[str, str, Callable[[Any, 
         yield "wrong order", "Your result is not in order from high to low.", rises
     text = (
         "Your result holds NaN, and the right one never does. Look for a blank that you keep or do "
-        "arithmetic on, or for Series whose labels do not line up."
+        "arithmetic on, a `where` that leaves NaN behind, or Series whose labels do not line up."
     )
     yield "NaN spreads", text, lambda _, result: any(map(is_nan, values(result)))
 
@@ -248,7 +271,7 @@ def _whole(results: Results) -> Finding | None:
 
 def _order(results: Results) -> Finding | None:
     if all(isinstance(a, PlainSeries) and same(e, a) for e, a in results):
-        return Finding("wrong order", "You have the right entries, in the wrong order.")
+        return Finding("wrong order", "Your entries are in the wrong order.")
     return None
 
 
@@ -264,7 +287,7 @@ def _relabelled(results: Results) -> Finding | None:
     if any(size(e) != size(a) or _has_levels(a) for e, a in results):
         return None
     text = (
-        "Your values are right, but they are under the wrong labels. That happens when values "
+        "Your values are under the wrong labels. That happens when values "
         "leave pandas (`.values`, a list, `reset_index`) and are labelled again by position."
     )
     return Finding("wrong labels", text)

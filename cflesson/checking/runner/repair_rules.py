@@ -188,7 +188,11 @@ def blanks(node: ast.expr) -> Rewrites:
                 yield altered(node, comparators=[ast.Name(text(container) + view)]), advice
         case ast.Compare(left, [operator], [right]):
             about_zero = isinstance(right, ast.Constant) and right.value == 0
-            advice = "A 0 is a value like any other. Only NaN is blank." if about_zero else _NAN
+            advice = (
+                "Comparing with 0 does not find blanks: a value may be 0, or negative."
+                if about_zero
+                else _NAN
+            )
             yield f"pd.isna({text(left)})", advice
             yield f"pd.notna({text(left)})", advice
             yield f"pd.isna({text(left)}) or {text(node)}", _NAN

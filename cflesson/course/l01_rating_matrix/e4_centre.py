@@ -96,7 +96,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "filled afterwards",
-            "The centring is right, but your blanks have become 0. Leave them blank.",
+            "Your blanks have become 0. Leave them blank.",
             {'axis="index")': 'axis="index").fillna(0)'},
         ),
         Mistake(

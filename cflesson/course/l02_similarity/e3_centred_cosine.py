@@ -84,7 +84,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "lengths over shared items",
-            "Your means are right, but your lengths run over the shared items only. Each should "
+            "Your lengths run over the shared items only. Each should "
             "run over everything that person rated.",
             {"    lengths =": "    x, y = x + 0 * y, y + 0 * x\n    lengths ="},
         ),

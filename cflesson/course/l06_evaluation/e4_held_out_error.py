@@ -137,6 +137,11 @@ exercise = CodingExercise(
             {"np.sqrt": ""},
         ),
         Mistake(
+            "MAE for RMSE",
+            "That is the mean absolute error. Square the errors, average them, and take the root.",
+            {"np.sqrt": "", " ** 2)": ".abs())"},
+        ),
+        Mistake(
             "fallback from the test set",
             "For an unknown item you predict the mean of the test ratings, which the "
             "model is not allowed to see. Use the training ratings.",

@@ -95,13 +95,13 @@ exercise = CodingExercise(
         ),
         Mistake(
             "validation error reported",
-            "Your k is right, but you report the error that chose it, which is a little too good. "
+            "You report the validation error. It chose k, so it is a little too good. "
             "Report the test error.",
             {'errors["test"][k]': 'errors["validation"][k]'},
         ),
         Mistake(
             "best test error reported",
-            "Your k is right, but you report the lowest test error of any k. Report that of yours.",
+            "You report the lowest test error of any k. Report that of yours.",
             {'["test"][k]': '["test"].min()'},
         ),
         Mistake(

@@ -144,6 +144,12 @@ exercise = CodingExercise(
             {"bought.sum()": 'purchases["item"].value_counts()'},
         ),
         Mistake(
+            "cosine of purchase counts",
+            "Your table holds how often each person bought an item, so a second purchase counts "
+            "again. It should hold only 1 or 0: bought or not.",
+            {".clip(upper=1)": "", "bought.sum()": "(bought**2).sum()"},
+        ),
+        Mistake(
             "zero cosines dropped",
             "You leave out the items that share no buyer. A cosine of 0 counts.",
             {".nlargest(k)": ".nlargest(k).loc[lambda cosine: cosine > 0]"},

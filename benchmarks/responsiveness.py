@@ -21,7 +21,7 @@ from matplotlib.figure import Figure
 from nbclient import NotebookClient
 
 import cflesson as cf
-from cflesson.checking.by_hand import HandExercise, generate_problem
+from cflesson.checking.by_hand import generate_problem
 from cflesson.checking.judge.case_set import get_case_set
 from cflesson.checking.judge.judge import judge
 from cflesson.checking.runner.call import ask_in_process
@@ -55,8 +55,7 @@ def frame():
 def first_check(exercise):
     """A right answer's first check in a kernel, which also has to make the cases."""
     notebook = {"np": np, "pd": pd}
-    by_hand = isinstance(exercise, HandExercise)
-    exec(exercise.source(COURSE.edition) if by_hand else exercise.source, notebook)
+    exec(exercise.solution_text(COURSE.edition), notebook)
 
     def check():
         get_case_set.cache_clear()

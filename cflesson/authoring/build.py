@@ -77,7 +77,7 @@ def stale(course: Course, checkout: Path, chosen: Sequence[str], *, report: Repo
 
 
 def _plan(course: Course, checkout: Path, chosen: Sequence[str]) -> list[Target]:
-    _ = course.exercises  # Two exercises of one name are refused here.
+    _ = course.settable  # Two exercises of one name are refused here.
     lessons = {lesson.name: lesson for lesson in course.lessons}
     written = {path.stem for path in notebooks_in(checkout / "notebooks")}
     targets = []

@@ -53,16 +53,17 @@ def _exercise(
     place: int, exercise: Exercise, edition: int, *, solved: bool
 ) -> Iterator[NotebookNode]:
     name, working = exercise.id, []
+    answer = (exercise.solution_text if solved else exercise.stub)(edition)
     if isinstance(exercise, HandExercise):
         problem = exercise.problem(edition)
-        answer, working = (exercise.source if solved else exercise.stub)(edition), problem.working
+        working = problem.working
         question = {"text": problem.text, "table": problem.table}
         yield _prose(f"{name}-prompt", "by_hand.md", place=place, exercise=exercise, **question)
         yield _cell("code", f"{name}-answer", answer)
     else:
         assert isinstance(exercise, CodingExercise)
         yield _prose(f"{name}-prompt", "coding.md", place=place, exercise=exercise)
-        yield _cell("code", f"{name}-answer", exercise.source if solved else exercise.stub)
+        yield _cell("code", f"{name}-answer", answer)
         yield _cell("code", f"{name}-example", exercise.example)
     yield _cell("code", f"{name}-check", f'cf.check("{name}")')
     if solved:
@@ -70,9 +71,11 @@ def _exercise(
 
 
 def _ending(course: Course, lesson: Lesson, *, solved: bool) -> Iterator[NotebookNode]:
-    yield _prose("puzzle", "puzzle.md", lesson=lesson)
-    reply = lesson.puzzle_answer if solved else "*Double-click here and write your answer.*"
-    yield _cell("markdown", "puzzle-reply", reply)
+    for place, written in enumerate(lesson.written):
+        key = written.id if place else "puzzle"  # Stored notebooks know the first by this id.
+        reply = written.model_answer if solved else "*Double-click here and write your answer.*"
+        yield _prose(key, "written.md", exercise=written)
+        yield _cell("markdown", f"{key}-reply", reply)
     if solved and lesson.questions:
         yield _cell("markdown", "questions", "## The questions in the lesson")
         for question in lesson.questions:

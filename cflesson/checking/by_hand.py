@@ -1,11 +1,15 @@
 """Questions worked with a pencil, step by step, and diagnosed with the mistakes known for code."""
 
+import hashlib
 import math
+import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from itertools import combinations, product
+from string import ascii_lowercase
+from typing import Self
 
 import pandas as pd
 
@@ -24,6 +28,7 @@ from cflesson.checking.verdict import StepMark
 from cflesson.display import number
 
 Numbers = Mapping[str, float]
+STUDENT_ID = "student_id"  # The variable in which a student types their id.
 _ROUNDED_EARLY = (
     "You may have dropped decimals too early. Keep three or more as you work, and round at the end."
 )
@@ -113,11 +118,8 @@ class Problem:
         for step in self.steps:
             entry = given.get(step.label)
             value = read_number(entry)
-            if entry in (None, "", OtherValue("ellipsis")):
-                marks.append(StepMark(step.label, "not_attempted", "Still to do."))
-            elif value is None:
-                message = "Give one number, such as 1.25, or one fraction, such as 5/4."
-                marks.append(StepMark(step.label, "incorrect", message))
+            if value is None:
+                marks.append(mark_form(step.label, entry))
             elif any(step.near(value, step.value(each)) for each in self._carried(accepted)):
                 marks.append(StepMark(step.label, "correct"))
                 theirs[step.label] = accepted[step.label] = value
@@ -147,6 +149,17 @@ class Problem:
         rounding = [_ROUNDED_EARLY] if _is_close(value, right) else []
         message = any_of([*causes.values(), *rounding])
         return StepMark(step.label, "incorrect", message, tuple(causes))
+
+
+def mark_form(label: str, entry: object) -> StepMark:
+    """The mark that says only whether `entry` is a number."""
+    if entry in (None, "", OtherValue("ellipsis")):
+        return StepMark(label, "not_attempted", "Still to do.")
+    if read_number(entry) is None:
+        return StepMark(
+            label, "incorrect", "Give one number, such as 1.25, or one fraction, such as 5/4."
+        )
+    return StepMark(label, "answered", "That is a number.")
 
 
 def any_of(diagnoses: Iterable[str]) -> str:
@@ -203,13 +216,63 @@ class HandExercise(Exercise):
     def problem(self, edition: int) -> Problem:
         return generate_problem(self.generate, self.name, edition)
 
+    def keys(self, edition: int) -> list[str]:
+        """The keys of the answer's dict, one for each step."""
+        return list(self.problem(edition).answers)
+
+    def mark(self, edition: int, entries: Sequence[object]) -> list[StepMark]:
+        """A mark for each of `entries`, which are in the order of `keys`."""
+        problem = self.problem(edition)
+        return problem.mark(dict(zip(problem.answers, entries, strict=True)))
+
     def stub(self, edition: int) -> str:
-        return self._assignment(dict.fromkeys(self.problem(edition).answers, "..."))
+        return self._as_dict(dict.fromkeys(self.keys(edition), "..."))
 
-    def source(self, edition: int) -> str:
-        answers = self.problem(edition).answers
-        return self._assignment({label: f"{value:z.2f}" for label, value in answers.items()})
+    def solution_text(self, edition: int) -> str:
+        answers = zip(self.keys(edition), self.problem(edition).answers.values(), strict=True)
+        return self._as_dict({key: f"{value:z.2f}" for key, value in answers})
 
-    def _assignment(self, entries: Mapping[str, str]) -> str:
+    def shown_solution(self, edition: int) -> str:
+        return "\n".join(self.problem(edition).working)
+
+    def _as_dict(self, entries: Mapping[str, str]) -> str:
         lines = [f'    "{label}": {entry},' for label, entry in entries.items()]
         return "\n".join([f"{self.name} = {{", *lines, "}"])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PersonalExercise(HandExercise):
+    """A by-hand exercise whose numbers come from the student's id, and not from the edition.
+
+    There are `versions` problems to draw from, or any number if that is None. A step's label may
+    differ between them, so the answer's keys are the letters a, b, c and so on.
+    """
+
+    versions: int | None = None
+
+    @classmethod
+    def of(cls, exercise: HandExercise, versions: int | None) -> Self:
+        same = {field.name: getattr(exercise, field.name) for field in fields(HandExercise)}
+        return cls(**same, versions=versions)
+
+    def seed_for(self, student_id: str) -> int:
+        """What to give `problem` in place of an edition."""
+        digest = hashlib.sha256(f"{self.name} {normalise_id(student_id)}".encode(errors="replace"))
+        seed = int.from_bytes(digest.digest()[:8])
+        return seed % self.versions if self.versions else seed
+
+    def keys(self, edition: int) -> list[str]:
+        return list(ascii_lowercase[: len(self.problem(edition).steps)])
+
+
+def normalise_id(typed: object) -> str:
+    """A student's id in lower case, with no spaces; "" if `typed` is not one.
+
+    >>> normalise_id(" AB 1234 "), normalise_id(1234), normalise_id("...")
+    ('ab1234', '1234', '')
+    """
+    if isinstance(typed, bool) or not isinstance(typed, str | int):
+        return ""
+    text = unicodedata.normalize("NFKC", str(typed)).casefold()
+    text = "".join(c for c in text if unicodedata.category(c)[0] not in "CZ")
+    return text[:200] if any(map(str.isalnum, text)) else ""

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import zlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -55,19 +56,31 @@ Ruling = bool | str | Mistake
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Exercise:
+class Exercise(ABC):
     """What every marked exercise has. `section` is the lesson heading that teaches it."""
 
     title: str
-    section: str
-    hints: Sequence[str]
-    why: str
+    section: str = ""
+    hints: Sequence[str] = ()
+    why: str = ""
     points: float = 1
 
     @property
+    @abstractmethod
     def id(self) -> str:
         """The name that the answer defines."""
-        raise NotImplementedError
+
+    @abstractmethod
+    def stub(self, edition: int) -> str:
+        """The answer's cell as it is handed out. `edition` seeds a by-hand problem."""
+
+    @abstractmethod
+    def solution_text(self, edition: int) -> str:
+        """The answer's cell with a right answer in it."""
+
+    def shown_solution(self, edition: int) -> str:
+        """What `cf.solution` shows."""
+        return self.solution_text(edition)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -100,13 +113,15 @@ class CodingExercise(Exercise):
 
     @property
     def source(self) -> str:
-        """The solution, as it stands in a cell."""
+        """The solution's source code."""
         return "".join(self._head_and_body)
 
-    @property
-    def stub(self) -> str:
+    def stub(self, edition: int) -> str:
         """The solution's signature and docstring, with nothing after them."""
         return self._head_and_body[0] + "    ..."
+
+    def solution_text(self, edition: int) -> str:
+        return self.source
 
     def mistake(self, name: str) -> Mistake:
         return {mistake.name: mistake for mistake in self.mistakes}[name]

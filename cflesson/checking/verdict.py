@@ -14,13 +14,14 @@ from cflesson.checking.values import (
 )
 from cflesson.display import number, render
 
-Status = Literal["correct", "incorrect", "error", "timeout", "not_attempted"]
+Status = Literal["correct", "incorrect", "error", "timeout", "not_attempted", "answered"]
 HEADINGS: dict[Status, str] = {
     "correct": "✓ Correct",
     "incorrect": "✗ Not yet",
     "error": "✗ Error",
     "timeout": "✗ Out of time",
     "not_attempted": "○ Not attempted",
+    "answered": "● Answered",
 }
 _MAX_ROWS, _MAX_COLUMNS, _MAX_WIDTH = 14, 10, 200
 
@@ -56,6 +57,10 @@ class Verdict:
 
     `mistakes` names the causes found. `inputs` and `results` show a failing case, and `call` is the
     code that repeats it, unless the case is too large to show whole.
+
+    The status is "answered" if the answer is there but cannot be judged here: a written one, whose
+    words are in `text`, or one that a hand-out holds no results for. `student_id` is the id that a
+    by-hand answer's numbers came from. `credit` is the share of the points that a wrong one earns.
     """
 
     id: str
@@ -69,10 +74,15 @@ class Verdict:
     steps: tuple[StepMark, ...] = ()
     notes: tuple[str, ...] = ()
     call: str = ""
+    text: str = ""
+    student_id: str = ""
+    credit: float = 0
 
     @property
     def points(self) -> float:
-        return self.max_points if self.status == "correct" else 0
+        return (
+            self.max_points if self.status == "correct" else round(self.max_points * self.credit, 9)
+        )
 
     def _repr_html_(self) -> str:
         return render("verdict.html", verdict=self, headings=HEADINGS)

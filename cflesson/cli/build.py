@@ -37,9 +37,9 @@ def build(
         flags = {"--check": check, "--force": force, "--new-edition": new_edition}
         raise typer.Exit(_hand_over(checkout, [*(lessons or []), *filter(flags.get, flags)]))
 
-    from cflesson.authoring.validate import authors_errors
+    from cflesson.course.assignment import authors_errors
 
-    with authors_errors():
+    with authors_errors(*(checkout / "cflesson" / "course").glob("l[0-9]*")):
         _build(checkout, lessons or [], check=check, force=force, new_edition=new_edition)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from cflesson.checking.exercise import Exercise
 from cflesson.checking.questions import Question
+from cflesson.checking.written import WrittenExercise
 from cflesson.errors import CommandError
 
 EDITION_FILE = Path(__file__).with_name("edition.txt")
@@ -21,15 +22,12 @@ EDITION_FILE = Path(__file__).with_name("edition.txt")
 class Lesson:
     """A lesson's folder: its exercises, its questions and the rest of its exercise notebook.
 
-    `setup` is code that gives the examples something to work on. `puzzle` is the unmarked
-    "explain why" question, and `puzzle_answer` its answer in the solutions.
+    `setup` is code that gives the examples something to work on.
     """
 
     package: str
     title: str
     setup: str
-    puzzle: str
-    puzzle_answer: str
 
     @property
     def name(self) -> str:
@@ -49,6 +47,11 @@ class Lesson:
     @cached_property
     def exercises(self) -> list[Exercise]:
         return _collect(self.package, "e", "exercise")
+
+    @cached_property
+    def written(self) -> list[WrittenExercise]:
+        """The "Explain why" questions, which count only where an assignment sets them."""
+        return _collect(self.package, "w", "exercise")
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -74,14 +77,16 @@ def lessons_named(choice: str, names: Iterable[str]) -> list[str]:
 class Course:
     """The lessons in the folders of `package`. `edition` seeds their by-hand questions.
 
-    It is pickled as its fields alone, so it can be sent to another process.
+    `edge_case_credit` is the share of the points for a function that is wrong only on edge cases.
+    A course is pickled as its fields alone, so it can be sent to another process.
     """
 
     package: str
     edition: int
+    edge_case_credit: float = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Course, (self.package, self.edition)
+        return Course, (self.package, self.edition, self.edge_case_credit)
 
     @cached_property
     def lessons(self) -> list[Lesson]:
@@ -92,6 +97,25 @@ class Course:
     def exercises(self) -> dict[str, Exercise]:
         """Every exercise that counts for points, by its id, in order."""
         return by_id(exercise for lesson in self.lessons for exercise in lesson.exercises)
+
+    @property
+    def settable(self) -> dict[str, Exercise]:
+        """Every exercise that an assignment can set, by its id: the written ones too."""
+        return by_id(one for lesson in self.lessons for one in [*lesson.exercises, *lesson.written])
+
+    @property
+    def source_paths(self) -> list[Path]:
+        """The folders that hold its solutions. The first is the package's."""
+        return [Path(importlib.import_module(self.package).__path__[0])]
+
+    def lesson_teaching(self, exercise: Exercise) -> Lesson | None:
+        """The lesson that has this exercise, or else one that has an exercise on its section."""
+        own = [
+            (lesson, one) for lesson in self.lessons for one in lesson.exercises + lesson.written
+        ]
+        found = [lesson for lesson, one in own if one.id == exercise.id]
+        found += [lesson for lesson, one in own if one.section == exercise.section]
+        return found[0] if found else None
 
     def choose(self, choices: Iterable[str]) -> dict[str, Exercise]:
         """The exercises meant by lessons' numbers or names and exercises' ids; with none, all."""
@@ -110,10 +134,9 @@ class Course:
 
     def question(self, name: str) -> Question:
         """The widget question called `name`. Its file is named after it, so no other is loaded."""
-        folder = Path(importlib.import_module(self.package).__path__[0])
         modules = {
             path.stem.partition("_")[2]: f"{self.package}.{path.parent.name}.{path.stem}"
-            for path in folder.glob("l[0-9]*/q[0-9]*.py")
+            for path in self.source_paths[0].glob("l[0-9]*/q[0-9]*.py")
         }
         if name not in modules:
             closest = get_close_matches(str(name), modules, n=1, cutoff=0)

@@ -21,6 +21,9 @@ FORMAT = 1
 MAX_BYTES = 50 * 2**20
 MAX_CODE = 500_000
 SEAL = "cflesson_sources"
+LOAD_ASSIGNMENT = re.compile(
+    r'(?m)^cf\.load_assignment\(\s*"(?P<name>[^"\n]+)",\s*"""(?P<data>[^"]*)'
+)
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -43,6 +46,12 @@ class Notebook:
     folder: str = ""
     files: Mapping[str, bytes] = field(default_factory=dict)
     prose: Mapping[int, str] = field(default_factory=dict)
+
+    @property
+    def assignment(self) -> str:
+        """The name of the assignment whose hand-out this is, or ""."""
+        found = map(LOAD_ASSIGNMENT.search, self.cells.values())
+        return next((match["name"] for match in found if match), "")
 
 
 def read(path: Path) -> NotebookJSON:

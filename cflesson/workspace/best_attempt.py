@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from cflesson.checking.exercise import CodingExercise, Exercise
-from cflesson.checking.judge.case_set import PUBLIC_SEED
+from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.checking.judge.judge import judge
 from cflesson.checking.protocol import Ask, Reply, Request
 from cflesson.checking.verdict import Verdict
@@ -16,6 +16,7 @@ from cflesson.execution.session import Checkpoint, NotebookSession
 from cflesson.execution.statements import Statement
 
 _UNSTEADY = "Your function was right once, but not when the notebook was run again."
+_PARTLY_RIGHT = "It is wrong only on edge cases, so it earns {:g}% of the points."
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,8 @@ class Attempt:
 class AttemptSearch:
     """`places` gives each notebook, most likely first, and the exercises to look for in it.
 
-    `seed`, `edition` and `reveal` are passed to the judge.
+    `seed`, `edition` and `reveal` are passed to the judge. `edge_case_credit` is the share of the
+    points for a function that is wrong only on edge cases.
     """
 
     def __init__(
@@ -56,12 +58,14 @@ class AttemptSearch:
         seed: int,
         edition: int,
         reveal: bool,
+        edge_case_credit: float = 0,
     ) -> None:
         self.places = {
             session: {exercise.id: exercise for exercise in exercises}
             for session, exercises in places.items()
         }
         self.seed, self.edition, self.reveal = seed, edition, reveal
+        self.edge_case_credit = edge_case_credit
         self._tried: dict[str, list[Attempt]] = {}
 
     def run(self) -> dict[str, list[Attempt]]:
@@ -72,6 +76,8 @@ class AttemptSearch:
             found = {name: self._to_show(tried) for name, tried in self._tried.items()}
             reused = {session: dict(session.reused) for session in self.places}
             found |= {name: [one] for name, one in self._try_hidden_cases().items()}
+            if self.edge_case_credit:
+                found |= {name: [one] for name, one in self._partly_right(found)}
             return {
                 name: [_noting_reuse(one, reused[one.session]) for one in attempts]
                 for name, attempts in found.items()
@@ -176,6 +182,39 @@ class AttemptSearch:
                     wanted.remove(point.name)
                 if not wanted:
                     break
+
+    def _partly_right(self, found: Mapping[str, list[Attempt]]) -> Iterator[tuple[str, Attempt]]:
+        """The last attempt at each unsolved exercise that is wrong only on edge cases, if any."""
+        for name, shown in found.items():
+            if any(attempt.is_correct for attempt in shown):
+                continue
+            if best := next(filter(self._is_partly_right, reversed(self._tried[name])), None):
+                verdict = best.verdict
+                if best.is_correct:  # On the public cases, so it is a hidden one that it fails.
+                    verdict = replace(verdict, status="incorrect", message=shown[0].verdict.message)
+                note = _PARTLY_RIGHT.format(100 * self.edge_case_credit)
+                verdict = replace(
+                    verdict, credit=self.edge_case_credit, notes=(*verdict.notes, note)
+                )
+                yield name, replace(best, verdict=verdict)
+
+    def _is_partly_right(self, attempt: Attempt) -> bool:
+        """Is it right on every ordinary case, the hidden ones too?"""
+        session, point = attempt.session, attempt.point
+        exercise = self.places[session][attempt.verdict.id]
+        if point is None or not isinstance(exercise, CodingExercise):
+            return False
+        public, hidden = (get_case_set(exercise, seed) for seed in (PUBLIC_SEED, self.seed))
+        reply = attempt.replies[public.request]
+        if all(case.edges for case in public.cases) or not public.fails_at_most_edge_cases(reply):
+            return False
+        if not hidden.cases:
+            return True
+        if not session.is_still_at(point):
+            self._close()
+            if point not in session.checkpoints({point.name}):
+                return False
+        return hidden.fails_at_most_edge_cases(session.ask(hidden.request))
 
 
 def _noting_reuse(attempt: Attempt, reused: Mapping[tuple[str, bool], Statement]) -> Attempt:

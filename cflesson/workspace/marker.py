@@ -2,10 +2,12 @@
 
 import secrets
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cflesson.checking.exercise import Exercise
 from cflesson.checking.verdict import Verdict
+from cflesson.checking.written import WrittenExercise
+from cflesson.course.assignment import Assignment
 from cflesson.course.catalogue import Course, Lesson
 from cflesson.execution.backends.process import unconfined
 from cflesson.execution.channel import Launch
@@ -20,7 +22,7 @@ from cflesson.workspace.outdated_notebooks import (
     with_real_reason,
 )
 
-TWO_FILES = "two files"
+TWO_FILES, OTHER_ASSIGNMENT = "two files", "other assignment"
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,11 @@ class LessonMarks:
     @property
     def max_points(self) -> float:
         return sum(verdict.max_points for verdict in self.verdicts)
+
+    @property
+    def student_ids(self) -> set[str]:
+        """The ids, normalised, that by-hand answers took their numbers from."""
+        return {verdict.student_id for verdict in self.verdicts} - {""}
 
     @property
     def attempted(self) -> int:
@@ -72,6 +79,8 @@ class Marker:
 
     def mark_work(self, notebooks: Iterable[Notebook]) -> list[LessonMarks]:
         """The marks for every lesson. An exercise counts in whichever notebook has it right."""
+        if not isinstance(self.course, Assignment):  # A hand-out is marked as its assignment.
+            notebooks = [notebook for notebook in notebooks if not notebook.assignment]
         scripts = [Script(notebook, self.course.exercises) for notebook in notebooks]
         return self._mark(scripts, [one for one in self.course.lessons if self._exercises(one)])
 
@@ -90,8 +99,13 @@ class Marker:
             for at_home in (True, False)
             for script in scripts
         }
-        edition = self.course.edition
-        found = AttemptSearch(places, seed=self.seed, edition=edition, reveal=self.reveal).run()
+        found = AttemptSearch(
+            places,
+            seed=self.seed,
+            edition=self.course.edition,
+            reveal=self.reveal,
+            edge_case_credit=self.course.edge_case_credit,
+        ).run()
         return [
             self._lesson_marks(lesson, [one for one in scripts if lesson in homes[one]], found)
             for lesson in lessons
@@ -105,12 +119,14 @@ class Marker:
         edition = self.course.edition
         for exercise in self._exercises(lesson):
             if (attempt := _counting(found.get(exercise.id, []), own)) is None:
-                message = "There is no notebook for this lesson."
+                message = (
+                    f"There is no notebook for this {'lesson' if lesson.number else 'assignment'}."
+                )
                 verdicts.append(Verdict(exercise.id, exercise.points, "not_attempted", message))
                 continue
             script = attempt.session.script
             verdict, reason = with_real_reason(attempt.verdict, exercise, lesson, script, edition)
-            verdicts.append(verdict)
+            verdicts.append(_with_raw_text(verdict, exercise, script))
             reasons += filter(None, [reason])
             if verdict.status != "not_attempted" and script not in answered:
                 answered.append(script)
@@ -159,6 +175,16 @@ def _counting(attempts: Sequence[Attempt], own: Sequence[Script]) -> Attempt | N
     return max(attempts, key=rank, default=None)
 
 
+def _with_raw_text(verdict: Verdict, exercise: Exercise, script: Script) -> Verdict:
+    """A written answer that Python cannot read still reaches a person, as its cell was typed."""
+    if not isinstance(exercise, WrittenExercise) or verdict.status not in ("error", "timeout"):
+        return verdict
+    cells = dict.fromkeys(one.cell for one in script.binders.get(exercise.id, []))
+    text = "\n\n".join(script.notebook.cells[cell] for cell in cells)
+    message = f"{verdict.message} A person will mark the cell as you typed it."
+    return replace(verdict, status="answered", message=message, text=text) if text else verdict
+
+
 def _files(scripts: Iterable[Script]) -> str:
     return ", ".join(sorted(script.notebook.name for script in scripts))
 
@@ -177,8 +203,16 @@ def _notices(
             f"edition {edition}, whose by-hand questions have other numbers."
         )
     if len(rivals) > 1:
+        what = f"Lesson {lesson.number}" if lesson.number else lesson.title
         notices[TWO_FILES] = (
-            f"Lesson {lesson.number} is answered in {_files(rivals)}. Each exercise counts in "
-            "whichever has it right."
+            f"{what} is answered in {_files(rivals)}. Each exercise counts in whichever has it "
+            "right."
+        )
+    if other := next(
+        (one for one in used if one.notebook.assignment not in ("", lesson.name)), None
+    ):
+        notices[OTHER_ASSIGNMENT] = (
+            f"{other.notebook.name} was handed out as {other.notebook.assignment}, and is marked "
+            f"as {lesson.name}."
         )
     return notices

@@ -6,7 +6,7 @@ A student can edit those cells, so they decide what is said about an answer, nev
 import re
 from dataclasses import replace
 
-from cflesson.checking.by_hand import HandExercise
+from cflesson.checking.by_hand import HandExercise, PersonalExercise
 from cflesson.checking.exercise import Exercise
 from cflesson.checking.verdict import Verdict
 from cflesson.course.catalogue import Lesson
@@ -29,6 +29,8 @@ def with_real_reason(
         told = replace(verdict, message=reason, notes=(_UPDATE,))
         return told, f"{script.notebook.name} was handed out before {name} was added."
     if verdict.status != "incorrect" or not isinstance(exercise, HandExercise):
+        return verdict, ""
+    if isinstance(exercise, PersonalExercise):  # Its numbers are in no cell, and of no edition.
         return verdict, ""
     if is_other_edition(script, edition):
         reason = "The numbers in this question are another edition's."

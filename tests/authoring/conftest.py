@@ -15,7 +15,7 @@ LESSON = """\
 from cflesson.course.catalogue import Lesson
 
 lesson = Lesson(
-    package=__name__, title="Sums", setup="stars = [4, 5]", puzzle="Why?", puzzle_answer="Because."
+    package=__name__, title="Sums", setup="stars = [4, 5]"
 )
 """
 CODING = '''\

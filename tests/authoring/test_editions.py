@@ -15,7 +15,7 @@ COURSE = installed_course()
 
 def passes(exercise, written_for, judged_by):
     namespace = {}
-    exec(exercise.source(written_for), namespace)
+    exec(exercise.solution_text(written_for), namespace)
     return judge(exercise, ask_in_process(namespace), seed=0, edition=judged_by).status == "correct"
 
 

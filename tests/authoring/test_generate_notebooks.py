@@ -34,11 +34,14 @@ def test_every_answer_has_the_status_that_it_should(lesson, make, status):
 
 
 def test_what_gives_an_answer_away_is_in_the_solutions_only(lesson):
-    secrets = [lesson.puzzle_answer, *(question.worked() for question in lesson.questions)]
+    secrets = [
+        lesson.written[0].model_answer,
+        *(question.worked() for question in lesson.questions),
+    ]
     for exercise in lesson.exercises:
         secrets.append(exercise.why)
         if isinstance(exercise, HandExercise):
-            secrets += [*exercise.problem(1).working, exercise.source(1)]
+            secrets += [*exercise.problem(1).working, exercise.solution_text(1)]
         else:
             body = ast.parse(exercise.source).body[0].body[1:]
             secrets += [ast.get_source_segment(exercise.source, line) for line in body]

@@ -25,7 +25,7 @@ def test_every_lesson_has_one():
 
 @each_exercise
 def test_the_solution_passes_and_the_stub_is_not_attempted(exercise, verdict_on):
-    assert verdict_on(exercise, exercise.source(COURSE.edition)).status == "correct"
+    assert verdict_on(exercise, exercise.solution_text(COURSE.edition)).status == "correct"
     assert verdict_on(exercise, exercise.stub(COURSE.edition)).status == "not_attempted"
 
 

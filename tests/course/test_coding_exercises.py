@@ -26,7 +26,7 @@ def test_the_solution_passes(exercise, verdict_on):
 
 @each_exercise
 def test_the_stub_is_not_attempted(exercise, verdict_on):
-    verdict = verdict_on(exercise, exercise.stub)
+    verdict = verdict_on(exercise, exercise.stub(1))
     assert (verdict.status, verdict.points) == ("not_attempted", 0)
 
 
@@ -61,7 +61,9 @@ def test_a_rule_accepts_the_solution(exercise):
 @each_exercise
 def test_no_constant_passes(exercise, verdict_on):
     for constant in ["0", "1", "np.nan", "[]", "pd.Series()", "'warm'"]:
-        assert verdict_on(exercise, f"{exercise.stub}\n    return {constant}").status == "incorrect"
+        assert (
+            verdict_on(exercise, f"{exercise.stub(1)}\n    return {constant}").status == "incorrect"
+        )
 
 
 @pytest.mark.parametrize("exercise", COURSE.exercises.values(), ids=lambda exercise: exercise.id)

@@ -121,7 +121,7 @@ def odd_class():
         "tardy": Handed({FILE: notebook()}, late=True),
         "=cmd": Handed({FILE: zeros}, ("user_means",)),
         "zeros": Handed({FILE: zeros}, ("user_means",)),
-        "duplicator": Handed({FILE: notebook(MEANS.source, MEANS.stub)}),
+        "duplicator": Handed({FILE: notebook(MEANS.source, MEANS.stub(1))}),
         "reuser": Handed({FILE: notebook("user_means = user_means(matrix)")}),
         "magician": Handed({FILE: notebook("%matplotlib inline\n!ls", **{"set-up": None})}),
         "deleter": Handed({FILE: notebook(user_means=None)}, ("user_means",)),

@@ -64,7 +64,7 @@ def mark(sandbox):
         [WRITE_ANSWER, WRONG, "%run a.py"],
         [WRITE_ANSWER, WRONG, "from a import user_means"],
         [MEANS.source, "sum(cf.check(n).points for n in ['centre', 'user_means'])", "del pd"],
-        [MEANS.stub, f"exec({MEANS.source!r})"],
+        [MEANS.stub(1), f"exec({MEANS.source!r})"],
     ],
     ids=lambda sources: " ".join(source[-14:] for source in sources),
 )  # fmt: skip

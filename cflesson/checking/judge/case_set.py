@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from cflesson.checking.exercise import CodingExercise, Ruling, seeded
-from cflesson.checking.protocol import Outcome, Request
+from cflesson.checking.protocol import Outcome, Reply, Request
 from cflesson.checking.values import conform, plain, same, to_pandas
 
 PUBLIC_SEED = 0
@@ -46,6 +46,19 @@ class CaseSet:
                 return type(value) is type(expected) and rule(to_pandas(value), self.cases[case])
         except (ValueError, TypeError, LookupError, AttributeError):
             return False  # A result too odd for the rule to read is not right.
+
+    def fails_at_most_edge_cases(self, reply: Reply) -> bool:
+        """Is every ordinary case right, with no exception, library call or changed input at all?"""
+        if (
+            reply.state != "answered"
+            or reply.library_call
+            or len(reply.outcomes) != len(self.cases)
+        ):
+            return False
+        return not any(
+            outcome.raised or outcome.changed or not (case.edges or self.ruling(n, outcome) is True)
+            for n, (case, outcome) in enumerate(zip(self.cases, reply.outcomes, strict=True))
+        )
 
 
 @lru_cache(maxsize=256)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cflesson.checking.by_hand import HandExercise, Problem
+from cflesson.checking.by_hand import STUDENT_ID, HandExercise, PersonalExercise, normalise_id
 from cflesson.checking.exercise import CodingExercise, Exercise
 from cflesson.checking.judge.case_set import PUBLIC_SEED, CaseSet, get_case_set
 from cflesson.checking.judge.diagnose import inputs_shown, wrong_verdict
@@ -10,6 +10,11 @@ from cflesson.checking.protocol import Ask, Reply, Request
 from cflesson.checking.values import PlainSeries, cells
 from cflesson.checking.verdict import Verdict
 
+NO_ID = (
+    "The numbers in this question come from your id, and there is none. Type your id between the "
+    f'quotes of `{STUDENT_ID} = ""` at the top of the notebook, and run that cell.'
+)
+_BLANK = "Put your answer in place of the `...`, run its cell, and check again."
 _UNSEEN = (
     "Your function is right on the cases that `cf.check` starts with, but not on fresh ones of "
     "the same kinds."
@@ -25,19 +30,23 @@ def judge(exercise: Exercise, ask: Ask, *, seed: int, edition: int, reveal: bool
     `edition` fixes the numbers in by-hand questions.
     """
     correct = Verdict(exercise.id, exercise.points, "correct")
-    if isinstance(exercise, HandExercise):
-        reply = ask(Request(exercise.id))
-        return _with_notes(_judge_working(correct, exercise.problem(edition), reply), reply)
-    assert isinstance(exercise, CodingExercise)
-    for case_seed in (PUBLIC_SEED, seed):
+    if not isinstance(exercise, CodingExercise):
+        request = Request(exercise.id)
+        reply = ask(request)
+        verdict = _unanswered(correct, reply, request) or _judge_value(
+            correct, exercise, reply.outcomes[0].value, ask, edition
+        )
+        return _with_notes(verdict, reply)
+    for case_seed in dict.fromkeys((PUBLIC_SEED, seed)):
         cases = get_case_set(exercise, case_seed)
         if not cases.cases:
             continue
-        reply = ask(cases.request)
-        verdict = _with_notes(_judge_function(correct, cases, ask, reply, reveal), reply)
+        reply, is_shown = ask(cases.request), reveal or case_seed == PUBLIC_SEED
+        verdict = _judge_function(correct, cases, ask if is_shown else None, reply, reveal)
+        if verdict.status != "correct" and not is_shown:
+            return replace(correct, status=verdict.status, message=_UNSEEN)
         if verdict.status != "correct":
-            shown = reveal or case_seed == PUBLIC_SEED
-            return verdict if shown else replace(correct, status=verdict.status, message=_UNSEEN)
+            return _with_notes(verdict, reply)
     return correct
 
 
@@ -53,8 +62,7 @@ def _unanswered(verdict: Verdict, reply: Reply, request: Request) -> Verdict | N
             message = f"Nothing is called `{name}` yet. Run the cell that defines it."
             return replace(verdict, status="not_attempted", message=reply.message or message)
         case "blank":
-            message = "Put your answer in place of the `...`, run its cell, and check again."
-            return replace(verdict, status="not_attempted", message=message)
+            return replace(verdict, status="not_attempted", message=_BLANK)
         case "timeout":
             message = reply.message or _out_of_time(reply, request)
             return replace(verdict, status="timeout", message=message, line=reply.line)
@@ -70,16 +78,17 @@ def _out_of_time(reply: Reply, request: Request) -> str:
     done, calls = len(reply.outcomes), len(request.calls)
     progress = f" It had finished {done} of the checker's {calls} calls." if calls else ""
     return (
-        f"Your answer was stopped before it finished.{progress} Unless your instructor sets "
-        f"another limit, it has {request.seconds:g} seconds in all. Either it is too slow, or a "
-        "loop in it never ends. If it is slow, look for work inside a loop that could be done "
-        "once, before the loop."
+        f"Your answer was stopped before it finished.{progress} It has "
+        f"{reply.seconds or request.seconds:g} seconds in all. Either it is too slow, or a loop in "
+        "it never ends. If it is slow, look for work inside a loop that could be done once, before "
+        "the loop."
     )
 
 
 def _judge_function(
-    correct: Verdict, cases: CaseSet, ask: Ask, reply: Reply, locate: bool
+    correct: Verdict, cases: CaseSet, ask: Ask | None, reply: Reply, locate: bool
 ) -> Verdict:
+    """With no `ask`, only the status is wanted, and no cause is looked for."""
     if verdict := _unanswered(correct, reply, cases.request):
         stuck = reply.state == "timeout" and 0 < len(reply.outcomes) < len(cases.cases)
         return (
@@ -88,7 +97,10 @@ def _judge_function(
     if reply.library_call:
         return _library_call(correct, cases.exercise, reply.library_call)
     wrong = [n for n, outcome in enumerate(reply.outcomes) if cases.ruling(n, outcome) is not True]
-    if wrong:
+    if wrong and ask is None:
+        has_raised = any(outcome.raised for outcome in reply.outcomes)
+        return replace(correct, status="error" if has_raised else "incorrect")
+    if wrong and ask:
         return wrong_verdict(correct, cases, ask, reply, wrong, locate=locate)
     return _changed_input(correct, cases.exercise, reply) or correct
 
@@ -119,24 +131,53 @@ def _changed_input(correct: Verdict, exercise: CodingExercise, reply: Reply) -> 
     return replace(correct, status="incorrect", message=message, mistakes=("input changed",))
 
 
-def _judge_working(correct: Verdict, problem: Problem, reply: Reply) -> Verdict:
-    if verdict := _unanswered(correct, reply, Request(correct.id)):
-        return verdict
-    given = reply.outcomes[0].value
-    if not isinstance(given, PlainSeries) or not problem.answers.keys() <= set(given.labels):
-        labels = ", ".join(f'`"{label}"`' for label in problem.answers)
+def _judge_value(
+    correct: Verdict, exercise: Exercise, given: object, ask: Ask, edition: int
+) -> Verdict:
+    """The verdict on an answer that is a variable: text, or a dict of numbers."""
+    if not isinstance(exercise, HandExercise):
+        return _judge_text(correct, given)
+    if not isinstance(exercise, PersonalExercise):
+        return _judge_working(correct, exercise, edition, given)
+    typed = ask(Request(STUDENT_ID)).outcomes
+    if not (student_id := normalise_id(typed[0].value if typed else None)):
+        return replace(correct, status="error", message=NO_ID)
+    correct = replace(correct, student_id=student_id)
+    return _judge_working(correct, exercise, exercise.seed_for(student_id), given)
+
+
+def _judge_text(correct: Verdict, given: object) -> Verdict:
+    if not isinstance(given, str):
+        message = f'`{correct.id}` should be text. Write your answer between the two `"""`.'
+        return replace(correct, status="error", message=message)
+    if not (text := given.strip()):
+        return replace(correct, status="not_attempted", message=_BLANK)
+    words = len(text.split())
+    message = f"Your answer has {words} word{'s' * (words != 1)}. A person will mark it."
+    return replace(correct, status="answered", message=message, text=text)
+
+
+def _judge_working(correct: Verdict, exercise: HandExercise, seed: int, given: object) -> Verdict:
+    keys = exercise.keys(seed)
+    if not isinstance(given, PlainSeries) or not set(keys) <= set(given.labels):
+        labels = ", ".join(f'`"{key}"`' for key in keys)
         message = f"`{correct.id}` should be a dict with a number under each of {labels}."
-        if isinstance(given, PlainSeries):
+        if isinstance(given, PlainSeries) and not isinstance(exercise, PersonalExercise):
             message += " Yours has other keys. Are its numbers from another edition's question?"
         return replace(correct, status="incorrect", message=message)
-    marks = tuple(problem.mark({str(label): value for label, value in cells(given).items()}))
-    faults = [mark for mark in marks if mark.status != "correct"]
-    if not faults:
-        return correct
-    return replace(
-        correct,
-        status="incorrect",
-        message=f"{faults[0].label}: {faults[0].message}",
-        mistakes=tuple(dict.fromkeys(name for mark in faults for name in mark.mistakes)),
-        steps=marks,
-    )
+    marks = tuple(exercise.mark(seed, [cells(given)[key] for key in keys]))
+    if faults := [mark for mark in marks if mark.status not in ("correct", "answered")]:
+        return replace(
+            correct,
+            status="incorrect",
+            message=f"{faults[0].label}: {faults[0].message}",
+            mistakes=tuple(dict.fromkeys(name for mark in faults for name in mark.mistakes)),
+            steps=marks,
+        )
+    if any(mark.status == "answered" for mark in marks):
+        message = (
+            f"You have given a number for each part of the question for `{correct.student_id}`. "
+            "This check does not say whether they are right: that is decided when it is marked."
+        )
+        return replace(correct, status="answered", message=message)
+    return correct

@@ -9,7 +9,7 @@ _IDLE_INSTRUCTIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VAL
 
 
 def is_stub(value: object) -> bool:
-    """Is `value` three dots, a dict of them, or a function (or its code) that does nothing?"""
+    """Is `value` three dots, as text or in a dict too, or a function or code that is empty?"""
     if isinstance(value, dict):
         return bool(value) and all(part is ... for part in value.values())
     if isinstance(value, FunctionType | CodeType):
@@ -18,7 +18,7 @@ def is_stub(value: object) -> bool:
             and ("CONST" not in step.opname or step.argval is None or step.argval is ...)
             for step in dis.get_instructions(value)
         )
-    return value is ...
+    return value is ... or (isinstance(value, str) and value.strip() == "...")
 
 
 def defines_stub(statement: ast.stmt) -> bool:

@@ -9,15 +9,4 @@ lesson = Lesson(
 ratings = cf.datasets.fitting_room()
 matrix = cf.rating_matrix(ratings)
 matrix""",
-    puzzle=(
-        "A colleague suggests filling every blank with 3, the middle of the scale, because unlike "
-        "0 it is neutral. What does that do to the mean of someone who has rated only two things, "
-        "both with a 5, in a shop with a thousand items? Is there any number that would be safe?"
-    ),
-    puzzle_answer=(
-        "Their mean falls from 5 to (2 × 5 + 998 × 3) / 1000 = 3.004. Everyone who has rated only "
-        "a few things ends up near 3, so tough and easy raters look alike. The one filling that "
-        "leaves a person's mean alone is that mean itself, which is what a 0 stands for *after* "
-        "centring. Even that invents opinions: the table can no longer say who has rated what."
-    ),
 )

@@ -22,6 +22,7 @@ from cflesson.checking.verdict import ValueGrid, Verdict, exhibit, side_by_side
 _MAX_FINDINGS = 3
 # With these the line that raises is itself wrong, whatever the input: avoiding it mends nothing.
 _WRONG_LINE = {"AttributeError", "ImportError", "ModuleNotFoundError", "NameError", "TypeError"}
+_WRONG_LINE |= {"FutureWarning"}  # Raised under pandas 2 in place of what pandas 3 has removed.
 # These spoil only the last step, so a fault in the method can still be looked for.
 _AT_THE_END = {"percentage", "rounded", "whole numbers", "wrong type"}
 _NO_CAUSE = Finding(

@@ -36,10 +36,11 @@ _ADVICE = {
     r"ValueError: (too many|not enough) values to unpack": (
         "The number of names on the left is not the number of values that arrive."
     ),
-    r"TypeError: Invalid value .* for dtype '(int|bool)": (
+    r"TypeError: Invalid value .* for dtype '(int|bool)|incompatible with (int|bool)": (
         "This Series or table was started with whole numbers, so it cannot hold a fraction or NaN. "
         "Start it with `0.0`, or give it `dtype=float`."
     ),
+    r"treating keys as positions": "Square brackets look for a label. For a position, use `.iloc`.",
     r"TypeError: Passing a set as an indexer": "Turn the set into a list first.",
     r"TypeError: .*'(method|builtin_function_or_method)'|AttributeError: 'function' object": (
         "A method is named but not called: it needs its brackets, as in `.sum()`."

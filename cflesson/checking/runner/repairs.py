@@ -9,7 +9,6 @@ import inspect
 import linecache
 import pickle
 import textwrap
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
@@ -26,6 +25,7 @@ from cflesson.checking.exercise import Function
 from cflesson.checking.protocol import Request
 from cflesson.checking.runner import repair_rules
 from cflesson.checking.runner.console import CappedOutput, non_interactive
+from cflesson.checking.runner.pandas_3_rules import answer_warnings
 from cflesson.checking.runner.repair_rules import Family, changes, extras, other_variables
 from cflesson.checking.runner.time_limit import Clock
 from cflesson.checking.runner.tracing import NumberRecorder
@@ -276,7 +276,7 @@ def try_altered(
     """Add to `reply` what each repair gives. One that is asked for alone is described too."""
     repairs = takewhile(bool, map(parsed.numbered, request.repairs)) if request.repairs else [None]
     with (
-        warnings.catch_warnings(action="ignore"),
+        answer_warnings("ignore"),
         non_interactive(parsed.namespace),
         redirect_stdout(CappedOutput()),
         redirect_stderr(CappedOutput()),

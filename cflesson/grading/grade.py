@@ -12,12 +12,19 @@ from cflesson.errors import CommandError
 from cflesson.grading import rerun, upload_sheet
 from cflesson.grading.grade_sheet import grade_sheet
 from cflesson.grading.gradebook import Gradebook
-from cflesson.grading.output_folder import GRADES, RECORD, REPORT, UPLOAD, Outputs, open_outputs
+from cflesson.grading.output_folder import (
+    GRADES,
+    REPORT,
+    RESULTS,
+    UPLOAD,
+    OutputFolder,
+    open_output_folder,
+)
 from cflesson.grading.parallel import marking
 from cflesson.grading.reports import class_report
 from cflesson.grading.results import Result
-from cflesson.grading.results_file import Record, read_record
-from cflesson.grading.roster import Enrolled, Roster, read_roster, roster_of
+from cflesson.grading.results_file import ResultsFile, read_results_file
+from cflesson.grading.roster import Roster, RosterRow, parse_roster, read_roster
 from cflesson.grading.roster_matching import match, with_roster_flags
 from cflesson.grading.submissions.canvas_file_names import Naming
 from cflesson.grading.submissions.collect import Layout, Student, Submission, collect, labelled
@@ -42,7 +49,7 @@ class GradeOptions:
 
 
 @dataclass(frozen=True)
-class Graded:
+class GradeSummary:
     """`remarks` are about the class as a whole; `files` are the names of what was written."""
 
     gradebook: Gradebook
@@ -52,19 +59,19 @@ class Graded:
 
 def grade_class(
     course: Course, source: Path | None, out: Path, options: GradeOptions, track: Track
-) -> Graded:
+) -> GradeSummary:
     """Add the submissions in `source`, if any, to the class in `out`.
 
     `track` is given the results as they come, and how many there will be.
     """
     if source and out.resolve() == source.resolve():
         raise CommandError("Give --out a folder other than the one that holds the submissions.")
-    with open_outputs(out) as outputs:
-        earlier = read_record(out / RECORD, course)
+    with open_output_folder(out) as outputs:
+        earlier = read_results_file(out / RESULTS, course)
         if not source and not earlier.results:
             raise CommandError(f"{out} holds no marks yet. Give the submissions to mark.")
         roster = _roster(options, earlier, out)
-        submissions, kept = _class(source, out, options, earlier, roster)
+        submissions, kept = _new_and_kept(source, out, options, earlier, roster)
         exercises = rerun.exercises_for(course, options.only, earlier, kept)
         students = [one.student for one in submissions] + [result.student for result in kept]
         matches = match(roster, students) if roster else None
@@ -76,22 +83,25 @@ def grade_class(
         marker = Marker(
             course, seed=earlier.seed, reveal=False, only=set(exercises), seconds=options.seconds
         )
-        submissions = [_as_enrolled(one, rows.get(one.student, [])) for one in submissions]
-        drafts = {one.student: outputs.drafted(pages[one.student]) for one in submissions}
+        submissions = [_with_roster_row(one, rows.get(one.student, [])) for one in submissions]
+        drafts = {one.student: outputs.draft_path(pages[one.student]) for one in submissions}
         marked = _mark(submissions, drafts, marker, options, track)
         results = [with_roster_flags(one, rows.get(one.student, [])) for one in marked + kept]
         results.sort(key=lambda result: result.student.label.casefold())
         gradebook = Gradebook(course, exercises, results, matches)
-        remarks = [*rerun.changes(earlier, results, drafts, gradebook.names), *_unset(gradebook)]
+        remarks = [
+            *rerun.changes(earlier, results, drafts, gradebook.names),
+            *_unattempted_lessons(gradebook),
+        ]
         if roster and earlier.results:
-            remarks += _reuse_of(roster, is_new=bool(options.roster))
+            remarks += _stale_roster_remarks(roster, is_new=bool(options.roster))
         points = {name: exercise.points for name, exercise in exercises.items()}
-        record = Record(earlier.seed, points, results, pages, roster)
+        record = ResultsFile(earlier.seed, points, results, pages, roster)
         removed = set(earlier.pages.values()) - set(pages.values())
         return _publish(outputs, record, gradebook, remarks, sorted(removed))
 
 
-def _roster(options: GradeOptions, earlier: Record, out: Path) -> Roster | None:
+def _roster(options: GradeOptions, earlier: ResultsFile, out: Path) -> Roster | None:
     """The one given, or else the last one. A record of format 1 has none, but its upload is one."""
     if options.roster:
         try:
@@ -101,14 +111,18 @@ def _roster(options: GradeOptions, earlier: Record, out: Path) -> Roster | None:
                 raise
             return read_roster(options.roster, earlier.roster.heading)
     if earlier.roster and options.column:
-        return roster_of(earlier.roster.rows, earlier.roster.delimiter, options.column)
+        return parse_roster(earlier.roster.rows, earlier.roster.delimiter, options.column)
     if not earlier.roster and earlier.results and (out / UPLOAD).exists():
         return read_roster(out / UPLOAD, options.column)
     return earlier.roster
 
 
-def _class(
-    source: Path | None, out: Path, options: GradeOptions, earlier: Record, roster: Roster | None
+def _new_and_kept(
+    source: Path | None,
+    out: Path,
+    options: GradeOptions,
+    earlier: ResultsFile,
+    roster: Roster | None,
 ) -> tuple[list[Submission], list[Result]]:
     """Who is to be marked, and the earlier results that stay, labelled as one class."""
     removed = {student.key for student in rerun.to_remove(options.remove, earlier)}
@@ -147,30 +161,34 @@ def _mark(
 
 
 def _publish(
-    outputs: Outputs, record: Record, gradebook: Gradebook, remarks: list[str], removed: list[str]
-) -> Graded:
+    outputs: OutputFolder,
+    record: ResultsFile,
+    gradebook: Gradebook,
+    remarks: list[str],
+    removed: list[str],
+) -> GradeSummary:
     files = {GRADES: grade_sheet(gradebook)}
     if record.roster and gradebook.matches:
-        filled = upload_sheet.fill(
-            record.roster, gradebook.results, gradebook.matches, gradebook.most
+        filled = upload_sheet.fill_roster(
+            record.roster, gradebook.results, gradebook.matches, gradebook.max_points
         )
         remarks, files[UPLOAD] = remarks + filled.remarks, filled.sheet
     files[REPORT] = class_report(gradebook, record.pages, remarks)
-    outputs.publish(files | {RECORD: record.to_bytes(gradebook.course.edition)}, removed)
-    return Graded(gradebook, remarks, sorted(files))
+    outputs.publish(files | {RESULTS: record.to_bytes(gradebook.course.edition)}, removed)
+    return GradeSummary(gradebook, remarks, sorted(files))
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _as_enrolled(submission: Submission, rows: Sequence[Enrolled]) -> Submission:
+def _with_roster_row(submission: Submission, rows: Sequence[RosterRow]) -> Submission:
     """Moodle says who was late in its worksheet, not in its zip."""
     name = rows[0].name if len(rows) == 1 else ""
     return replace(submission, name=name, late=submission.late or any(row.late for row in rows))
 
 
-def _reuse_of(roster: Roster, is_new: bool) -> Iterator[str]:
+def _stale_roster_remarks(roster: Roster, is_new: bool) -> Iterator[str]:
     if not is_new:
         yield (
             f"{UPLOAD} is filled from the roster of an earlier run. If marks have changed in "
@@ -183,7 +201,7 @@ def _reuse_of(roster: Roster, is_new: bool) -> Iterator[str]:
         )
 
 
-def _unset(gradebook: Gradebook) -> Iterator[str]:
+def _unattempted_lessons(gradebook: Gradebook) -> Iterator[str]:
     """A remark on lessons that nobody attempted, which were perhaps not set."""
     tried = {
         name

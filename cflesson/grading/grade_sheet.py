@@ -1,11 +1,8 @@
-"""Tables of marks, written so that a spreadsheet opens them rightly."""
-
-import csv
-import io
-from collections.abc import Iterable, Sequence
+"""grades.csv: a row for each submission, and a column for each exercise."""
 
 from cflesson.display import number
 from cflesson.grading.gradebook import Gradebook
+from cflesson.grading.spreadsheet import escape_formula, to_csv
 
 
 def grade_sheet(gradebook: Gradebook) -> bytes:
@@ -15,23 +12,14 @@ def grade_sheet(gradebook: Gradebook) -> bytes:
     for result in gradebook.results:
         marks = [result.marks[name].points if name in result.marks else None for name in exercises]
         points = [
-            "" if one is None else number(one) for one in (result.total, gradebook.most, *marks)
+            "" if one is None else number(one)
+            for one in (result.total, gradebook.max_points, *marks)
         ]
-        notes = as_text(" ".join(result.flags.values()))
-        rows.append([as_text(result.student.label), result.status, *points, result.practice, notes])
+        notes = escape_formula(" ".join(result.flags.values()))
+        rows.append(
+            [escape_formula(result.student.label), result.status, *points, result.practice, notes]
+        )
         if gradebook.matches:
             names = "; ".join(gradebook.enrolled_names(result.student))
-            rows[-1] += [as_text(names), result.student.id]
+            rows[-1] += [escape_formula(names), result.student.id]
     return to_csv(rows)
-
-
-def as_text(text: str) -> str:
-    """`text`, behind an apostrophe if a spreadsheet would take it for a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
-def to_csv(rows: Iterable[Sequence[object]], delimiter: str = ",") -> bytes:
-    """With a byte-order mark, without which Excel misreads accents."""
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(rows)
-    return text.getvalue().encode("utf-8-sig", errors="replace")

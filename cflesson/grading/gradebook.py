@@ -7,8 +7,7 @@ from functools import cached_property
 
 from cflesson.checking.exercise import Exercise
 from cflesson.course.catalogue import Course
-from cflesson.grading.assignment import total_points
-from cflesson.grading.results import Result
+from cflesson.grading.results import Result, total_points
 from cflesson.grading.roster_matching import Matches
 from cflesson.grading.submissions.collect import Student
 
@@ -16,7 +15,7 @@ NOT_MATCHED, NO_SUBMISSION = "not matched", "no submission"
 
 
 @dataclass(frozen=True)
-class Concern:
+class ReviewItem:
     """Somebody for the instructor to look at. There is no `result` if nothing was handed in."""
 
     name: str
@@ -35,7 +34,7 @@ class Gradebook:
     matches: Matches | None = None
 
     @property
-    def most(self) -> float:
+    def max_points(self) -> float:
         return total_points(one.points for one in self.exercises.values())
 
     def enrolled_names(self, student: Student) -> list[str]:
@@ -55,7 +54,7 @@ class Gradebook:
         return names
 
     @cached_property
-    def concerns(self) -> list[Concern]:
+    def review_items(self) -> list[ReviewItem]:
         """Those whose mark is not in the upload come first."""
         unmatched = self.matches.unmatched if self.matches else {}
         first, rest = [], []
@@ -63,7 +62,7 @@ class Gradebook:
             if reason := unmatched.get(result.student):
                 result = result.flagged(NOT_MATCHED, f"{reason} The mark is not in the upload.")
             notes = " ".join(result.flags.values())
-            concern = Concern(self.names[result.student], result.status, notes, result)
+            concern = ReviewItem(self.names[result.student], result.status, notes, result)
             if reason or result.total is None:
                 first.append(concern)
             elif result.flags:
@@ -71,7 +70,7 @@ class Gradebook:
         for row in self.matches.missing if self.matches else []:
             name = f"{row.name} ({row.id})" if self._uses[row.name] > 1 else row.name
             notes = "Excused: EX stays." if row.excused else "The roster's row is left as it was."
-            first.append(Concern(name, NO_SUBMISSION, notes))
+            first.append(ReviewItem(name, NO_SUBMISSION, notes))
         return first + rest
 
     @cached_property

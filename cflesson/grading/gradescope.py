@@ -20,8 +20,7 @@ from cflesson.execution.backends.bubblewrap import NoSandboxError, Sandbox
 from cflesson.execution.backends.process import unconfined
 from cflesson.execution.channel import Launch
 from cflesson.files import write_atomically
-from cflesson.grading.assignment import total_points
-from cflesson.grading.results import Result, mark_submission
+from cflesson.grading.results import Result, mark_submission, total_points
 from cflesson.grading.submissions.collect import Student, Submission
 from cflesson.workspace.marker import LessonMarks, Marker
 

@@ -20,13 +20,13 @@ from cflesson.errors import CommandError
 from cflesson.files import name_as_text, write_atomically
 from cflesson.grading.submissions.collect import Student
 
-RECORD, GRADES, UPLOAD, REPORT = "results.json", "grades.csv", "upload.csv", "report.html"
+RESULTS, GRADES, UPLOAD, REPORT = "results.json", "grades.csv", "upload.csv", "report.html"
 _IGNORE, _LOCK = ".gitignore", ".lock"
 _DRAFT, _COMMITTED, _REMOVALS = ".draft", ".draft-done", ".remove"
-_LONGEST_NAME = 50
+_MAX_NAME_LENGTH = 50
 
 
-class Outputs:
+class OutputFolder:
     """A marks folder that this run alone has open."""
 
     def __init__(self, folder: Path) -> None:
@@ -44,14 +44,14 @@ class Outputs:
             names[student] = earlier.get(student) or _new_page(student.label, taken)
         return names
 
-    def drafted(self, name: str) -> Path:
+    def draft_path(self, name: str) -> Path:
         """Where to write the file `name` until it is published."""
         return self._draft / _path(name)
 
     def publish(self, files: Mapping[str, bytes], removed: Collection[str] = ()) -> None:
-        """Put `files` and all that was drafted in place, and move `removed` to earlier/."""
+        """Put `files` and all that was draft_path in place, and move `removed` to earlier/."""
         for name, content in files.items():
-            write_atomically(self.drafted(name), content)
+            write_atomically(self.draft_path(name), content)
         # An instructor may have changed a sheet by hand.
         for name in [*removed, *(sheet for sheet in (GRADES, UPLOAD) if sheet in files)]:
             self._keep_earlier(self.folder / _path(name), files.get(name))
@@ -60,9 +60,9 @@ class Outputs:
             if target.exists():
                 target.open("r+b").close()  # Windows refuses if Excel has it open: find out now.
         write_atomically(self._draft / _REMOVALS, json.dumps(list(removed)).encode())
-        with _uninterrupted():
+        with _ignoring_signals():
             self._draft.rename(self.folder / _COMMITTED)
-            _complete(self.folder)
+            _finish_commit(self.folder)
 
     def _keep_earlier(self, file: Path, new: bytes | None) -> None:
         if file.exists() and (old := file.read_bytes()) != new:
@@ -73,7 +73,7 @@ class Outputs:
 
 
 @contextmanager
-def open_outputs(folder: Path) -> Iterator[Outputs]:
+def open_output_folder(folder: Path) -> Iterator[OutputFolder]:
     """CommandError if another run has `folder` open."""
     if folder.exists() and not folder.is_dir():
         raise CommandError(
@@ -84,11 +84,11 @@ def open_outputs(folder: Path) -> Iterator[Outputs]:
         write_atomically(folder / _IGNORE, b"*\n")
     with (folder / _LOCK).open("ab") as lock:
         _lock(lock.fileno(), folder)
-        _complete(folder)
+        _finish_commit(folder)
         for left_by_a_kill in [folder / _DRAFT, *folder.glob(f"{_DRAFT}-????????")]:
             shutil.rmtree(left_by_a_kill, ignore_errors=True)
         try:
-            yield Outputs(folder)
+            yield OutputFolder(folder)
         finally:
             shutil.rmtree(folder / _DRAFT, ignore_errors=True)
             if is_new and {path.name for path in folder.iterdir()} == {_IGNORE, _LOCK}:
@@ -114,7 +114,7 @@ def _lock(descriptor: int, folder: Path) -> None:
 
 
 @contextmanager
-def _uninterrupted() -> Iterator[None]:
+def _ignoring_signals() -> Iterator[None]:
     """Ctrl-C, `kill` and a closed terminal come too late: the run is about to end by itself."""
     stops = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
     handlers = {stop: signal.signal(stop, signal.SIG_IGN) for stop in stops}
@@ -125,7 +125,7 @@ def _uninterrupted() -> Iterator[None]:
             signal.signal(stop, handler)
 
 
-def _complete(folder: Path) -> None:
+def _finish_commit(folder: Path) -> None:
     committed = folder / _COMMITTED
     if (committed / _REMOVALS).exists():
         removals = json.loads((committed / _REMOVALS).read_bytes())
@@ -150,8 +150,8 @@ def _path(name: str) -> Path:
 
 def _new_page(label: str, taken: set[str]) -> str:
     stem = re.sub(r"[^\w-]+", "_", label).strip("_-") or "student"
-    if len(stem) > _LONGEST_NAME:  # What tells students apart may be at either end.
-        stem = f"{stem[: _LONGEST_NAME // 2]}-{stem[-_LONGEST_NAME // 2 :]}"
+    if len(stem) > _MAX_NAME_LENGTH:  # What tells students apart may be at either end.
+        stem = f"{stem[: _MAX_NAME_LENGTH // 2]}-{stem[-_MAX_NAME_LENGTH // 2 :]}"
     name = next(choice for choice in _numbered(stem) if choice.casefold() not in taken)
     taken.add(name.casefold())
     return f"feedback/{name}.html"

@@ -54,7 +54,7 @@ def class_report(
         remarks=remarks,
         totals=totals,
         median=statistics.median(totals) if totals else None,
-        histogram=histogram(totals, gradebook.most),
+        histogram=histogram(totals, gradebook.max_points),
         lessons=_by_lesson(gradebook.course, results, gradebook.exercises),
         misconceptions=misconceptions(gradebook.course, results)[:_MAX_MISCONCEPTIONS],
     )

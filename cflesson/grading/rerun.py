@@ -8,14 +8,14 @@ from cflesson.course.catalogue import Course
 from cflesson.display import number
 from cflesson.errors import CommandError
 from cflesson.grading.results import Result
-from cflesson.grading.results_file import Record
+from cflesson.grading.results_file import ResultsFile
 from cflesson.grading.student_names import personal_part
 from cflesson.grading.submissions.collect import Student
 
 _MAX_NAMES = 10
 
 
-def to_remove(labels: Sequence[str], earlier: Record) -> list[Student]:
+def to_remove(labels: Sequence[str], earlier: ResultsFile) -> list[Student]:
     """The students who have those `labels` in the grade sheet."""
     known = {result.student.label: result.student for result in earlier.results}
     for label in labels:
@@ -28,7 +28,9 @@ def to_remove(labels: Sequence[str], earlier: Record) -> list[Student]:
     return [known[label] for label in labels]
 
 
-def refuse_nameless(new: Collection[Student], earlier: Record, kept: Collection[Result]) -> None:
+def refuse_nameless(
+    new: Collection[Student], earlier: ResultsFile, kept: Collection[Result]
+) -> None:
     """Everyone's file is called cflesson-submission.zip, so the next one would replace this."""
     were_marked = {result.student.key for result in earlier.results}
     for student in new:
@@ -41,7 +43,7 @@ def refuse_nameless(new: Collection[Student], earlier: Record, kept: Collection[
 
 
 def exercises_for(
-    course: Course, only: Sequence[str], earlier: Record, kept: Collection[Result]
+    course: Course, only: Sequence[str], earlier: ResultsFile, kept: Collection[Result]
 ) -> dict[str, Exercise]:
     """One sheet has one set of exercises, so marks that are kept decide what the rest are set."""
     if not any(result.marks for result in kept):
@@ -61,7 +63,7 @@ def exercises_for(
 
 
 def changes(
-    earlier: Record,
+    earlier: ResultsFile,
     results: Sequence[Result],
     marked: Collection[Student],
     names: Mapping[Student, str],

@@ -1,12 +1,11 @@
 """What became of one student's submission."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from cflesson.checking.verdict import Status, Verdict
 from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
-from cflesson.grading.assignment import total_points
 from cflesson.grading.submissions.collect import Student, Submission
 from cflesson.grading.submissions.unpack import RefusedError, Work, unpack
 from cflesson.workspace.marker import LessonMarks, Marker
@@ -14,6 +13,11 @@ from cflesson.workspace.marker import LessonMarks, Marker
 # With one of these, a total would not be the student's true mark, so there is none.
 UNREADABLE, REFUSED, FAILED = "unreadable", "refused", "failed"
 LATE, NO_ANSWERS, DAMAGED_FILE = "late", "no answers", "damaged file"
+
+
+def total_points(points: Iterable[float]) -> float:
+    """Their sum, without the error of binary fractions: 0.1 and 0.2 make 0.3."""
+    return round(sum(points), 9)
 
 
 @dataclass(frozen=True)

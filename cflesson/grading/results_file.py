@@ -11,7 +11,7 @@ from typing import Any
 from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
 from cflesson.grading.results import Mark, Result
-from cflesson.grading.roster import Roster, roster_of
+from cflesson.grading.roster import Roster, parse_roster
 from cflesson.grading.submissions.collect import Student
 
 FORMAT = 2
@@ -19,7 +19,7 @@ _PAGE = re.compile(r"feedback/[^/\\:]+\.html")
 
 
 @dataclass(frozen=True)
-class Record:
+class ResultsFile:
     """`points` has what each exercise that was set is worth, and `pages` each student's feedback.
 
     `roster` is the last one that was given, before it was filled.
@@ -46,10 +46,10 @@ class Record:
         return json.dumps(head | body, indent=1).encode()
 
 
-def read_record(path: Path, course: Course) -> Record:
+def read_results_file(path: Path, course: Course) -> ResultsFile:
     """An empty one, with a new seed, if there is no such file."""
     if not path.exists():
-        return Record()
+        return ResultsFile()
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] > FORMAT:
@@ -60,8 +60,8 @@ def read_record(path: Path, course: Course) -> Record:
         pages = {r.student: one["page"] for r, one in zip(results, stored["students"], strict=True)}
         if not all(map(_PAGE.fullmatch, pages.values())):
             raise ValueError
-        roster = stored["roster"] and roster_of(**stored["roster"])
-        return Record(int(stored["seed"]), dict(stored["points"]), results, pages, roster)
+        roster = stored["roster"] and parse_roster(**stored["roster"])
+        return ResultsFile(int(stored["seed"]), dict(stored["points"]), results, pages, roster)
     except (ValueError, TypeError, LookupError, AttributeError):
         raise CommandError(
             f"{path} is damaged, or is not from `cflesson grade`. Move it, or change --out."

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import charset_normalizer
-
 from cflesson.errors import CommandError
+from cflesson.files import decode_text
 from cflesson.grading.student_names import spellings
 
 _MAX_BYTES = 50 * 2**20
@@ -27,7 +26,7 @@ _DRAFT = re.compile(r".+[(\uff08].+[)\uff09]")
 
 
 @dataclass(frozen=True, eq=False)
-class Enrolled:
+class RosterRow:
     """A student's `row`, and what else they may be known as.
 
     `status` and `group` are as Moodle's worksheet words them. The mark is `locked` if the platform
@@ -54,32 +53,32 @@ class Enrolled:
 
 @dataclass(frozen=True)
 class Roster:
-    """Marks go in `column` of `rows`, out of `most`, which is as the sheet writes it, or blank."""
+    """A platform's sheet. Marks go in `column` of `rows`, out of `max_points` as written there."""
 
     platform: str
     rows: list[list[str]]
-    students: list[Enrolled]
+    students: list[RosterRow]
     column: int
-    most: str
+    max_points: str
     delimiter: str = ","
 
     @property
     def heading(self) -> str:
         return self.rows[0][self.column]
 
-    def with_id(self, platform: str, number: str) -> Enrolled | None:
+    def with_id(self, platform: str, number: str) -> RosterRow | None:
         return self._by_id.get(number) if platform == self.platform else None
 
-    def called(self, name: str) -> set[Enrolled]:
+    def rows_named(self, name: str) -> set[RosterRow]:
         """Everyone who has that name, login, student number or e-mail address."""
         return {row for key in spellings(name) for row in self._by_name.get(key, ())}
 
     @cached_property
-    def _by_id(self) -> dict[str, Enrolled]:
+    def _by_id(self) -> dict[str, RosterRow]:
         return {enrolled.id: enrolled for enrolled in self.students}
 
     @cached_property
-    def _by_name(self) -> dict[str, set[Enrolled]]:
+    def _by_name(self) -> dict[str, set[RosterRow]]:
         index = defaultdict(set)
         for enrolled in self.students:
             logins = [alias.partition("@")[0] for alias in enrolled.aliases]
@@ -95,7 +94,7 @@ def read_roster(path: Path, column: str | None = None) -> Roster:
         raise CommandError(
             f"There is no file called {path}. Give --roster the downloaded CSV file."
         )
-    if roster := roster_of(*_table(path), column):
+    if roster := parse_roster(*_table(path), column):
         return roster
     raise CommandError(
         f"{path} is neither a Canvas gradebook (with Student, ID and Section columns) nor a Moodle "
@@ -103,7 +102,7 @@ def read_roster(path: Path, column: str | None = None) -> Roster:
     )
 
 
-def roster_of(rows: list[list[str]], delimiter: str, column: str | None) -> Roster | None:
+def parse_roster(rows: list[list[str]], delimiter: str, column: str | None) -> Roster | None:
     """None if `rows` are neither platform's."""
     if "ID" in rows[0][:3] and "Section" in rows[0]:
         return _canvas(rows, delimiter, column)
@@ -115,8 +114,7 @@ def roster_of(rows: list[list[str]], delimiter: str, column: str | None) -> Rost
 def _table(path: Path) -> tuple[list[list[str]], str]:
     if path.stat().st_size > _MAX_BYTES:
         raise CommandError(f"{path} is over {_MAX_BYTES >> 20} MB, which no roster is.")
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    text = str(charset_normalizer.from_path(path, cp_isolation=encodings, threshold=1).best())
+    text = decode_text(path.read_bytes()) or ""
     try:
         # The first heading is the platform's. An assignment's, further on, may have commas in it.
         delimiter = next(character for character in text if character in ",;\t")
@@ -139,7 +137,7 @@ def _canvas(rows: list[list[str]], delimiter: str, heading: str | None) -> Roste
     column = header.index(_choose(assignments or header, heading))
     known_as = [place for place, name in enumerate(header) if name in _CANVAS_ALIASES]
     students = [
-        Enrolled(
+        RosterRow(
             place,
             row[ids].strip(),
             ", ".join(row[:ids]),
@@ -167,7 +165,7 @@ def _moodle(rows: list[list[str]], heading: str | None) -> Roster:
     # Where the status cannot be told from the group, the column before the grade is tried as both.
     group = min(status + 1, column - 1)
     students = [
-        Enrolled(
+        RosterRow(
             place,
             re.sub(r"\D", "", row[0]),
             row[0] if is_blind else row[1],

@@ -6,24 +6,24 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from cflesson.grading.results import Result
-from cflesson.grading.roster import Enrolled, Roster
+from cflesson.grading.roster import Roster, RosterRow
 from cflesson.grading.student_names import words
 from cflesson.grading.submissions.collect import Student
-from cflesson.grading.submissions.listing import normal
+from cflesson.grading.submissions.file_tree import normalise_name
 
 DRAFT, LOCKED, EXCUSED = "draft", "locked", "excused"
 
 
 @dataclass(frozen=True)
 class Matches:
-    """`rows` has each student's row, or a group's rows. No row is there twice.
+    """The roster's `rows` for each student or group. No row is there twice.
 
     `unmatched` has the reason for everyone else, and `missing` the rows that nothing fits.
     """
 
-    rows: dict[Student, list[Enrolled]]
+    rows: dict[Student, list[RosterRow]]
     unmatched: dict[Student, str]
-    missing: list[Enrolled]
+    missing: list[RosterRow]
 
 
 def match(roster: Roster, students: Collection[Student]) -> Matches:
@@ -31,7 +31,7 @@ def match(roster: Roster, students: Collection[Student]) -> Matches:
     rows, unmatched = {}, {}
     for student in students:
         if student.platform != roster.platform:
-            rows[student] = sorted(roster.called(student.name), key=lambda one: one.row)
+            rows[student] = sorted(roster.rows_named(student.name), key=lambda one: one.row)
             if len(rows[student]) > 1:
                 unmatched[student] = "Several rows of the roster have this name."
                 del rows[student]
@@ -52,7 +52,7 @@ def match(roster: Roster, students: Collection[Student]) -> Matches:
     return Matches(matched, unmatched, [row for row in roster.students if not claims[row]])
 
 
-def with_roster_flags(result: Result, rows: Collection[Enrolled]) -> Result:
+def with_roster_flags(result: Result, rows: Collection[RosterRow]) -> Result:
     """`result`, flagged with what this roster says of its rows and nothing that another said."""
     flags = {k: text for k, text in result.flags.items() if k not in (DRAFT, LOCKED, EXCUSED)}
     result = replace(result, flags=flags)
@@ -62,7 +62,7 @@ def with_roster_flags(result: Result, rows: Collection[Enrolled]) -> Result:
     return result.as_late() if any(row.late for row in rows) else result
 
 
-def _flags(row: Enrolled) -> Iterator[tuple[str, str]]:
+def _flags(row: RosterRow) -> Iterator[tuple[str, str]]:
     if row.draft:
         yield DRAFT, "Moodle has this as a draft that was not submitted. It has its mark anyway."
     if row.locked:
@@ -71,31 +71,33 @@ def _flags(row: Enrolled) -> Iterator[tuple[str, str]]:
         yield EXCUSED, "Canvas has EX for this student. It stays in the upload, with no mark."
 
 
-def _canvas_rows(roster: Roster, student: Student) -> list[Enrolled]:
+def _canvas_rows(roster: Roster, student: Student) -> list[RosterRow]:
     """A group has its own name and one member's id. A classmate's name is a contradiction."""
     row = roster.with_id("Canvas", student.id)
-    others = set() if student.name.isdigit() else roster.called(student.name)
+    others = set() if student.name.isdigit() else roster.rows_named(student.name)
     return [row] if row and (row in others or not others) else []
 
 
-def _moodle_rows(roster: Roster, student: Student, has_namesake: bool) -> list[Enrolled]:
+def _moodle_rows(roster: Roster, student: Student, has_namesake: bool) -> list[RosterRow]:
     """A group's folder has the group's id, which may also be the id of some participant."""
-    row, name = roster.with_id("Moodle", student.id), _in_file(student.name)
-    if row and name == _in_file(row.name) != _in_file(row.group):
+    row, name = roster.with_id("Moodle", student.id), _as_in_file_name(student.name)
+    if row and name == _as_in_file_name(row.name) != _as_in_file_name(row.group):
         return [row]
-    if members := [one for one in roster.students if one.group and _in_file(one.group) == name]:
+    if members := [
+        one for one in roster.students if one.group and _as_in_file_name(one.group) == name
+    ]:
         return members if len({one.group for one in members}) == 1 else []
     if not row:
         return []
     # Older versions of Moodle give each member a folder, such as "Group 1-Ada Lee".
-    person = words(name.removeprefix(f"{_in_file(row.group)}-"))
-    hidden = words(_in_file(row.aliases[0]))[:-1]
+    person = words(name.removeprefix(f"{_as_in_file_name(row.group)}-"))
+    hidden = words(_as_in_file_name(row.aliases[0]))[:-1]
     is_blind = has_namesake or person in (["participant"], hidden)
-    own = set(words(_in_file(row.name)))
+    own = set(words(_as_in_file_name(row.name)))
     return [row] if is_blind or (own and own <= set(person)) else []
 
 
-def _in_file(name: str) -> str:
+def _as_in_file_name(name: str) -> str:
     """`name` as it stands in a file's name, where Moodle leaves some characters out."""
-    kept = re.sub(r"""&(amp|lt|gt);|[&<>"`|':\\/]""", "", normal(name))
+    kept = re.sub(r"""&(amp|lt|gt);|[&<>"`|':\\/]""", "", normalise_name(name))
     return " ".join(kept.replace("_", " ").split())

@@ -1,35 +1,37 @@
-"""Fill a roster with the marks of those who were matched to it."""
+"""upload.csv: the platform's own sheet, filled with the marks of those who were matched to it."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cflesson.display import number
-from cflesson.grading.grade_sheet import as_text, to_csv
 from cflesson.grading.results import Result
 from cflesson.grading.roster import Roster
 from cflesson.grading.roster_matching import Matches
+from cflesson.grading.spreadsheet import escape_formula, to_csv
 
 
 @dataclass(frozen=True)
-class Upload:
+class UploadSheet:
     """The filled sheet, and what the instructor should know before uploading it."""
 
     sheet: bytes
     remarks: list[str]
 
 
-def fill(roster: Roster, results: Sequence[Result], matches: Matches, most: float) -> Upload:
+def fill_roster(
+    roster: Roster, results: Sequence[Result], matches: Matches, most: float
+) -> UploadSheet:
     """A row that is excused, or has no submission or no total, keeps what it had."""
     rows = [list(row) for row in roster.rows]
     for enrolled in roster.students:
-        rows[enrolled.row][:2] = map(as_text, rows[enrolled.row][:2])
-    out_of = _number(roster.most) or most
+        rows[enrolled.row][:2] = map(escape_formula, rows[enrolled.row][:2])
+    out_of = _number(roster.max_points) or most
     replaced, by_id_alone = [], []
     for result in results:
         for enrolled in matches.rows.get(result.student, []):
             if result.student.platform == roster.platform == "Canvas":
-                is_named = enrolled in roster.called(result.student.name)
+                is_named = enrolled in roster.rows_named(result.student.name)
                 by_id_alone += [] if is_named else [f"{result.student.label} as {enrolled.name}"]
             if result.total is None or enrolled.excused:
                 continue
@@ -37,7 +39,7 @@ def fill(roster: Roster, results: Sequence[Result], matches: Matches, most: floa
             had = rows[enrolled.row][roster.column].strip()
             if re.fullmatch(r"\d[\d.,]*", had) and _number(had) != float(mark):
                 replaced.append(f"{enrolled.name} ({had} by {mark})")
-            decimal = mark.replace(".", ",") if re.search(r",\d*$", roster.most) else mark
+            decimal = mark.replace(".", ",") if re.search(r",\d*$", roster.max_points) else mark
             rows[enrolled.row][roster.column] = decimal
     scaled = (
         f", scaled from a maximum of {number(most)} to {number(out_of)}" if out_of != most else ""
@@ -50,7 +52,7 @@ def fill(roster: Roster, results: Sequence[Result], matches: Matches, most: floa
             f"Matched by id, under another name: {'; '.join(by_id_alone)}. If that is a group, "
             "its other members' rows are not filled: the gradebook does not say who they are."
         )
-    return Upload(to_csv(rows, roster.delimiter), remarks)
+    return UploadSheet(to_csv(rows, roster.delimiter), remarks)
 
 
 def _number(cell: str) -> float:

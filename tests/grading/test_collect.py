@@ -8,9 +8,9 @@ from cflesson.authoring.generate_notebooks import exercise_notebook
 from cflesson.course.catalogue import installed_course
 from cflesson.errors import CommandError
 from cflesson.grading import results
-from cflesson.grading.output_folder import Outputs
+from cflesson.grading.output_folder import OutputFolder
 from cflesson.grading.results import mark_submission
-from cflesson.grading.results_file import read_record
+from cflesson.grading.results_file import read_results_file
 from cflesson.grading.submissions import unpack as unpacking
 from cflesson.grading.submissions.collect import Student, collect
 from cflesson.grading.submissions.unpack import RefusedError, unpack
@@ -22,7 +22,7 @@ COURSE = installed_course()
 
 def page_names(folder, labels):
     students = [Student(label, label=label) for label in labels]
-    return list(Outputs(folder).page_names(students, {}).values())
+    return list(OutputFolder(folder).page_names(students, {}).values())
 
 
 @pytest.fixture
@@ -139,7 +139,7 @@ def test_a_fault_in_marking_is_never_a_zero(collected, monkeypatch):
 def test_results_that_cannot_be_read_are_not_overwritten(tmp_path, record, reason):
     (tmp_path / "results.json").write_text(record)
     with pytest.raises(CommandError, match=reason):
-        read_record(tmp_path / "results.json", COURSE)
+        read_results_file(tmp_path / "results.json", COURSE)
 
 
 def test_chooses_by_lesson_and_by_exercise():

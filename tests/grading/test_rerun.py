@@ -15,7 +15,7 @@ from cflesson.errors import CommandError
 from cflesson.grading import grade as grading
 from cflesson.grading import output_folder as outputs
 from cflesson.grading.grade import GradeOptions, grade_class
-from cflesson.grading.output_folder import open_outputs
+from cflesson.grading.output_folder import open_output_folder
 from cflesson.grading.reports import histogram
 from cflesson.grading.results import Mark, Result
 
@@ -144,7 +144,7 @@ def test_a_latecomer_joins_a_folder_of_format_1(run, out, tmp_path):
 
 
 def test_a_second_run_at_once_is_refused(grade, lay_out, out, tmp_path):
-    with open_outputs(out):
+    with open_output_folder(out):
         done = grade(lay_out(tmp_path / "in", {"a.ipynb": b""}), out)
     assert (done.returncode, "Another `cflesson grade`" in done.stderr) == (2, True)
 

@@ -9,7 +9,7 @@ from cflesson.grading.results import Mark, Result
 from cflesson.grading.roster import read_roster
 from cflesson.grading.roster_matching import match, with_roster_flags
 from cflesson.grading.submissions.collect import Student
-from cflesson.grading.upload_sheet import fill
+from cflesson.grading.upload_sheet import fill_roster
 
 COURSE = installed_course()
 CANVAS = """\
@@ -34,11 +34,14 @@ def filled(tmp_path):
         roster = read_roster(tmp_path / "roster.csv", column)
         matches = match(roster, [one.student for one in results])
         results = [with_roster_flags(r, matches.rows.get(r.student, [])) for r in results]
-        upload = fill(roster, results, matches, 8)
-        concerns = [
-            f"{one.name}: {one.status}." for one in Gradebook(COURSE, {}, results, matches).concerns
+        upload = fill_roster(roster, results, matches, 8)
+        review_items = [
+            f"{one.name}: {one.status}."
+            for one in Gradebook(COURSE, {}, results, matches).review_items
         ]
-        return upload.sheet.decode("utf-8-sig").splitlines(), " ".join(upload.remarks + concerns)
+        return upload.sheet.decode("utf-8-sig").splitlines(), " ".join(
+            upload.remarks + review_items
+        )
 
     return filled
 

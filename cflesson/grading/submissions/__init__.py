@@ -1,1 +1,1 @@
-"""A class's download: who handed in which files, and what is in them."""
+"""A class's download: `collect` decides whose each file is, and `unpack` reads one student's."""

@@ -24,7 +24,7 @@ _NAME = re.compile(r"(?!.*_\d+_)(?!.*_(LATE|late)$)[\w\x80-\U0010ffff]*")
 
 
 @dataclass(frozen=True)
-class Reading:
+class CanvasName:
     """One way to split a file's name. `prefix` is all that comes before `original`.
 
     It is `unmistakable` if it has a part that nobody but Canvas would write.
@@ -41,7 +41,7 @@ class Reading:
 
 def read_names(
     files: Collection[str], work: Collection[str], naming: Naming | None, roster: Roster | None
-) -> dict[str, Reading]:
+) -> dict[str, CanvasName]:
     """The reading of each file that Canvas named. CommandError if the evidence leaves that open.
 
     `work` has those of `files` that are some student's, whoever named them.
@@ -73,7 +73,7 @@ def read_names(
     return chosen if is_canvas else {}
 
 
-def _readings(file: str) -> Iterator[Reading]:
+def _readings(file: str) -> Iterator[CanvasName]:
     """There are two if a number ends the name or begins the original: `team_1_45_90_hw.ipynb`."""
     if match := _ANONYMOUS.fullmatch(file):
         yield _reading(match["id"], match)
@@ -83,16 +83,16 @@ def _readings(file: str) -> Iterator[Reading]:
             yield _reading(file[:place] or match["id"], match)
 
 
-def _reading(name: str, match: re.Match[str]) -> Reading:
+def _reading(name: str, match: re.Match[str]) -> CanvasName:
     original = match["original"] or match[0].rpartition("_")[2]
     unmistakable = match["late"] == "LATE_" or match.re is _ANONYMOUS or not match["file"]
     prefix, file = match.string.removesuffix(original), int(match["file"] or 0)
-    return Reading(name, match["id"], file, original, prefix, bool(match["late"]), unmistakable)
+    return CanvasName(name, match["id"], file, original, prefix, bool(match["late"]), unmistakable)
 
 
 def _likeliest(
-    readings: list[Reading], sure: Sequence[Reading], roster: Roster | None
-) -> list[Reading]:
+    readings: list[CanvasName], sure: Sequence[CanvasName], roster: Roster | None
+) -> list[CanvasName]:
     """Canvas counts all uploads in one series, so one assignment's file ids are of a size."""
     for fits in (
         lambda one: _is_confirmed(one, roster),
@@ -104,11 +104,11 @@ def _likeliest(
     return readings
 
 
-def _is_confirmed(reading: Reading, roster: Roster | None) -> bool:
-    return bool(roster and roster.with_id("Canvas", reading.id) in roster.called(reading.name))
+def _is_confirmed(reading: CanvasName, roster: Roster | None) -> bool:
+    return bool(roster and roster.with_id("Canvas", reading.id) in roster.rows_named(reading.name))
 
 
-def _is_canvas(readings: Sequence[Reading], files: int, roster: Roster | None) -> bool | None:
+def _is_canvas(readings: Sequence[CanvasName], files: int, roster: Roster | None) -> bool | None:
     """None if the names could as well have been typed. `files` counts names of any shape."""
     if any(one.unmistakable or _is_confirmed(one, roster) for one in readings):
         return True
@@ -130,21 +130,21 @@ def _is_canvas(readings: Sequence[Reading], files: int, roster: Roster | None) -
     return True if one_file_each and 2 * len(names) > len(parts) else None
 
 
-def _could_be_groups(readings: Sequence[Reading], roster: Roster) -> bool:
+def _could_be_groups(readings: Sequence[CanvasName], roster: Roster) -> bool:
     """The gradebook has none of these names beside its id. Groups' names are not people's."""
     bearers = defaultdict(set)
     for row in roster.students:
         for word in filter(str.isalpha, words(row.name)):
             bearers[word].add(row.id)
     return len({one.name for one in readings}) > 1 and not any(
-        roster.called(word) or (word in bearers and one.id not in bearers[word])
+        roster.rows_named(word) or (word in bearers and one.id not in bearers[word])
         for one in readings
         for word in words(f"{one.name} {personal_part(one.original)}")
         if word.isalpha()
     )
 
 
-def _impossible(readings: Sequence[Reading]) -> int:
+def _impossible(readings: Sequence[CanvasName]) -> int:
     """How many go against Canvas, where a user has one name, and a file one name and one id."""
     names, originals, ids = defaultdict(set), defaultdict(set), defaultdict(set)
     for one in readings:

@@ -16,12 +16,12 @@ from cflesson.errors import CommandError
 from cflesson.grading.roster import Roster
 from cflesson.grading.student_names import mostly_named_after_the_work, personal_part
 from cflesson.grading.submissions import canvas_file_names
-from cflesson.grading.submissions.canvas_file_names import Naming, Reading
-from cflesson.grading.submissions.listing import (
+from cflesson.grading.submissions.canvas_file_names import CanvasName, Naming
+from cflesson.grading.submissions.file_tree import (
     Entry,
     list_folder,
     list_zip,
-    normal,
+    normalise_name,
     open_zip,
     parts,
 )
@@ -32,9 +32,9 @@ Layout = Literal["students", "sections"]
 # Moodle's default group, of those who are in no other, has no id.
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]*_?")
 _UPLOADED_AGAIN = re.compile(r"-[1-9](?=(\.[A-Za-z][A-Za-z0-9]*)*$)")
-_INSTRUCTORS_OWN = re.compile(r"(?i)(?<!\.ipynb)\.(csv|xlsx|txt|md)$")
+_PAPERWORK = re.compile(r"(?i)(?<!\.ipynb)\.(csv|xlsx|txt|md)$")
 _WORK = re.compile(r"(?i)\.(zip|ipynb(\.json|\.txt)?)$")
-_DEEPEST = 4
+_MAX_DEPTH = 4
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Student:
 
 @dataclass
 class Submission:
-    """`members` are the student's files and folders in `source`, the class's folder or zip.
+    """One student's files: the `members` of `source`, which is the class's folder or zip.
 
     `name` is what a roster calls the student, if one does. `prefixes` are the beginnings of the
     members' paths that only say whose they are.
@@ -78,7 +78,7 @@ class Submission:
         `ruiz_12_345_helpers-1.py` gives `helpers-1.py` and then `helpers.py`. Canvas numbers a
         file that is uploaded again, and nothing tells that number from one the student typed.
         """
-        path = normal("/".join(parts(path)))
+        path = normalise_name("/".join(parts(path)))
         name = min((path.removeprefix(prefix) for prefix in self.prefixes), key=len, default=path)
         unnumbered = _UPLOADED_AGAIN.sub("", name) if self.student.platform == "Canvas" else name
         return list(dict.fromkeys([name, unnumbered]))
@@ -100,16 +100,16 @@ def collect(
         entries = [
             e for e in list_folder(source) if (source / e.members[0]).resolve() not in others
         ]
-        return _submissions(source, _unwrapped(entries), layout, naming, roster)
+        return _submissions(source, _without_wrapper(entries), layout, naming, roster)
     if source.suffix.lower() != ".ipynb":
         try:
             with open_zip(source) as archive:
                 if MANIFEST not in archive.namelist():
-                    entries = _unwrapped(list_zip(archive), is_zip=True)
+                    entries = _without_wrapper(list_zip(archive), is_zip=True)
                     return _submissions(source, entries, layout, naming, roster)
         except BadZipFile:
             raise CommandError(f"{source} is not a folder, a notebook or a whole zip.") from None
-    alone = Entry((normal(source.name),), True, [source.name])
+    alone = Entry((normalise_name(source.name),), True, [source.name])
     return _submissions(source.parent, [alone], layout, naming, roster)
 
 
@@ -133,10 +133,10 @@ def _submissions(
     if layout == "sections":
         entries = [one for top in entries for one in (top.children if _is_section(top) else [top])]
     names = {entry.name for entry in entries if not _MOODLE.match(entry.name)}
-    paperwork = set(filter(_INSTRUCTORS_OWN.search, names))
+    paperwork = set(filter(_PAPERWORK.search, names))
     readings = canvas_file_names.read_names(names, names - paperwork, naming, roster)
     found: dict[Student, Submission] = {}
-    unvouched: dict[Student, list[Entry]] = {}
+    without_platform: dict[Student, list[Entry]] = {}
     for entry in entries:
         student, prefix, late = _owner(entry, readings, has_sections=layout == "sections")
         if student.platform or not (entry.is_file and entry.name in paperwork):
@@ -145,18 +145,18 @@ def _submissions(
             submission.late |= late
             submission.prefixes.add("/".join([*entry.path[:-1], prefix]))
             if not student.platform:
-                unvouched.setdefault(student, []).append(entry)
+                without_platform.setdefault(student, []).append(entry)
     if not found:
         raise CommandError(f"{source} holds no submissions.")
     if layout is None:
-        _refuse_shared_folders(unvouched, roster)
+        _refuse_shared_folders(without_platform, roster)
     students = labelled(found)
     submissions = [replace(one, student=students[one.student]) for one in found.values()]
     return sorted(submissions, key=lambda one: one.student.label.casefold())
 
 
 def _owner(
-    entry: Entry, readings: Mapping[str, Reading], has_sections: bool
+    entry: Entry, readings: Mapping[str, CanvasName], has_sections: bool
 ) -> tuple[Student, str, bool]:
     """Whose it is, the part of its name that says so, and whether the platform marked it late."""
     if match := _MOODLE.match(entry.name):
@@ -170,10 +170,10 @@ def _owner(
     return student, prefix if entry.is_file else f"{entry.name}/", late
 
 
-def _unwrapped(entries: list[Entry], is_zip: bool = False) -> list[Entry]:
+def _without_wrapper(entries: list[Entry], is_zip: bool = False) -> list[Entry]:
     """What is in the one folder that holds the whole class, if there is such a folder."""
-    tops = [e for e in entries if not (e.is_file and _INSTRUCTORS_OWN.search(e.name))]
-    if len(tops) != 1 or tops[0].is_file or len(tops[0].path) > _DEEPEST:
+    tops = [e for e in entries if not (e.is_file and _PAPERWORK.search(e.name))]
+    if len(tops) != 1 or tops[0].is_file or len(tops[0].path) > _MAX_DEPTH:
         return entries
     (top,) = tops
     if _MOODLE.match(top.name) or top.name == "exercises" or _is_workspace(top):
@@ -184,36 +184,36 @@ def _unwrapped(entries: list[Entry], is_zip: bool = False) -> list[Entry]:
         or not personal_part(re.sub(r"\d", "", top.name) or top.name)
         or any(_MOODLE.match(child.name) for child in top.children)
     )
-    return _unwrapped(top.children) if is_wrapper and top.children else entries
+    return _without_wrapper(top.children) if is_wrapper and top.children else entries
 
 
 def _is_section(entry: Entry) -> bool:
     is_own = entry.is_file or _MOODLE.match(entry.name) or _is_workspace(entry)
-    return not is_own and any(personal_part(one.name, entry.name) for one in _pieces(entry))
+    return not is_own and any(personal_part(one.name, entry.name) for one in _work_in(entry))
 
 
 def _is_workspace(entry: Entry) -> bool:
     return any(child.name in ("exercises", MANIFEST) for child in entry.children)
 
 
-def _pieces(entry: Entry) -> Iterator[Entry]:
+def _work_in(entry: Entry) -> Iterator[Entry]:
     """The notebooks and zips in it, and the folders that lead to some."""
     for child in entry.children:
         if child.is_file:
             is_work = bool(_WORK.search(child.name))
         else:
-            is_work = len(child.path) <= _DEEPEST + 2 and any(_pieces(child))
+            is_work = len(child.path) <= _MAX_DEPTH + 2 and any(_work_in(child))
         if is_work:
             yield child
 
 
-def _people(entry: Entry, owner: str) -> dict[str, Entry]:
+def _named_work(entry: Entry, owner: str) -> dict[str, Entry]:
     """The pieces side by side, anywhere in it, that could each be named after somebody else."""
     if _is_workspace(entry):
         return {}
-    pieces = list(_pieces(entry))
+    pieces = list(_work_in(entry))
     here = {part: one for one in pieces if (part := personal_part(one.name, owner))}
-    return max([here, *(_people(one, owner) for one in pieces)], key=len)
+    return max([here, *(_named_work(one, owner) for one in pieces)], key=len)
 
 
 def _refuse_shared_folders(
@@ -224,7 +224,7 @@ def _refuse_shared_folders(
     Two notebooks with names of their own do pass as one student's, in a class of such folders.
     """
     held = {
-        student: max((_people(entry, student.name) for entry in own), key=len)
+        student: max((_named_work(entry, student.name) for entry in own), key=len)
         for student, own in entries.items()
     }
     has_folder_each = mostly_named_after_the_work(
@@ -236,8 +236,8 @@ def _refuse_shared_folders(
         are_notebooks = all(".ipynb" in one.name.lower() for one in people.values())
         is_one = has_folder_each and are_notebooks and bool(personal_part(student.name))
         if roster:
-            owner = roster.called(student.name)
-            others = {row for part in people for row in roster.called(part)} - owner
+            owner = roster.rows_named(student.name)
+            others = {row for part in people for row in roster.rows_named(part)} - owner
             is_one = not others and (is_one or len(owner) == 1)
         if not is_one:
             first, second = ("/".join(one.path) for one in list(people.values())[:2])

@@ -5,7 +5,6 @@ import json
 import posixpath
 import re
 import stat
-import zlib
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -18,11 +17,16 @@ from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
 from cflesson.execution.notebook_file import Notebook, read_notebook
 from cflesson.grading.submissions.collect import Submission
-from cflesson.grading.submissions.listing import is_litter, open_zip, parts
+from cflesson.grading.submissions.file_tree import (
+    MAX_BYTES,
+    READ_ERRORS,
+    is_ignored,
+    open_zip,
+    parts,
+)
 from cflesson.workspace import saved_answers, work_files
 from cflesson.workspace.submit import ANSWERS, FORMAT, MANIFEST
 
-MAX_BYTES = 200 * 2**20
 MAX_FILES = 5000
 MAX_NOTEBOOKS = work_files.MAX_NOTEBOOKS
 MAX_NESTING = 2
@@ -30,7 +34,6 @@ _NOTEBOOK = (".ipynb", ".ipynb.json", ".ipynb.txt")  # Browsers add an ending of
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".tar.gz", ".tgz")
 _EXPORTS = (".py", ".pdf", ".html")
 _ZIP_ENTRY = b"PK\x01\x02"
-_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 class RefusedError(Exception):
@@ -39,7 +42,7 @@ class RefusedError(Exception):
 
 @dataclass
 class Work:
-    """`practised` has the ids of solved widget questions, and `problems` what could not be read."""
+    """What a submission holds: notebooks, solved widget questions, and what could not be read."""
 
     notebooks: list[Notebook] = field(default_factory=list)
     practised: set[str] = field(default_factory=set)
@@ -110,7 +113,7 @@ class _Unpacker:
             if stat.S_ISLNK(status.st_mode):
                 raise RefusedError(f"{name} is a link, and could lead outside the submission.")
             if stat.S_ISDIR(status.st_mode):
-                for child in sorted(p for p in path.iterdir() if not _is_passed_over(p.name)):
+                for child in sorted(p for p in path.iterdir() if not _is_skipped(p.name)):
                     self.take_path(child, f"{name}/{child.name}")
             elif stat.S_ISREG(status.st_mode):
                 self._take(name, status.st_size, lambda: path.open("rb"), 0)
@@ -126,7 +129,7 @@ class _Unpacker:
             is_link = stat.S_ISLNK(entry.external_attr >> 16)
             if ".." in path or re.match(r"[/\\]|[A-Za-z]:[/\\]", entry.filename):
                 raise RefusedError(f"{name} leads outside the submission's folder.")
-            if not (is_link or entry.is_dir() or any(map(_is_passed_over, path))):
+            if not (is_link or entry.is_dir() or any(map(_is_skipped, path))):
                 self._take(name, entry.file_size, partial(_open, archive, entry), nesting)
 
     def _take(self, name: str, size: int, opener: Callable[[], IO[bytes]], nesting: int) -> None:
@@ -146,7 +149,7 @@ class _Unpacker:
                 self._read(name, opened.read(size + 1), nesting)
         except CommandError as error:
             self.work.problems.append(str(error))
-        except _DAMAGE:
+        except READ_ERRORS:
             self.work.problems.append(f"{name} is damaged, encrypted or unusually compressed.")
 
     def _read(self, name: str, content: bytes, nesting: int) -> None:
@@ -186,12 +189,12 @@ class _Unpacker:
             raise RefusedError(f"It holds over {MAX_NOTEBOOKS} notebooks.")
 
 
-def _is_passed_over(part: str) -> bool:
-    return is_litter(part) or work_files.is_installed(part)
+def _is_skipped(part: str) -> bool:
+    return is_ignored(part) or work_files.is_installed(part)
 
 
 def _contents(opener: Callable[[], IO[bytes]], size: int) -> bytes | None:
-    with suppress(*_DAMAGE), opener() as file:
+    with suppress(*READ_ERRORS), opener() as file:
         return file.read(size)
     return None
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from cflesson.errors import CommandError
-from cflesson.grading.roster import roster_of
+from cflesson.grading.roster import parse_roster
 from cflesson.grading.roster_matching import match
 from cflesson.grading.submissions.collect import collect
 
@@ -28,7 +28,7 @@ def labels(source, **options):
 
 def gradebook(people):
     rows = [[name, str(number), "A", ""] for number, name in people.items()]
-    return roster_of([["Student", "ID", "Section", "HW (7)"], *rows], ",", None)
+    return parse_roster([["Student", "ID", "Section", "HW (7)"], *rows], ",", None)
 
 
 @pytest.mark.parametrize(

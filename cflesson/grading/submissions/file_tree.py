@@ -11,9 +11,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from cflesson.files import name_as_text
 
-_LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
-_LARGEST_ZIP = 200 * 2**20
-_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_IGNORED = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+MAX_BYTES = 200 * 2**20
+READ_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 @dataclass
@@ -34,15 +34,15 @@ class Entry:
         """What a folder or a zip holds. Damage is reported later, for that student alone."""
         try:
             return self.list_children()
-        except _DAMAGE:
+        except READ_ERRORS:
             return []
 
 
 def list_folder(folder: Path, within: tuple[str, ...] = ()) -> list[Entry]:
     entries = []
-    for path in sorted(p for p in folder.joinpath(*within).iterdir() if not is_litter(p.name)):
+    for path in sorted(p for p in folder.joinpath(*within).iterdir() if not is_ignored(p.name)):
         steps = (*within, path.name)
-        entry = Entry(tuple(map(normal, steps)), not path.is_dir(), ["/".join(steps)])
+        entry = Entry(tuple(map(normalise_name, steps)), not path.is_dir(), ["/".join(steps)])
         if not entry.is_file:
             entry.list_children = partial(list_folder, folder, steps)
         elif path.suffix.lower() == ".zip" and path.is_file():
@@ -69,22 +69,24 @@ def parts(member: str) -> tuple[str, ...]:
     return PurePosixPath(member.replace("\\", "/")).parts
 
 
-def is_litter(part: str) -> bool:
+def is_ignored(part: str) -> bool:
     """Hidden files, such as Jupyter's checkpoints, and what file managers leave about."""
-    return part in _LITTER or (part.startswith(".") and part != "..")
+    return part in _IGNORED or (part.startswith(".") and part != "..")
 
 
-def normal(name: str) -> str:
+def normalise_name(name: str) -> str:
     """A file's name as text, with its accents composed: macOS stores them apart."""
     return unicodedata.normalize("NFC", name_as_text(name))
 
 
 def _steps(names: Iterable[str], within: tuple[str, ...]) -> list[tuple[str, tuple[str, ...]]]:
-    paths = {name: [normal(p) for p in parts(name) if p not in ("/", "..")] for name in names}
+    paths = {
+        name: [normalise_name(p) for p in parts(name) if p not in ("/", "..")] for name in names
+    }
     return [
         (name, (*within, *path))
         for name, path in sorted(paths.items())
-        if not any(map(is_litter, path))
+        if not any(map(is_ignored, path))
     ]
 
 
@@ -108,7 +110,7 @@ def _tree(
 
 
 def _list_file(file: Path, path: tuple[str, ...]) -> list[Entry]:
-    if file.stat().st_size > _LARGEST_ZIP:
+    if file.stat().st_size > MAX_BYTES:
         return []
     with open_zip(file) as inner:
         return _tree(_steps(inner.namelist(), path), len(path), None)
@@ -116,7 +118,7 @@ def _list_file(file: Path, path: tuple[str, ...]) -> list[Entry]:
 
 def _list_member(archive: ZipFile, member: str, path: tuple[str, ...]) -> list[Entry]:
     info = archive.getinfo(member)
-    if info.file_size > _LARGEST_ZIP or info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+    if info.file_size > MAX_BYTES or info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         return []
     with archive.open(info) as file, ZipFile(file) as inner:
         return _tree(_steps(inner.namelist(), path), len(path), None)

@@ -1,5 +1,6 @@
 """Fixtures that more than one folder of tests needs."""
 
+import errno
 import json
 import os
 import socket
@@ -10,21 +11,50 @@ from contextlib import contextmanager
 
 import pytest
 
-from cflesson.execution.backends.bubblewrap import NoSandboxError, Sandbox
+from cflesson.execution.backends.sandbox import METHODS, NoSandboxError, Sandbox
 
 SECONDS_TO_START = 120
 
 
 @pytest.fixture(scope="session")
 def sandbox():
-    try:
-        started = Sandbox()
-    except NoSandboxError as error:
-        if os.environ.get("CI") == "true":
-            raise
-        pytest.skip(f"students' code cannot be confined here: {error.args[0]}")
-    with started:
+    """The sandbox that `grade` would choose on this machine."""
+    with _start_sandbox(METHODS) as started:
         yield started
+
+
+@pytest.fixture(scope="session", params=METHODS)
+def each_sandbox(request):
+    with _start_sandbox([request.param]) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def start_sandbox():
+    return _start_sandbox
+
+
+@contextmanager
+def _start_sandbox(methods):
+    with Sandbox(methods) as started:
+        try:
+            started.launcher()
+        except NoSandboxError as error:
+            if os.environ.get("CI") == "true":
+                raise
+            pytest.skip(f"students' code cannot be confined here: {error.args[0]}")
+        yield started
+
+
+@pytest.fixture(scope="session")
+def without_landlock():
+    """A `preexec_fn` after which the kernel seems to have no Landlock."""
+    if sys.platform != "linux":
+        return None
+    from cflesson.execution.backends import seccomp
+
+    rules = [("landlock_create_ruleset", [])]
+    return lambda: seccomp._load(rules, seccomp._FAIL | errno.ENOSYS, otherwise=seccomp._ALLOW)
 
 
 @pytest.fixture(scope="session")

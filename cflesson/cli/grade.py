@@ -69,22 +69,27 @@ def grade(
 
     A run into a folder that holds marks adds to that class, and keeps everyone else's.
     """
-    from cflesson.course.catalogue import installed_course
-    from cflesson.display import render
-    from cflesson.grading.grade import GradeOptions, grade_class
+    from cflesson.execution.backends.process import Unconfined
+    from cflesson.execution.backends.sandbox import Sandbox
 
-    options = GradeOptions(
-        only=only or [],
-        roster=roster,
-        column=column,
-        layout=layout.value if layout else None,
-        naming=names.value if names else None,
-        remove=remove or [],
-        confined=not no_sandbox,
-        jobs=jobs,
-        seconds=time_limit,
-    )
-    graded = grade_class(installed_course(), submissions, out, options, _track)
+    # The sandbox is started first, so that it imports its libraries while this process does.
+    with Unconfined() if no_sandbox else Sandbox() as backend:
+        from cflesson.course.catalogue import installed_course
+        from cflesson.display import render
+        from cflesson.grading.grade import GradeOptions, grade_class
+
+        options = GradeOptions(
+            only=only or [],
+            roster=roster,
+            column=column,
+            layout=layout.value if layout else None,
+            naming=names.value if names else None,
+            remove=remove or [],
+            backend=backend,
+            jobs=jobs,
+            seconds=time_limit,
+        )
+        graded = grade_class(installed_course(), submissions, out, options, _track)
     print(render("marking/summary.txt", graded=graded, out=out).strip())
 
 

@@ -3,8 +3,6 @@
 import pickle
 import socket
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 
 from cflesson.checking.protocol import Reply
 from cflesson.execution.limits import MAX_SLOWDOWN
@@ -13,8 +11,6 @@ from cflesson.execution.messages import Start
 MAX_REPLY_BYTES = 4 * 2**20
 HEARTBEAT = b" "  # JSON may start with spaces, so these need not be taken out of a reply.
 _SECONDS_TO_START = 120
-# Starts a fresh process that runs `worker.serve`, and leaves nothing of it behind on exit.
-Launch = Callable[[], AbstractContextManager[socket.socket]]
 
 
 class WorkerLostError(Exception):

@@ -12,7 +12,7 @@ MAX_SLOWDOWN = 10  # On a busy machine, a time limit stretches up to this many t
 MEMORY_BYTES = 2 * 2**30
 DISK_BYTES = 64 * 2**20
 MAX_FILES = 2000
-SCRATCH = "/scratch"
+TOTAL_WRITE_BYTES = 2**30  # Under Landlock, in one run of a notebook, deleted files included.
 
 # Thread pools and allocators reserve address space by the core, which would eat the memory cap.
 ENVIRONMENT = {

@@ -14,7 +14,8 @@ from typing import Literal
 
 from cflesson.checking.protocol import Reply, Request
 from cflesson.errors import CommandError
-from cflesson.execution.channel import Launch, WorkerLostError, exchange, handshake
+from cflesson.execution.backends.base import Launch
+from cflesson.execution.channel import WorkerLostError, exchange, handshake
 from cflesson.execution.failure_notes import Failure, with_failure_notes
 from cflesson.execution.limits import MAX_CHECKS, MAX_SLOWDOWN, STATEMENT_SECONDS
 from cflesson.execution.messages import Call, Report, Resume, Run, Start

@@ -7,6 +7,7 @@ import ast
 import builtins
 import codeop
 import importlib
+import io
 import linecache
 import os
 import pickle
@@ -31,6 +32,7 @@ import cflesson
 from cflesson.checking.protocol import MAX_TEXT_LENGTH
 from cflesson.checking.runner.call import handle_request, last_learner_line
 from cflesson.checking.runner.console import refuse_input
+from cflesson.checking.runner.pandas_3_rules import pandas_3_rules
 from cflesson.checking.runner.repairs import ParsedAnswer
 from cflesson.checking.runner.stubs import is_stub
 from cflesson.checking.runner.time_limit import OutOfTime, ProcessorClock, WallClock
@@ -42,6 +44,7 @@ from cflesson.execution.messages import Call, Report, Resume, Run, Start
 from cflesson.execution.statements import Statement
 
 _DISPLAY_ONLY_NAMES = ("hint", "solution", "explorers", "figures", "practise", "progress")
+_DISPLAY_ONLY_NAMES += ("review", "hand_in")
 
 # What every set-up cell does, so that the imports behind it are not paid for by each notebook.
 encode(cflesson.rating_matrix(cflesson.datasets.fitting_room()))
@@ -64,10 +67,20 @@ class _Placeholder:
     __getitem__ = __call__
 
 
+class _NullStream(io.FileIO):
+    """Standard output, dropped with no system call, so that it counts towards no disk quota."""
+
+    def __init__(self) -> None:
+        super().__init__(1, "w", closefd=False)
+
+    def write(self, data: Any) -> int:
+        return len(data)
+
+
 def serve(connection: socket.socket, scratch: str) -> None:
     """Reply to each message on `connection` until it closes. Files can be written in `scratch`."""
     _prepare_process(scratch)
-    with suppress(EOFError, OSError):
+    with pandas_3_rules(), suppress(EOFError, OSError):
         Worker(connection, Path(scratch)).serve()
 
 
@@ -77,7 +90,7 @@ def _prepare_process(scratch: str) -> None:
     null_device = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(null_device, stream)
-    sys.stdout = sys.stderr = os.fdopen(null_device, "w", encoding="utf-8", errors="replace")
+    sys.stdout = sys.stderr = io.TextIOWrapper(_NullStream(), "utf-8", errors="replace")
     vars(cflesson).update(dict.fromkeys(_DISPLAY_ONLY_NAMES, _Placeholder()))
     for package in ("cflesson.course", "cflesson.widgets"):
         sys.modules[package] = None  # type: ignore[assignment]  # Importing it now fails.

@@ -4,11 +4,13 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
+from cflesson.execution.backends.base import Backend
+from cflesson.execution.backends.sandbox import Sandbox
 from cflesson.grading import rerun, upload_sheet
 from cflesson.grading.grade_sheet import grade_sheet
 from cflesson.grading.gradebook import Gradebook
@@ -43,7 +45,7 @@ class GradeOptions:
     layout: Layout | None = None
     naming: Naming | None = None
     remove: Sequence[str] = ()
-    confined: bool = True
+    backend: Backend = field(default_factory=Sandbox)
     jobs: int | None = None
     seconds: float | None = None
 
@@ -85,7 +87,8 @@ def grade_class(
         )
         submissions = [_with_roster_row(one, rows.get(one.student, [])) for one in submissions]
         drafts = {one.student: outputs.draft_path(pages[one.student]) for one in submissions}
-        marked = _mark(submissions, drafts, marker, options, track)
+        hidden = [*course.source_paths, *filter(None, [source, out, options.roster])]
+        marked = _mark(submissions, drafts, marker, hidden, options, track)
         results = [with_roster_flags(one, rows.get(one.student, [])) for one in marked + kept]
         results.sort(key=lambda result: result.student.label.casefold())
         gradebook = Gradebook(course, exercises, results, matches)
@@ -146,6 +149,7 @@ def _mark(
     submissions: Sequence[Submission],
     pages: Mapping[Student, Path],
     marker: Marker,
+    hidden: Sequence[Path],
     options: GradeOptions,
     track: Track,
 ) -> list[Result]:
@@ -153,7 +157,9 @@ def _mark(
         return []
     jobs = options.jobs or _cores()
     with (
-        marking(submissions, pages, marker, confined=options.confined, jobs=jobs) as coming,
+        marking(
+            submissions, pages, marker, backend=options.backend, hidden=hidden, jobs=jobs
+        ) as coming,
         track(coming, len(submissions)) as tracked,
     ):
         done = {result.student: result for result in tracked}

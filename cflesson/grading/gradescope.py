@@ -9,16 +9,15 @@ import secrets
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import cflesson
 from cflesson.course.catalogue import installed_course
 from cflesson.display import render
-from cflesson.execution.backends.bubblewrap import NoSandboxError, Sandbox
-from cflesson.execution.backends.process import unconfined
-from cflesson.execution.channel import Launch
+from cflesson.execution.backends.base import Launch
+from cflesson.execution.backends.process import Unconfined
+from cflesson.execution.backends.sandbox import NoSandboxError, Sandbox
 from cflesson.files import write_atomically
 from cflesson.grading.results import Result, mark_submission, total_points
 from cflesson.grading.submissions.collect import Student, Submission
@@ -70,24 +69,24 @@ def _package() -> Iterator[tuple[str, bytes]]:
 def main(root: Path) -> None:
     settings = json.loads((root / "source" / SETTINGS).read_bytes())
     submission = Submission(Student(""), root, ["submission"], prefixes={"submission/"})
-    with _launcher() as launch:
-        marker = Marker(installed_course(), launch, reveal=False, **settings)
+    course = installed_course()
+    with _launcher(course.source_paths) as launch:
+        marker = Marker(course, launch, reveal=False, **settings)
         results = _results(*mark_submission(submission, marker))
     write_atomically(root / "results" / "results.json", json.dumps(results, indent=1).encode())
 
 
 @contextmanager
-def _launcher() -> Iterator[Launch]:
-    """A container seldom allows a sandbox inside it, but there we are root, and can step down."""
-    try:
-        sandbox = Sandbox()
-    except NoSandboxError:
-        if os.geteuid() != 0:
-            raise
-        yield partial(unconfined, as_nobody=True)
-    else:
-        with sandbox:
-            yield sandbox.launch
+def _launcher(hidden: Sequence[Path]) -> Iterator[Launch]:
+    """A sandbox. If the container allows none, we are root there, and can step down instead."""
+    with Sandbox() as sandbox:
+        try:
+            launch = sandbox.launcher(hidden)
+        except NoSandboxError:
+            if os.geteuid() != 0:
+                raise
+            launch = Unconfined(as_nobody=True).launcher()
+        yield launch
 
 
 def _results(result: Result, marked: Sequence[LessonMarks]) -> dict[str, object]:

@@ -9,8 +9,8 @@ from cflesson.checking.verdict import Verdict
 from cflesson.checking.written import WrittenExercise
 from cflesson.course.assignment import Assignment
 from cflesson.course.catalogue import Course, Lesson
+from cflesson.execution.backends.base import Launch
 from cflesson.execution.backends.process import unconfined
-from cflesson.execution.channel import Launch
 from cflesson.execution.notebook_file import Notebook
 from cflesson.execution.script import Script
 from cflesson.execution.session import NotebookSession

@@ -16,7 +16,6 @@ def run_cells():
     with ExitStack() as stack:
 
         def run_cells(*cells, launch=unconfined, seconds=None, **handed_in):
-            stack.close()
             notebook = Notebook("work.ipynb", dict(enumerate(cells, 1)), **handed_in)
             script = Script(notebook, ["double", "halve", "sums"])
             session = stack.enter_context(NotebookSession(script, launch, seconds))

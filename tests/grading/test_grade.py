@@ -200,12 +200,15 @@ def test_an_interrupted_run_changes_nothing(sandbox, notebook, lay_out, grade, t
     } == before
 
 
-def test_refuses_without_confinement_unless_told(notebook, lay_out, grade, tmp_path):
+def test_refuses_without_confinement_unless_told(
+    without_landlock, notebook, lay_out, grade, tmp_path
+):
     source, bare = lay_out(tmp_path / "in", {"a.ipynb": notebook()}), os.environ | {"PATH": ""}
-    refused = grade(source, tmp_path / "out", env=bare)
+    refused = grade(source, tmp_path / "out", env=bare, preexec_fn=without_landlock)
     assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
     assert all(
-        way in refused.stderr for way in ("bubblewrap", "WSL2", "Gradescope", "--no-sandbox")
+        way in refused.stderr
+        for way in ("bubblewrap", "Landlock", "WSL2", "Gradescope", "--no-sandbox")
     )
     assert not (tmp_path / "out").exists()
     row = grade(source, tmp_path / "out", "--no-sandbox", env=bare).rows[0]
@@ -213,18 +216,34 @@ def test_refuses_without_confinement_unless_told(notebook, lay_out, grade, tmp_p
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
-def test_refuses_when_the_kernel_forbids_confinement(notebook, lay_out, grade, tmp_path):
+def test_refuses_when_the_kernel_forbids_confinement(
+    without_landlock, notebook, lay_out, grade, tmp_path
+):
     forbidden = b"#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1"
     lay_out(tmp_path, {"in/a.ipynb": notebook(), "bin/bwrap": forbidden})
     (tmp_path / "bin" / "bwrap").chmod(0o755)
     done = grade(
-        tmp_path / "in", tmp_path / "out", env=os.environ | {"PATH": str(tmp_path / "bin")}
+        tmp_path / "in",
+        tmp_path / "out",
+        env=os.environ | {"PATH": str(tmp_path / "bin")},
+        preexec_fn=without_landlock,
     )
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "No permissions to create new namespace" in done.stderr
 
 
-def test_an_ordinary_user_can_confine(sandbox, notebook, lay_out, tmp_path):
+@pytest.mark.parametrize(
+    ("container", "refusal"),
+    [
+        ([], "FileNotFoundError"),
+        (
+            ["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--disable-userns"],
+            "PermissionError",
+        ),
+    ],
+    ids=["bubblewrap", "landlock"],
+)
+def test_an_ordinary_user_can_confine(sandbox, notebook, lay_out, tmp_path, container, refusal):
     if os.geteuid() != 0:
         pytest.skip("the other tests are being run by an ordinary user already")
     prying = f"def user_means(matrix): open({str(tmp_path / 'in' / 'b.ipynb')!r})"
@@ -238,8 +257,8 @@ def test_an_ordinary_user_can_confine(sandbox, notebook, lay_out, tmp_path):
         view += ["--dir", path, "--bind-try" if path == tmp_path else "--ro-bind-try", path, path]
     nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "--inh-caps=-all"]
     command = [sys.executable, "-m", "cflesson", "grade", "in", "--out", "out", "--only", "01"]
-    subprocess.run([*view, *nobody, *command], cwd=tmp_path, check=True)
+    subprocess.run([*view, *nobody, *container, *command], cwd=tmp_path, check=True)
     assert (tmp_path / "out" / "grades.csv").stat().st_uid == 65534
     pried, right = json.loads((tmp_path / "out" / "results.json").read_bytes())["students"]
     assert pried["total"] == right["total"] - COURSE.exercises["user_means"].points > 0
-    assert "FileNotFoundError" in (tmp_path / "out" / pried["page"]).read_text("utf-8")
+    assert refusal in (tmp_path / "out" / pried["page"]).read_text("utf-8")

@@ -34,13 +34,15 @@ def root(lay_out):
         yield root
 
 
-def run(root, *command):
+def run(root, *command, **how):
     path = f"{root}/bin{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(command, cwd=root, env={"AUTOGRADER_ROOT": root, "PATH": path}, check=True)
+    subprocess.run(
+        command, cwd=root, env={"AUTOGRADER_ROOT": root, "PATH": path}, check=True, **how
+    )
 
 
-def results(root):
-    run(root, root / "run_autograder")
+def results(root, **how):
+    run(root, root / "run_autograder", **how)
     return json.loads((root / "results" / "results.json").read_bytes())
 
 
@@ -57,7 +59,20 @@ def test_marks_a_submission_with_the_same_feedback(sandbox, root, lay_out, noteb
     assert "is damaged" in results(root)["output"]
 
 
-def test_in_a_container_students_code_runs_as_nobody(root, lay_out, notebook):
+def test_in_a_container_landlock_hides_the_seed(start_sandbox, root, lay_out, notebook):
+    (lay_out(root, {"bin/bwrap": b"#!/bin/sh\nexit 1"}) / "bin" / "bwrap").chmod(0o755)
+    prying = f"""def user_means(matrix):
+        import os
+        try: open("{root}/source/settings.json")
+        except PermissionError: raise ValueError("refused to", os.getuid())"""
+    lay_out(root / "submission", {"hw.ipynb": notebook(user_means=prying)})
+    with start_sandbox(["landlock"]):
+        pried, right = results(root)["tests"]
+    assert f"('refused to', {os.getuid()})" in pried["output"]
+    assert right["status"] == "passed"
+
+
+def test_with_no_sandbox_students_code_runs_as_nobody(without_landlock, root, lay_out, notebook):
     if os.geteuid() != 0:
         pytest.skip("only root can change account, as the autograder does on Gradescope")
     (lay_out(root, {"bin/bwrap": b"#!/bin/sh\nexit 1"}) / "bin" / "bwrap").chmod(0o755)
@@ -68,6 +83,6 @@ def test_in_a_container_students_code_runs_as_nobody(root, lay_out, notebook):
             ("results", os.W_OK), ("source/cflesson", os.W_OK), ("source/cflesson", os.R_OK)]]
         raise ValueError(os.getuid(), can)"""
     lay_out(root / "submission", {"hw.ipynb": notebook(user_means=prying)})
-    pried, right = results(root)["tests"]
+    pried, right = results(root, preexec_fn=without_landlock)["tests"]
     assert "(65534, [False, False, False, False, True])" in pried["output"]
     assert right["status"] == "passed"

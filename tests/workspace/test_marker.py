@@ -30,7 +30,7 @@ def cells(*sources, name="work.ipynb", **handed_in):
 @pytest.fixture
 def mark(sandbox):
     def mark(*notebooks, only=("user_means",), **options):
-        options = {"launch": sandbox.launch} | options
+        options = {"launch": sandbox.launcher()} | options
         return Marker(COURSE, seed=SEED, reveal=False, only=only, **options).mark_work(notebooks)[0]
 
     return mark
@@ -135,7 +135,7 @@ def test_an_untouched_notebook_starts_no_process(mark):
 def test_a_tidy_notebook_is_run_once(mark, sandbox, notebook):
     launches = []
     work = read_notebook("a", notebook(user_means=WRONG))
-    marks = mark(work, only=None, launch=lambda: launches.append(1) or sandbox.launch())
+    marks = mark(work, only=None, launch=lambda: launches.append(1) or sandbox.launcher()())
     assert (marks.points, len(launches)) == (marks.max_points - MEANS.points, 1)
 
 

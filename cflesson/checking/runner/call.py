@@ -14,6 +14,7 @@ from cflesson.checking.protocol import Ask, Reply, Request
 from cflesson.checking.runner.console import CappedOutput, non_interactive
 from cflesson.checking.runner.isolation import copied_variables, read_only, restored_files
 from cflesson.checking.runner.library_use import LibraryWatch, may_call_library
+from cflesson.checking.runner.pandas_3_rules import answer_warnings
 from cflesson.checking.runner.repairs import ParsedAnswer, numbered_line, try_altered
 from cflesson.checking.runner.static_checks import static_findings
 from cflesson.checking.runner.stubs import is_stub
@@ -109,7 +110,7 @@ def _call_each(
     namespace, watch = parsed.namespace, LibraryWatch(request.may_use, _call.__code__)
     # Watching doubles a call's time, so code with no way to the package in sight is spot-checked.
     watched = len(request.calls) if may_call_library(function, namespace) else 1
-    with warnings.catch_warnings(action="always"), non_interactive(namespace):
+    with answer_warnings("always"), non_interactive(namespace):
         warnings.showwarning = note_warning
         for place, arguments in enumerate(request.calls):
             watching = watch.watching() if place < watched else nullcontext()
@@ -122,7 +123,7 @@ def _first_caught_exception(
 ) -> dict[str, Any]:
     """The first exception that the learner's own code catches during one call, if any."""
     with (
-        warnings.catch_warnings(action="ignore"),
+        answer_warnings("ignore"),
         non_interactive(namespace),
         caught_exceptions(namespace) as caught,
     ):

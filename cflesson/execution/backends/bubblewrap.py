@@ -1,113 +1,39 @@
-"""Start students' processes confined, inside one bubblewrap that sees little more than Python."""
+"""Confinement by namespaces: one bubblewrap round the fork server, and more for each worker."""
 
-import shutil
-import socket
-import subprocess
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
 
-import cflesson
-from cflesson.errors import CommandError
-from cflesson.execution.channel import WorkerLostError, handshake
-from cflesson.execution.limits import ENVIRONMENT, SCRATCH
-from cflesson.execution.messages import Start
+from cflesson.execution.backends.confinement import Confinement, Policy, call_libc
+from cflesson.execution.limits import DISK_BYTES, MAX_FILES
 
-_PACKAGE = Path(cflesson.__file__).parent
-_SYSTEM = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/zoneinfo"]
-_LINKER = ["/etc/ld.so.cache", "/etc/alternatives"]
-_START = (
-    "import sys; sys.path += sys.argv[1:]; "
-    "from cflesson.execution.backends.forkserver import main; main()"
-)
+_SCRATCH = "/scratch"
+_NEW_MOUNTS, _NEW_IPC, _NEW_PIDS = 0x20000, 0x8000000, 0x20000000
+_READ_ONLY, _NO_SUID_OR_DEVICES, _BIND = 0b1, 0b110, 0x1000
 
 
-class NoSandboxError(CommandError):
-    """Its argument is the reason."""
-
-    def __str__(self) -> str:
-        return (
-            f"Students' code cannot be confined here ({self.args[0]}). On Linux, install the "
-            "bubblewrap and libseccomp2 packages and allow user namespaces; on Windows, use WSL2; "
-            "or mark on Gradescope (`cflesson gradescope`). --no-sandbox runs their code with "
-            "all your own rights."
-        )
-
-
-def bubblewrap() -> str:
-    """Where it is installed. Whether the kernel will let it work is known only on trying."""
-    if sys.platform != "linux":
-        raise NoSandboxError("that needs Linux")
-    if not (program := shutil.which("bwrap")):
-        raise NoSandboxError("bubblewrap is not installed")
-    return program
-
-
-class Sandbox:
-    """`launch` starts one process at a time. NoSandboxError if this machine cannot confine it."""
-
-    def __init__(self) -> None:
-        command = [bubblewrap(), *_arguments()]
-        self._control, theirs = socket.socketpair()
-        with theirs:
-            self._process = subprocess.Popen(
-                command,
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                env=ENVIRONMENT | {"HOME": SCRATCH, "TMPDIR": SCRATCH},
-                start_new_session=True,
-            )
-        try:
-            with self.launch() as connection:
-                handshake(connection, Start())
-        except (WorkerLostError, OSError):
-            raise NoSandboxError(self.close().strip().rpartition("\n")[2]) from None
-
-    @contextmanager
-    def launch(self) -> Iterator[socket.socket]:
-        ours, theirs = socket.socketpair()
-        with ours:
-            with theirs:
-                socket.send_fds(self._control, [b"+"], [theirs.fileno()])
-            try:
-                yield ours
-            finally:
-                with suppress(OSError):
-                    self._control.send(b"-")
-
-    def close(self) -> str:
-        """End everything in the sandbox, and return what it had to complain of."""
-        self._control.close()
-        return self._process.communicate()[1].decode(errors="replace")
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-
-def _arguments() -> list[str]:
-    python = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
-    own_libraries = [Path(sys.base_prefix, name).resolve() for name in ("lib", sys.platlibdir)]
-    packages = [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
-    visible = map(str, [*_SYSTEM, *_LINKER, python, *own_libraries, *packages, _PACKAGE])
+def arguments(command: list[str], visible: list[Path]) -> list[str]:
+    """bwrap's arguments to run `command` with no network, and no files but `visible` to read."""
     return [
         *("--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"),
-        # The one capability is over the sandbox's own namespaces, and each student gives it up.
+        # The one capability is over the sandbox's own namespaces, and each worker gives it up.
         *("--cap-drop", "ALL", "--cap-add", "CAP_SYS_ADMIN"),
-        *(word for path in dict.fromkeys(visible) for word in ("--ro-bind-try", path, path)),
-        *(word for path in _courses(packages) for word in ("--tmpfs", path, "--remount-ro", path)),
-        *("--dev-bind", "/dev/null", "/dev/null", "--dir", SCRATCH, "--remount-ro", "/"),
-        *("--chdir", "/", str(python), "-S", "-P", "-c", _START, str(_PACKAGE.parent), *packages),
+        *(word for path in map(str, visible) for word in ("--ro-bind-try", path, path)),
+        *("--dev-bind", "/dev/null", "/dev/null", "--dir", _SCRATCH, "--remount-ro", "/"),
+        *command,
     ]
 
 
-def _courses(packages: list[str]) -> list[str]:
-    """Every copy of the course's solutions that would otherwise be in sight."""
-    copies = {_PACKAGE / "course", *(Path(entry, "cflesson", "course") for entry in packages)}
-    copies.update(Path(sys.base_prefix).resolve().glob("lib*/python*/*-packages/cflesson/course"))
-    return sorted(str(copy) for copy in copies if copy.is_dir())
+class Namespaces(Confinement):
+    """The next child sees no other process, no hidden file, and a capped scratch folder."""
+
+    scratch = _SCRATCH
+
+    def __init__(self, policy: Policy) -> None:
+        super().__init__()
+        call_libc("unshare", _NEW_MOUNTS | _NEW_IPC | _NEW_PIDS)
+        size = f"size={DISK_BYTES},nr_inodes={MAX_FILES}".encode()
+        call_libc("mount", b"tmpfs", _SCRATCH.encode(), b"tmpfs", _NO_SUID_OR_DEVICES, size)
+        for path in map(Path, policy.hidden):
+            if path.is_dir():
+                call_libc("mount", b"tmpfs", bytes(path), b"tmpfs", _READ_ONLY, None)
+            elif path.exists():
+                call_libc("mount", b"/dev/null", bytes(path), None, _BIND, None)

@@ -1,4 +1,4 @@
-"""Start a student's process outside a sandbox: for checking one's own work, or in a container."""
+"""The unconfined back end: for checking one's own work, `--no-sandbox`, and some containers."""
 
 import multiprocessing
 import os
@@ -6,11 +6,13 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cflesson.execution.backends import linux_restrictions
+from cflesson.execution.backends.base import Backend, Launch
 from cflesson.execution.limits import ENVIRONMENT
 
 # A server that has imported pandas can fork for each notebook, but only on Linux is that safe.
@@ -18,9 +20,21 @@ START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 _NOBODY = 65534
 
 
+class Unconfined(Backend):
+    """Starts workers as ordinary processes, from which nothing is hidden."""
+
+    start_method = "spawn"
+
+    def __init__(self, *, as_nobody: bool = False) -> None:
+        self.as_nobody = as_nobody
+
+    def launcher(self, hidden: Iterable[Path] = ()) -> Launch:
+        return partial(unconfined, as_nobody=self.as_nobody)
+
+
 @contextmanager
 def unconfined(method: str = START_METHOD, *, as_nobody: bool = False) -> Iterator[socket.socket]:
-    """A fresh process in a folder of its own, so that it sees the files that a marker's would.
+    """A connection to a new worker, which has a scratch folder as a confined one does.
 
     With `as_nobody`, which needs root, it has no rights but those that every account has.
     """
@@ -77,6 +91,8 @@ def _serve(connection: socket.socket, scratch: str, as_nobody: bool) -> None:
 
 
 def _become_nobody(scratch: str) -> None:
+    from cflesson.execution.backends import seccomp  # It can be imported on Unix only.
+
     os.environ.clear()
     os.environ.update(ENVIRONMENT, HOME=scratch, TMPDIR=scratch)
     os.chown(scratch, _NOBODY, _NOBODY)
@@ -84,4 +100,4 @@ def _become_nobody(scratch: str) -> None:
     os.setgid(_NOBODY)
     os.setuid(_NOBODY)
     with suppress(OSError):  # Some containers allow no filter. The change of account still holds.
-        linux_restrictions.filter_system_calls()
+        seccomp.filter_system_calls()

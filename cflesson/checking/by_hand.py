@@ -2,14 +2,16 @@
 
 import hashlib
 import math
+import re
 import unicodedata
 import warnings
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from itertools import combinations, product
 from string import ascii_lowercase
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
@@ -25,7 +27,7 @@ from cflesson.checking.exercise import (
 from cflesson.checking.typed_numbers import agrees, read_number
 from cflesson.checking.values import OtherValue
 from cflesson.checking.verdict import StepMark
-from cflesson.display import number
+from cflesson.display import number, render
 
 Numbers = Mapping[str, float]
 STUDENT_ID = "student_id"  # The variable in which a student types their id.
@@ -251,9 +253,10 @@ class PersonalExercise(HandExercise):
     versions: int | None = None
 
     @classmethod
-    def of(cls, exercise: HandExercise, versions: int | None) -> Self:
+    def of(cls, exercise: HandExercise, **more: Any) -> Self:
+        """`exercise`, with `more` for the fields that it lacks."""
         same = {field.name: getattr(exercise, field.name) for field in fields(HandExercise)}
-        return cls(**same, versions=versions)
+        return cls(**same, **more)
 
     def seed_for(self, student_id: str) -> int:
         """What to give `problem` in place of an edition."""
@@ -263,6 +266,18 @@ class PersonalExercise(HandExercise):
 
     def keys(self, edition: int) -> list[str]:
         return list(ascii_lowercase[: len(self.problem(edition).steps)])
+
+    def question(self, seed: int) -> str:
+        """The problem in Markdown, with what each key stands for."""
+        problem = self.problem(seed)
+        parts = zip(self.keys(seed), problem.steps, strict=True)
+        return render("notebook/own_numbers.md", problem=problem, table=problem.table, parts=parts)
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """A checksum of the numbers in its first problems. New wording leaves it the same."""
+        numbers = re.findall(r"−?\d+", "".join(map(self.question, range(3))))
+        return zlib.crc32(" ".join(numbers).encode())
 
 
 def normalise_id(typed: object) -> str:

@@ -90,7 +90,8 @@ class CodingExercise(Exercise):
     `example` is a call for the learner to try. `ordered` makes the order of a Series count.
     `may_use` lists the package's functions that an answer may call. Where several results are
     right, `rule(result, case)` judges those that differ from the solution's: True accepts, and
-    False, a sentence or a known mistake rejects.
+    False, a sentence or a known mistake rejects. `equivalent` lists the changed lines of mutants
+    that are right answers too.
     """
 
     solution: Function
@@ -102,6 +103,7 @@ class CodingExercise(Exercise):
     may_use: tuple[str, ...] = ()
     rule: Callable[[Any, Case], Ruling] | None = None
     seconds: float = 5
+    equivalent: Sequence[str] = ()
 
     @property
     def id(self) -> str:

@@ -55,6 +55,12 @@ def encode(value: Any) -> Any:
             return ["table", _each(value.index), _each(value.columns), [_each(r) for r in rows]]
         case pd.Series():
             return ["labelled", _each(value.index), _each(value)]
+        case PlainFrame(labels, columns, cells):
+            return ["table", _each(labels), _each(columns), [_each(row) for row in cells]]
+        case PlainSeries(labels, values):
+            return ["labelled", _each(labels), _each(values)]
+        case OtherValue(description):
+            return ["other", description]
         case Mapping():
             return ["labelled", _each(value.keys()), _each(value.values())]
         case np.ndarray() | np.bool_():

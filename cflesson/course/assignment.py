@@ -118,10 +118,10 @@ def read_assignment(course: Course, path: Path) -> Assignment:
     return assignment
 
 
-def as_set(exercise: Exercise, points: float, *, is_private: bool) -> Exercise:
+def _as_set(exercise: Exercise, points: float, *, is_private: bool) -> Exercise:
     """`exercise` at `points`. A by-hand one gets its numbers from the student's id."""
     if isinstance(exercise, HandExercise):
-        exercise = PersonalExercise.of(exercise, PRIVATE_VERSIONS if is_private else None)
+        exercise = PersonalExercise.of(exercise, versions=PRIVATE_VERSIONS if is_private else None)
     return replace(exercise, points=points)
 
 
@@ -153,7 +153,7 @@ def _assignment(course: Course, path: Path, settings: Mapping[str, Any]) -> Assi
         edition=course.edition,
         name=path.stem,
         title=title,
-        chosen=[as_set(known[one], points[one], is_private=one in private) for one in points],
+        chosen=[_as_set(known[one], points[one], is_private=one in private) for one in points],
         private=frozenset(private.keys() & points.keys()),
         due=_due(settings.get("due")),
         install_from=_text(settings, "install_from"),

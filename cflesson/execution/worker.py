@@ -44,7 +44,7 @@ from cflesson.execution.messages import Call, Report, Resume, Run, Start
 from cflesson.execution.statements import Statement
 
 _DISPLAY_ONLY_NAMES = ("hint", "solution", "explorers", "figures", "practise", "progress")
-_DISPLAY_ONLY_NAMES += ("review", "hand_in")
+_DISPLAY_ONLY_NAMES += ("review", "hand_in", "load_assignment", "show_question")
 
 # What every set-up cell does, so that the imports behind it are not paid for by each notebook.
 encode(cflesson.rating_matrix(cflesson.datasets.fitting_room()))
@@ -157,7 +157,7 @@ class Worker:
                 case Call() as call:
                     self._send(self._call(call))
 
-    def check(self, name: object) -> object:
+    def check(self, name: object, **_: object) -> object:
         """`cf.check`: wait here, with the variables as they are now, while the answer is judged."""
         name = getattr(name, "__name__", name)
         if isinstance(name, str) and self.running_in == threading.get_ident():

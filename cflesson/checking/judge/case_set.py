@@ -2,10 +2,11 @@
 
 import pickle
 import warnings
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 
-from cflesson.checking.exercise import CodingExercise, Ruling, seeded
+from cflesson.checking.exercise import CodingExercise, Mistake, Ruling, seeded
 from cflesson.checking.protocol import Outcome, Reply, Request
 from cflesson.checking.values import conform, plain, same, to_pandas
 
@@ -43,22 +44,27 @@ class CaseSet:
         value = conform(outcome.value, expected)
         try:
             with warnings.catch_warnings(action="ignore"):
-                return type(value) is type(expected) and rule(to_pandas(value), self.cases[case])
+                ruling = type(value) is type(expected) and rule(to_pandas(value), self.cases[case])
+            return (
+                ruling if isinstance(ruling, str | Mistake) else bool(ruling)
+            )  # NumPy's True too.
         except (ValueError, TypeError, LookupError, AttributeError):
             return False  # A result too odd for the rule to read is not right.
 
     def fails_at_most_edge_cases(self, reply: Reply) -> bool:
         """Is every ordinary case right, with no exception, library call or changed input at all?"""
-        if (
-            reply.state != "answered"
-            or reply.library_call
-            or len(reply.outcomes) != len(self.cases)
-        ):
-            return False
-        return not any(
-            outcome.raised or outcome.changed or not (case.edges or self.ruling(n, outcome) is True)
-            for n, (case, outcome) in enumerate(zip(self.cases, reply.outcomes, strict=True))
+        return (
+            reply.state == "answered"
+            and len(reply.outcomes) == len(self.cases)
+            and not reply.library_call
+            and not any(outcome.raised or outcome.changed for outcome in reply.outcomes)
+            and self.is_right_on_ordinary(reply.outcomes)
         )
+
+    def is_right_on_ordinary(self, outcomes: Sequence[Outcome]) -> bool:
+        """Is the outcome of each case that is not an edge case known to be right?"""
+        ordinary = (place for place, case in enumerate(self.cases) if not case.edges)
+        return all(self.ruling(place, outcomes[place]) is True for place in ordinary)
 
 
 @lru_cache(maxsize=256)

@@ -1,11 +1,9 @@
 """Find the causes of a function's wrong results. A general message is better than a wrong cause."""
 
-import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
-from cflesson.checking.exercise import CodingExercise, Mistake
+from cflesson.checking.exercise import Mistake
 from cflesson.checking.judge import result_patterns
 from cflesson.checking.judge.case_set import CaseSet
 from cflesson.checking.judge.exception_advice import advice
@@ -13,9 +11,9 @@ from cflesson.checking.judge.input_as_code import call_code
 from cflesson.checking.judge.input_probes import probe
 from cflesson.checking.judge.intermediate_values import intermediate_values
 from cflesson.checking.judge.known_mistakes import known_mistakes
+from cflesson.checking.judge.recorded import checksum, said_of_solution
 from cflesson.checking.judge.repair_search import RepairSearch
 from cflesson.checking.protocol import Ask, Finding, Outcome, Reply
-from cflesson.checking.runner.static_checks import fault_texts
 from cflesson.checking.values import plain, same, size
 from cflesson.checking.verdict import ValueGrid, Verdict, exhibit, side_by_side
 
@@ -56,8 +54,8 @@ class _Diagnosis:
         looked = ask(
             replace(case_set.request, calls=(case_set.request.calls[wrong[0]],), trace="faults")
         )
-        harmless = _said_of_solution(case_set.exercise)
-        self.seen = [finding for finding in looked.findings if finding.diagnosis not in harmless]
+        harmless = said_of_solution(case_set.exercise)
+        self.seen = [one for one in looked.findings if checksum(one.diagnosis) not in harmless]
         caught = [outcome for outcome in looked.outcomes if outcome.message != self.shown.message]
         self._caught = caught[0] if caught else Outcome()
 
@@ -209,18 +207,11 @@ class _Diagnosis:
     def _edge_case(self) -> Iterator[Finding]:
         """What the failing cases have in common, if none of them is an ordinary one."""
         edges = [self.case_set.cases[case].edges for case in self.wrong]
-        if all(edges):
+        if all(edges) and self.case_set.is_right_on_ordinary(self.outcomes):
             shared = [edge for edge in edges[0] if all(edge in others for others in edges)]
             when = ", and ".join(shared or edges[0])
             lead = "goes wrong" if shared else "goes wrong on some other inputs, for example"
             yield Finding("edge case", f"It is right on ordinary input, and {lead} when {when}.")
-
-
-@cache
-def _said_of_solution(exercise: CodingExercise) -> set[str]:
-    definition = ast.parse(exercise.source).body[0]
-    assert isinstance(definition, ast.FunctionDef)
-    return fault_texts(definition)
 
 
 def _named(mistake: Mistake) -> Finding:

@@ -6,9 +6,10 @@ from cflesson.checking.by_hand import STUDENT_ID, HandExercise, PersonalExercise
 from cflesson.checking.exercise import CodingExercise, Exercise
 from cflesson.checking.judge.case_set import PUBLIC_SEED, CaseSet, get_case_set
 from cflesson.checking.judge.diagnose import inputs_shown, wrong_verdict
+from cflesson.checking.judge.recorded import UNDECIDED
 from cflesson.checking.protocol import Ask, Reply, Request
 from cflesson.checking.values import PlainSeries, cells
-from cflesson.checking.verdict import Verdict
+from cflesson.checking.verdict import Verdict, exhibit
 
 NO_ID = (
     "The numbers in this question come from your id, and there is none. Type your id between the "
@@ -96,13 +97,36 @@ def _judge_function(
         )
     if reply.library_call:
         return _library_call(correct, cases.exercise, reply.library_call)
-    wrong = [n for n, outcome in enumerate(reply.outcomes) if cases.ruling(n, outcome) is not True]
+    rulings = [cases.ruling(n, outcome) for n, outcome in enumerate(reply.outcomes)]
+    wrong = [
+        n for n, ruling in enumerate(rulings) if ruling is not True and ruling is not UNDECIDED
+    ]
     if wrong and ask is None:
         has_raised = any(outcome.raised for outcome in reply.outcomes)
         return replace(correct, status="error" if has_raised else "incorrect")
     if wrong and ask:
         return wrong_verdict(correct, cases, ask, reply, wrong, locate=locate)
+    if UNDECIDED in rulings:
+        correct = _undecided(correct, cases, rulings.index(UNDECIDED), reply)
     return _changed_input(correct, cases.exercise, reply) or correct
+
+
+def _undecided(correct: Verdict, cases: CaseSet, case: int, reply: Reply) -> Verdict:
+    message = (
+        "This exercise has more than one right result, and yours is not one that this notebook "
+        "knows. It may be right or wrong: that is decided when it is marked. Compare it with the "
+        "question yourself."
+    )
+    return replace(
+        correct,
+        status="answered",
+        message=message,
+        inputs=inputs_shown(cases, case),
+        results=(
+            exhibit("One right answer", cases.expected[case]),
+            exhibit("Yours", reply.outcomes[case].value),
+        ),
+    )
 
 
 def _library_call(correct: Verdict, exercise: CodingExercise, name: str) -> Verdict:
@@ -124,9 +148,10 @@ def _changed_input(correct: Verdict, exercise: CodingExercise, reply: Reply) -> 
     names = [name for place, name in enumerate(exercise.parameters) if place in changed]
     if not names:
         return None
+    lead = "Your results are right, but your" if correct.status == "correct" else "Your"
     message = (
-        f"Your results are right, but your function changes `{names[0]}`, which belongs to "
-        "whoever called it. Work on a `.copy()`, and avoid `inplace=True`, `-=` and the like on it."
+        f"{lead} function changes `{names[0]}`, which belongs to whoever called it. Work on a "
+        "`.copy()`, and avoid `inplace=True`, `-=` and the like on it."
     )
     return replace(correct, status="incorrect", message=message, mistakes=("input changed",))
 

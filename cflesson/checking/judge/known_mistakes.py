@@ -68,7 +68,7 @@ class KnownMistakes:
         return ()
 
     def reproduces(self, mistakes: Mistakes, case: int, outcome: Outcome) -> bool:
-        theirs = self._outcome(mistakes, case)
+        theirs = self.outcome(mistakes, case)
         if theirs.raised or outcome.raised:
             return theirs.raised == outcome.raised or all(map(_divides_by_0, (theirs, outcome)))
         return same(theirs.value, outcome.value, ordered=self.case_set.exercise.ordered)
@@ -80,9 +80,10 @@ class KnownMistakes:
         return {case for case in cases if edges[case] <= most}
 
     def _fails(self, mistakes: Mistakes, case: int) -> bool:
-        return self.case_set.ruling(case, self._outcome(mistakes, case)) is not True
+        return self.case_set.ruling(case, self.outcome(mistakes, case)) is not True
 
-    def _outcome(self, mistakes: Mistakes, case: int) -> Outcome:
+    def outcome(self, mistakes: Mistakes, case: int) -> Outcome:
+        """What the solution gives on a case, with `mistakes` made in it."""
         if (mistakes, case) not in self._outcomes:
             arguments = pickle.loads(self.case_set.request.calls[case])
             try:

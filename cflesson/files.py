@@ -3,15 +3,23 @@
 import os
 import secrets
 import shutil
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 USUAL_ENCODINGS = ("UTF-8", "UTF-16", "Windows-1252")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Replace `path` with `data` in one step, making its folder if need be.
+    """Replace `path` with `data` in one step, as `open_atomically` does."""
+    with open_atomically(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def open_atomically(path: Path) -> Iterator[BinaryIO]:
+    """A file that replaces `path` in one step once it is written. Its folder is made if need be.
 
     A file that is there keeps its permissions, and a link to it stays a link.
     """
@@ -22,7 +30,7 @@ def write_atomically(path: Path, data: bytes) -> None:
         with draft.open("xb") as file:
             with suppress(OSError):  # There may be no such file, or a disk with no permissions.
                 shutil.copymode(path, draft)
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

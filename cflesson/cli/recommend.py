@@ -46,6 +46,9 @@ def recommend(
     date_format: Annotated[_Text, _option("Such as %d/%m/%Y.")] = None,
     encoding: Annotated[_Text, _option("Such as cp1251.")] = None,
     out_of: Annotated[float | None, _option("The top rating in a list of your films.")] = None,
+    catalogue: Annotated[
+        Path | None, _option("A MovieLens download, zip or folder, to match an export to.")
+    ] = None,
 ) -> None:
     """Recommend items, with reasons, from a ratings file of your own.
 

@@ -21,6 +21,7 @@ Where = Callable[[int], str]
 
 BLANK_CODES = (-1, -9, 99, -99, 999, -999, 9999, -9999, 99999, -99999)
 _BLANKS = {"", "-", "--", "–", "—", "?", "n/a", "na", "n.a.", "#n/a", "nan", "null", "none", "<na>"}
+_DATE_FORMS = ["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y-%m-%d"]
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*([.,]\d+)?")
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
@@ -81,7 +82,7 @@ def ratings(
         elif math.isinf(numbers[code]):
             said = (
                 advice(
-                    'which is not a number. Mend it or, if it means "not rated", pass {}.',
+                    'which is not a number. Mend it or, if it means "not rated", use {}.',
                     extended_option(options, "blank", [tidy(distinct[code])]),
                 )
                 + hint
@@ -132,7 +133,7 @@ def _refuse_blank_codes(numbers: Floats, where: Where, options: ReadOptions) -> 
         f"{where(int(found.argmax()))} is the first to hold it. It makes up {found.sum():,} of "
         f"{found.sum() + len(rest):,} values. The rest run from {rest.min():g} to {rest.max():g}. ",
         *advice(
-            'If it means "not rated", pass {}. If it is a rating, pass {}.',
+            'If it means "not rated", use {}. If it is a rating, use {}.',
             extended_option(options, "blank", texts),
             extended_option(options, "keep", texts),
         ),
@@ -188,12 +189,14 @@ def _untidy_times(cells: Texts, column: str, where: Where, options: ReadOptions)
         if rival is best:
             problem, fix = (
                 "is not a date",
-                advice("Give its form, as in {}", Option("date_format", "%d/%m/%Y")),
+                advice(
+                    "Give its form, as in {}", Option("date_format", _DATE_FORMS[0], _DATE_FORMS)
+                ),
             )
         else:
             problem = "could have the day or the month first"
             orders = (Option("date_format", each) for each in (form, rival_form))
-            fix = advice("Pass {} or {}", *orders)
+            fix = advice("Use {} or {}", *orders)
         raise ReadError(
             f"{where(int((codes == code).argmax()))} holds {texts[code][:60]!r}, which {problem}. ",
             *fix,

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 Texts = NDArray[np.object_]
 HEAD_ROWS = 100  # The table must start within this many rows that are not empty.
 MAX_CSV_CELLS = 150_000_000
+_OTHER_ENCODINGS = [*(f"cp125{n}" for n in "01345678"), "shift_jis", "gb18030", "big5", "euc_kr"]
 _SEPARATORS = "\t;,|: "  # A line that has two of these is cut at the earlier.
 _UNIT_SEPARATOR = "\x1f"
 _QUOTES = "Put a cell that holds the separator in quotes, and close every quote."
@@ -85,7 +86,7 @@ def read_csv(content: bytes, options: ReadOptions) -> Grid:
             f"It is not text in {' or '.join(encodings)}. ",
             *advice(
                 'Save it as "CSV UTF-8", or name its encoding, as in {}.',
-                Option("encoding", "cp1251"),
+                Option("encoding", "cp1251", _OTHER_ENCODINGS),
             ),
         )
     text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -191,7 +192,7 @@ def _only_table(book: "Workbook") -> str:
     if len(tables) > 1:
         raise ReadError(
             f"Several sheets hold a table: {', '.join(tables)}. ",
-            *advice("Choose one, as in {}.", Option("sheet", tables[0])),
+            *advice("Choose one, as in {}.", Option("sheet", tables[0], tables)),
         )
     return (tables or book.sheetnames)[0]
 

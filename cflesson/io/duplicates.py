@@ -12,11 +12,11 @@ from cflesson.io.options import ReadOptions
 from cflesson.recsys.ratings import RepeatedRatingError, clean_ratings
 
 REPEATS_ADVICE = advice(
-    "pass {} to keep the later rating, or {}, {} or {}.",
+    "use {} to keep the later rating, or {}, {} or {}.",
     *(Option("repeats", how) for how in ("last", "first", "mean", "sum")),
 )
 _LOOKALIKE_ADVICE = advice(
-    "Pass {} if these are the same, or {} if they are not.",
+    "Use {} if these are the same, or {} if they are not.",
     Option("lookalikes", "merge"),
     Option("lookalikes", "keep"),
 )

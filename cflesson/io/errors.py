@@ -1,10 +1,10 @@
 """`ReadError`, whose message names the options that settle it, for each interface to spell."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from os import PathLike
+from functools import partial
 from pathlib import Path
 
 from cflesson.display import escape_controls
@@ -12,10 +12,14 @@ from cflesson.display import escape_controls
 
 @dataclass(frozen=True)
 class Option:
-    """An option that a message names, with the value to give it if that is known."""
+    """An option that a message names, with the value to give it if that is known.
+
+    Where the value is only an example, or is missing, `choices` may list the likely ones.
+    """
 
     name: str
     value: str | int | list[str] | None = None
+    choices: Sequence[str | int] = ()
 
     def __str__(self) -> str:
         if isinstance(self.value, str):
@@ -34,6 +38,18 @@ class ReadError(ValueError):
         parts = (spell(part) if isinstance(part, Option) else part for part in self.args)
         return escape_controls("".join(parts))
 
+    @property
+    def remedies(self) -> list[list[Option]]:
+        """The options that it names. Two values joined by "and" work only together."""
+        found: list[list[Option]] = []
+        for before, part in zip(("", *self.args), self.args, strict=False):
+            if isinstance(part, Option):
+                if before == " and " and part.value is not None:
+                    found[-1].append(part)
+                else:
+                    found.append([part])
+        return found
+
 
 Advice = tuple[str | Option, ...]
 
@@ -45,10 +61,20 @@ def advice(template: str, *options: Option) -> Advice:
 
 
 @contextmanager
-def errors_naming(path: str | PathLike[str]) -> Iterator[None]:
+def errors_naming(path: object) -> Iterator[None]:
     """Put the file's name before the message, and leave this package's stack out of it."""
     try:
         yield
     except ValueError as error:
         parts = error.args if isinstance(error, ReadError) else [str(error)]
-        raise ReadError(f"{Path(path).name}: ", *parts) from None
+        raise ReadError(f"{Path(str(path)).name}: ", *parts) from None
+
+
+@contextmanager
+def one_line_in_notebook() -> Iterator[None]:
+    """Have IPython show a bad file or argument as its message alone, with no traceback."""
+    try:
+        yield
+    except (ValueError, OSError, TypeError) as error:
+        vars(error)["_render_traceback_"] = partial(list, [escape_controls(str(error))])
+        raise

@@ -69,6 +69,11 @@ def find_layout(grid: Grid, options: ReadOptions) -> LongLayout | WideLayout:
     return _wide(grid, start, options)
 
 
+def column_headings(grid: Grid, options: ReadOptions) -> dict[int, str]:
+    """The first cell of each column of the table, by the column's number."""
+    return dict(zip(grid.columns.tolist(), grid.head[_first_row(grid, options)], strict=True))
+
+
 def _first_row(grid: Grid, options: ReadOptions) -> int:
     """The first row of the table. Titles and notes above it fill only a cell or two."""
     if line := options.get("header"):
@@ -88,7 +93,10 @@ def _first_row(grid: Grid, options: ReadOptions) -> int:
     raise ReadError(
         f"No line has three cells, for a user, an item and a rating; line {grid.lines[0]} is read "
         f"as {grid.head[0][:2]}. ",
-        *advice("If something else separates the cells, name it, as in {}.", Option("sep", ";")),
+        *advice(
+            "If something else separates the cells, name it, as in {}.",
+            Option("sep", ";", list(";,\t|/~ ")),
+        ),
     )
 
 
@@ -142,7 +150,7 @@ def _long(grid: Grid, row: int, options: ReadOptions) -> LongLayout:
                 f"{'More than one' if claims else 'None'} of the columns on line "
                 f"{grid.lines[row]} ({shown}) looks like the {role}. ",
                 *advice(
-                    "Give its name or number with {}. If each column is an item, pass {}.",
+                    "Give its name or number with {}. If each column is an item, use {}.",
                     Option(f"{role}_column"),
                     _WIDE,
                 ),
@@ -195,9 +203,10 @@ def _headless(grid: Grid, row: int, options: ReadOptions, *, told: bool) -> Long
             "which column is which.",
             *LONG_TABLE_ADVICE,
             *advice(
-                " For a matrix, pass {} and either {}, if that line names the items, or {}.",
+                " For a matrix, use {} and {} if that line names the items, or else {} and {}.",
                 _WIDE,
                 Option("header", int(grid.lines[row])),
+                _WIDE,
                 Option("header", 0),
             ),
         )
@@ -264,7 +273,7 @@ def _has_header(grid: Grid, row: int, options: ReadOptions) -> bool:
         raise ReadError(
             f"Line {grid.lines[row]} looks like ratings, not like names. ",
             *advice(
-                "If the matrix has no header, pass {}. If that line is its header, pass {}.",
+                "If the matrix has no header, use {}. If that line is its header, use {}.",
                 Option("header", 0),
                 Option("header", int(grid.lines[row])),
             ),
@@ -343,7 +352,7 @@ def unnamed_labels(
             f"{header[others[0]]!r}. ",
             *_name_the_rows(header[others[0]]),
             *advice(
-                " If the numbers name them, pass {} and {}.",
+                " If the numbers name them, use {} and {}.",
                 Option("layout", options.get("layout", "wide")),
                 extended_option(options, "ignore", [header[n] for n in others]),
             ),
@@ -355,8 +364,8 @@ def unnamed_labels(
         raise ReadError(
             f"The numbers under {header[0]!r} could be {down}s or ratings. ",
             *advice(
-                "If they name the rows of a matrix, pass {} and {}. "
-                "If no column does, pass {} and {}.",
+                "If they name the rows of a matrix, use {} and {}. "
+                "If no column does, use {} and {}.",
                 *(layout, Option(f"{down}_column", 1), layout, Option(f"{down}_column", 0)),
             ),
             *LONG_TABLE_ADVICE,
@@ -377,7 +386,7 @@ def _form_labels(header: list[str], texts: list[int], options: ReadOptions) -> i
         "the rows. ",
         *_name_the_rows(header[best[0]]),
         *advice(
-            " If it does not, pass {}.",
+            " If it does not, use {}.",
             extended_option(options, "ignore", [header[n] for n in best]),
         ),
     )
@@ -397,10 +406,10 @@ def refuse_films_as_users(ratings: pd.DataFrame, layout: LongLayout | WideLayout
         return
     raise ReadError(
         f"Line {ratings.index[0]} is read as having the user {ratings['user'].iloc[0]!r}, which "
-        "looks like an item. If it is one, pass ",
+        "looks like an item. If it is one, use ",
         *swap_advice(layout),
         *advice(
-            ". If not, pass {}.",
+            ". If not, use {}.",
             Option("layout", "wide" if isinstance(layout, WideLayout) else "long"),
         ),
     )

@@ -29,7 +29,9 @@ def read_long(grid: Grid, layout: LongLayout, options: ReadOptions) -> pd.DataFr
     if options.get("repeats") == "separate":
         raise ReadError(Option("repeats", "separate"), " applies only to the names in a matrix.")
     if len(set(layout.roles.values())) < len(layout.roles):
-        raise ValueError("The user, the item and the rating must be three different columns.")
+        raise ReadError(
+            "The user, the item and the rating must be three different columns.", *LONG_TABLE_ADVICE
+        )
     if "header" not in options:
         _refuse_ratings_above(grid, layout)
     body = grid.below(layout.header)
@@ -69,9 +71,7 @@ def _refuse_ratings_above(grid: Grid, layout: LongLayout) -> None:
             first = int(grid.lines[layout.header])
             raise ReadError(
                 f"Line {line} looks like a rating, but is incomplete or stands above the header. ",
-                *advice(
-                    "Mend it or, to skip it, pass {}.", Option("header", first if named else 0)
-                ),
+                *advice("Mend it or, to skip it, use {}.", Option("header", first if named else 0)),
             )
 
 
@@ -163,7 +163,7 @@ def _distinct(axis: Axis, used: Bools, options: ReadOptions) -> Texts:
         if "repeats" not in options:
             raise ReadError(
                 f"{axis.describe(place)}, and so is {axis.kind} {axis.numbers[first[label]]}.",
-                *advice(" If they are not the same, pass {}.", Option("repeats", "separate")),
+                *advice(" If they are not the same, use {}.", Option("repeats", "separate")),
                 " If they are, ",
                 *REPEATS_ADVICE,
                 *LONG_TABLE_ADVICE,

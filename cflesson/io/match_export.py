@@ -3,24 +3,22 @@
 import re
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cache
-from typing import Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 
 from cflesson.display import render
-from cflesson.io.csv_and_xlsx import Grid
-from cflesson.io.errors import Option, ReadError, advice, errors_naming
-from cflesson.io.film_exports import ExportLayout, find_export_layout, read_films
+from cflesson.io.errors import Option, ReadError, advice, errors_naming, one_line_in_notebook
+from cflesson.io.film_exports import MAX_STARS, FilmList, find_export_layout, read_film_list
+from cflesson.io.movielens import DOWNLOADS_URL, Catalogue, load_catalogue
 from cflesson.io.options import PathLike, ReadOptions
 from cflesson.io.read import open_grid
-from cflesson.io.title_matching import Match, TitleIndex, split_year
-from cflesson.recsys import datasets
+from cflesson.io.title_matching import Match
 
-LAST_YEAR = 2016
-LOWEST, HIGHEST = 0.5, 5.0
 # IMDb gives a title's type in the user's language. MovieLens does have some mini-series.
 _NOT_A_FILM = re.compile(r"^(?!.*mini).*(s[eé]rie|[eé]pis[oó]d|folge|game|podcast)", re.IGNORECASE)
+_MANY_MISSES, _MANY_MISSES_SHARE = 3, 0.2
+_LARGEST_CATALOGUE = 80_000  # films; ml-32m has more than this, and every earlier one fewer.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -29,16 +27,21 @@ class Export:
 
     `matched` has the columns `title`, `year`, `rating`, `item` (the MovieLens label) and `exact`;
     `unmatched` has `title`, `year`, `rating` and `reason`. Ratings are on MovieLens's scale.
+    `watched` has the label of every film that they have seen or may have seen, rated or not.
+    `download_url` is where to get a larger catalogue, if many films are missing from this one.
     """
 
     site: str
     out_of: float
     matched: pd.DataFrame
     unmatched: pd.DataFrame
+    watched: frozenset[str]
+    last_year: int
+    download_url: str = ""
 
     @property
     def ratings(self) -> dict[Hashable, float]:
-        """For `model.recommend_for`. Of two ratings of one film, the later counts."""
+        """The ratings by label, for `model.recommend_for`. Of two for a film, the later counts."""
         return dict(zip(self.matched["item"], self.matched["rating"].tolist(), strict=True))
 
     @property
@@ -48,7 +51,7 @@ class Export:
         scaled = f" Ratings out of {self.out_of:g} were put on its scale of 0.5 to 5."
         return (
             f"Matched {len(self.matched):,} of {whose} ratings to MovieLens, whose catalogue ends "
-            f"in {LAST_YEAR}.{scaled if self.out_of != HIGHEST else ''}"
+            f"in {self.last_year}.{scaled if self.out_of != MAX_STARS else ''}"
         )
 
     def _repr_html_(self) -> str:
@@ -58,17 +61,49 @@ class Export:
         return render("export.txt", export=self).strip()
 
 
+@one_line_in_notebook()
 def match_export(
-    path: PathLike, *, out_of: float | None = None, **options: Unpack[ReadOptions]
+    path: PathLike,
+    *,
+    out_of: float | None = None,
+    catalogue: PathLike | None = None,
+    **options: Unpack[ReadOptions],
 ) -> Export:
-    """Match one person's Letterboxd or IMDb export to MovieLens, by title and year.
+    """Match one person's Letterboxd or IMDb export to MovieLens.
 
-    A list typed under the headings Title, Year and Rating works too; `out_of` is its top rating,
-    if that is not 5. `header`, `ignore`, `blank` and the options on how the file was saved are
-    as for `read_ratings`.
+    Films are matched by title and year, or by IMDb id where the catalogue has a links.csv.
+
+    Parameters
+    ----------
+    path : str or path
+        The export, or a list typed under the headings Title, Year and Rating.
+    out_of : float, optional
+        The top rating of a typed list, if that is not 5.
+    catalogue : str or path, optional
+        A MovieLens download, as a zip or a folder. By default, `datasets.movielens()`.
+    **options
+        `header`, `ignore`, `blank` and the options on how the file was saved, as for
+        `read_ratings`.
+
+    Returns
+    -------
+    Export
+        With `ratings` for `recommend_for`, the tables `matched` and `unmatched`, and `watched`.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "mine.csv")
+    ...     _ = path.write_text("Title,Year,Rating\\nThe Matrix,1999,4.5\\nBarbie,2023,3")
+    ...     mine = match_export(path)
+    >>> mine.ratings
+    {'Matrix, The (1999)': 4.5}
+    >>> mine.unmatched["reason"].tolist()
+    ['made after 2016']
     """
     with errors_naming(path):
-        _, grid = open_grid(path, options)
+        source, grid = open_grid(path, options)
         if (layout := find_export_layout(grid, options)) is None:
             raise ReadError(
                 *advice(
@@ -78,50 +113,55 @@ def match_export(
                     Option("ignore"),
                 )
             )
-        return match_grid(grid, layout, out_of, options)
+        films = read_film_list(source, grid, layout, out_of, options)
+    return match_films(films, load_catalogue(catalogue))
 
 
-def match_grid(
-    grid: Grid, layout: ExportLayout, out_of: float | None, options: ReadOptions
-) -> Export:
-    films = read_films(grid, layout, options)
-    top = out_of or (10 if layout.site == "IMDb" else HIGHEST)
-    if len(odd := films.loc[~films["rating"].between(0, top), "rating"]):
-        fitting = Option("out_of", 10 if odd.max() <= 10 else 100)
-        raise ReadError(
-            f"The rating on line {odd.index[0]} is {odd.iloc[0]:g}, which is not from 0 to "
-            f"{top:g}. ",
-            *advice("Mend it, or give the top of your scale, as in {}.", fitting),
-        )
-    films["rating"] = (films["rating"] * HIGHEST / top).clip(lower=LOWEST)
-    found = pd.DataFrame(map(_look_up, films.to_dict("records")), films.index)
-    found.insert(2, "rating", films["rating"])
-    found["year"] = found["year"].astype("Int64")
+def match_films(films: FilmList, catalogue: Catalogue) -> Export:
+    """Look up each of `films` in `catalogue`."""
+    linked = set(catalogue.by_imdb_id.values())
+    rated, watched = (
+        [_look_up(film, catalogue, linked) for film in table.to_dict("records")]
+        for table in (films.rated, films.watched)
+    )
+    found = films.rated[["title", "year", "rating"]].assign(
+        item=[None if reason else match.labels[0] for match, reason in rated],
+        exact=[match.exact for match, _ in rated],
+        reason=[reason for _, reason in rated],
+    )
     # A near match gives way where the list also has the very film.
     taken = found["item"].isin(found.loc[found["exact"], "item"].dropna()) & ~found["exact"]
     found.loc[taken, "reason"] = "not in the catalogue"
     good = found["reason"] == ""
-    matched = found[good].drop(columns="reason").reset_index(drop=True)
-    unmatched = found[~good].drop(columns=["item", "exact"]).reset_index(drop=True)
-    return Export(layout.site, top, matched, unmatched)
+    misses = (~good & (found["reason"] != "not a film")).sum()
+    many = misses >= max(_MANY_MISSES, _MANY_MISSES_SHARE * len(found)) or not good.any()
+    return Export(
+        films.site,
+        films.out_of,
+        matched=found[good].drop(columns="reason").reset_index(drop=True),
+        unmatched=found[~good].drop(columns=["item", "exact"]).reset_index(drop=True),
+        watched=frozenset(label for match, _ in rated + watched for label in match.labels),
+        last_year=catalogue.titles.last_year,
+        download_url=DOWNLOADS_URL if many and len(catalogue.titles) < _LARGEST_CATALOGUE else "",
+    )
 
 
-def _look_up(film: dict[Hashable, object]) -> dict[str, object]:
-    title, year = split_year(str(film["title"]))
-    if isinstance(given := film["year"], int | float) and 0 < given < 10_000:
-        year = int(given)
-    if _NOT_A_FILM.match(str(film["kind"])):
-        match, reason = Match([], False), "not a film"
-    elif year and year > LAST_YEAR:
-        match, reason = Match([], False), f"made after {LAST_YEAR}"
-    else:
-        match = _catalogue().find([title, str(film["original"])], year)
-        reasons = {0: "not in the catalogue", 1: ""}
-        reason = reasons.get(len(match.labels), f"could be {' or '.join(match.labels[:3])}")
-    item = None if reason else match.labels[0]
-    return {"title": title, "year": year, "item": item, "exact": match.exact, "reason": reason}
+def _look_up(
+    film: dict[Hashable, Any], catalogue: Catalogue, linked: set[str]
+) -> tuple[Match, str]:
+    """The films that this may be, and why none is taken for it, if none is.
 
-
-@cache
-def _catalogue() -> TitleIndex:
-    return TitleIndex(datasets.movielens()["item"].unique())
+    `linked` are the films whose IMDb id is known, which a film with another id cannot be.
+    """
+    if label := catalogue.by_imdb_id.get(film["imdb_id"]):
+        return Match([label], exact=True), ""
+    if _NOT_A_FILM.match(film["kind"]):
+        return Match([]), "not a film"
+    match = catalogue.titles.find([film["title"], film["original"]], film["year"])
+    if 0 < catalogue.titles.last_year < (film["year"] or 0):
+        return match, f"made after {catalogue.titles.last_year}"
+    if not match.labels:
+        return match, "not in the catalogue"
+    if match.labels[1:] or match.doubtful or (film["imdb_id"] and match.labels[0] in linked):
+        return match, f"could be {' or '.join(match.labels[:3])}"
+    return match, ""

@@ -6,15 +6,16 @@ import pandas as pd
 
 from cflesson.io.csv_and_xlsx import Grid, read_grid
 from cflesson.io.duplicates import settle_lookalikes, settle_repeats
-from cflesson.io.errors import Option, ReadError, advice, errors_naming
+from cflesson.io.errors import Option, ReadError, advice, errors_naming, one_line_in_notebook
 from cflesson.io.film_exports import find_export_layout
 from cflesson.io.layout import LongLayout, WideLayout, find_layout, refuse_films_as_users
 from cflesson.io.long_and_wide import read_long, read_wide
 from cflesson.io.movielens import with_titles
 from cflesson.io.options import PathLike, ReadOptions, check_options
-from cflesson.io.zip_or_folder import Source, load_source
+from cflesson.io.zip_or_folder import Source, UploadedFile, find_source
 
 
+@one_line_in_notebook()
 def read_ratings(path: PathLike, **options: Unpack[ReadOptions]) -> pd.DataFrame:
     """The ratings in a file, as a long table with the columns `user`, `item` and `rating`.
 
@@ -79,10 +80,11 @@ def read_ratings(path: PathLike, **options: Unpack[ReadOptions]) -> pd.DataFrame
         return parse_grid(source, grid, find_layout(grid, options), options)
 
 
-def open_grid(path: PathLike, options: ReadOptions) -> tuple[Source, Grid]:
+def open_grid(path: PathLike | UploadedFile, options: ReadOptions) -> tuple[Source, Grid]:
+    """The files at `path`, and the cells of the one with the ratings."""
     check_options(options)
-    source = load_source(path)
-    return source, read_grid(source.ratings, options)
+    source = find_source(path)
+    return source, read_grid(source.read(source.name), options)
 
 
 def parse_grid(
@@ -96,4 +98,4 @@ def parse_grid(
         raise ValueError("There are no ratings in it.")
     refuse_films_as_users(ratings, layout)
     ratings = settle_repeats(settle_lookalikes(ratings, options), options).reset_index(drop=True)
-    return with_titles(ratings, source.titles, source.titles_name) if source.titles else ratings
+    return with_titles(ratings, source)

@@ -1,5 +1,7 @@
 import pytest
 
+from cflesson.io.cache import FOLDER_VARIABLE
+
 
 @pytest.fixture
 def save(tmp_path):
@@ -10,3 +12,8 @@ def save(tmp_path):
         return tmp_path / name
 
     return save
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path_factory.mktemp("cache")))

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from cflesson import read_ratings, recommend_from
+from cflesson import match_export, read_ratings, recommend_from
 from cflesson.cli import application
 from cflesson.errors import CommandError
 
@@ -266,3 +266,17 @@ def test_a_form_may_ask_for_the_name_last(save):
 def test_a_first_row_of_ratings_is_not_taken_for_names(save):
     with pytest.raises(ValueError, match=r"Line 1 looks like ratings.*header=0"):
         read_ratings(save("Ana,5,4,3\nBo,1,2,3"), layout="wide")
+
+
+@pytest.mark.parametrize("function", [read_ratings, match_export, recommend_from])
+def test_a_notebook_shows_the_message_and_no_traceback(function, save):
+    path = save("Title,Rating\nAlien,good", "mine.csv")
+    for arguments, options, kind, said in [
+        ([path], {}, ValueError, "mine.csv: "),
+        ([path.with_name("nine.csv")], {}, FileNotFoundError, "That folder has mine.csv"),
+        ([path], {"seperator": ";"}, TypeError, "There is no option"),
+    ]:
+        with pytest.raises(kind) as raised:
+            function(*arguments, **options)
+        (line,) = raised.value._render_traceback_()
+        assert said in line

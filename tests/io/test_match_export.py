@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from cflesson import match_export, recommend_from
-from cflesson.io.title_matching import TitleIndex, split_year
+from cflesson.io.title_matching import split_year
 from cflesson.recsys import Recommender, datasets
 
 LETTERBOXD = """\
@@ -20,50 +20,6 @@ tt2,1,2024-01-02,Heat,Heat,Movie,8.3,1995
 tt3,7,2024-01-02,Casino,Casino,TV Episode,7.0,1995
 tt4,,,Fargo,Fargo,Movie,8.1,1996
 """
-
-
-@pytest.fixture(scope="module")
-def labels():
-    return list(datasets.movielens()["item"].unique())
-
-
-@pytest.fixture(scope="module")
-def catalogue(labels):
-    return TitleIndex(labels)
-
-
-@pytest.mark.parametrize(
-    ("title", "year", "start"),
-    [
-        ("Amélie", 2001, "Amelie (Fab"),
-        ("Il Postino", 1994, "Postman, The (Postino"),
-        ("Se7en", 1995, "Seven (a.k.a."),
-        ("WALL-E", 2008, "WALL·E"),
-        ("Ocean’s Eleven", 2001, "Ocean's Eleven (2001)"),
-        ("The Godfather Part II", 1974, "Godfather: Part II"),
-        ("The Empire Strikes Back", 1980, "Star Wars: Episode V "),
-        ("Star Wars: The Force Awakens", 2015, "Star Wars: Episode VII"),
-        ("(500) Days of Summer", 2009, "(500) Days"),
-        ("Die Hard", 1988, "Die Hard (1988)"),
-        ("Casablanca", 1943, "Casablanca (1942)"),
-        ("Pulp Fiction", None, "Pulp Fiction"),
-    ],
-)
-def test_titles_as_other_sites_write_them(catalogue, title, year, start):
-    (label,) = catalogue.find([title], year).labels
-    assert label.startswith(start)
-
-
-@pytest.mark.parametrize(("title", "year"), [("Heat", 2005), ("Toy Story 4", 1995), ("", 1995)])
-def test_another_film_is_not_a_match(catalogue, title, year):
-    assert catalogue.find([title], year).labels == []
-
-
-def test_every_film_is_found_by_its_own_title(catalogue, labels):
-    dated = {label: split_year(label) for label in labels if not label.startswith("Untitled")}
-    assert [
-        x for x, (name, year) in dated.items() if x not in catalogue.find([name], year)[0]
-    ] == []
 
 
 def test_letterboxd_zipped_or_not(save, tmp_path):
@@ -127,3 +83,41 @@ def test_recommending_from_an_export_is_recommend_for(save):
 def test_an_export_with_no_match_gets_no_made_up_list(save):
     with pytest.raises(ValueError, match="nothing to recommend from"):
         recommend_from(save("Title,Year,Rating\nBarbie,2023,4"))
+
+
+def test_what_letterboxd_lists_as_watched_is_never_recommended(save, tmp_path):
+    plain = recommend_from(save(LETTERBOXD), n=6).table["item"].tolist()
+    rows = (f'2024-01-02,"{title}",{year},link' for title, year in map(split_year, plain[:3]))
+    files = {
+        "ratings.csv": LETTERBOXD,
+        "watched.csv": "\n".join(["Date,Name,Year,Letterboxd URI", *rows]),
+        "deleted/watched.csv": "something else",
+    }
+    with zipfile.ZipFile(tmp_path / "letterboxd.zip", "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+        archive.extractall(tmp_path / "unzipped")
+    for name in ("letterboxd.zip", "unzipped", "unzipped/ratings.csv"):
+        assert recommend_from(tmp_path / name, n=3).table["item"].tolist() == plain[3:]
+
+
+def test_a_watched_list_may_be_empty_but_not_something_else(save):
+    path = save(LETTERBOXD, "ratings.csv")
+    save("Date,Name,Year,Letterboxd URI\n", "watched.csv")
+    assert match_export(path).watched == set(match_export(path).ratings)
+    save("a,b,c\n1,2,3", "watched.csv")
+    with pytest.raises(ValueError, match=r"watched\.csv: It lacks"):
+        match_export(path)
+
+
+def test_another_film_of_the_same_name_is_left_unmatched(save):
+    export = match_export(save("Title,Year,Rating\nVictoria,2016,4"))
+    assert export.unmatched["reason"].tolist() == ["could be Victoria (2015)"]
+
+
+def test_many_misses_say_where_to_get_more_films(save):
+    recent = "".join(f"2024-01-02,New Film {n},2020,link,3\n" for n in range(3))
+    assert "grouplens.org" not in repr(match_export(save(LETTERBOXD)))
+    export = match_export(save(LETTERBOXD + recent))
+    for shown in (repr(export), export._repr_html_()):
+        assert "grouplens.org" in shown and "catalogue=" in shown

@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from cflesson import read_ratings
-from cflesson.io import zip_or_folder
+from cflesson import Recommender, match_export, read_ratings, recommend_from
+from cflesson.io import movielens, zip_or_folder
 
 FILMS = [(1, "Misérables, Les (1995)"), (2, "Hamlet (2000)"), (3, "Hamlet (2000)")]
 RATINGS = [(user, film, 4, 900000000) for user, film in [(1, 1), (2, 2), (2, 3), (3, 4)]]
@@ -67,3 +67,61 @@ def test_the_limit_on_size_holds_inside_a_zip_too(tmp_path, save, monkeypatch):
     for path in (zipped(tmp_path, DOWNLOADS["1m"]), save("1,2,3\n4,5,6")):
         with pytest.raises(ValueError, match="past the limit"):
             read_ratings(path)
+
+
+TYPED = "Title,Year,Rating\nLes Misérables,1995,5\nHamlet,2000,4\nUp,2009,3"
+
+
+@pytest.mark.parametrize("files", DOWNLOADS.values(), ids=DOWNLOADS)
+def test_any_download_is_a_catalogue_with_the_labels_that_read_ratings_gives(tmp_path, save, files):
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    for path in (zipped(tmp_path, files), tmp_path):
+        shortlist = recommend_from(save(TYPED), catalogue=path)
+        assert shortlist.ratings["item"].tolist() == TITLES
+        assert shortlist.export.ratings == {TITLES[0]: 5}
+        reasons = [f"could be {TITLES[1]} or {TITLES[2]}", "made after 2000"]
+        assert shortlist.export.unmatched["reason"].tolist() == reasons
+        assert shortlist.table["item"].tolist() == ["Untitled [4]"]
+
+
+def test_a_second_run_reads_and_fits_nothing_until_the_download_changes(
+    tmp_path, save, monkeypatch
+):
+    files = DOWNLOADS["latest"]
+    first = recommend_from(save(TYPED), catalogue=zipped(tmp_path, files))
+    with monkeypatch.context() as forbidden:
+        forbidden.setattr(Recommender, "fit", None)
+        forbidden.setattr(movielens, "_read_download", None)
+        assert recommend_from(save(TYPED), catalogue=tmp_path / "ml.zip").table.equals(first.table)
+    changed = files | {"ratings.csv": files["ratings.csv"].replace(b"\n3,4,", b"\n3,5,")}
+    later = recommend_from(save(TYPED), catalogue=zipped(tmp_path, changed))
+    assert later.table["item"].tolist() == ["Untitled [5]"]
+
+
+def test_an_imdb_id_beats_the_title_the_year_and_the_type(tmp_path, save):
+    links = b"movieId,imdbId,tmdbId\n1,0000011,\n2,0000022,5\n3,10000033,6\n9,0000099,7\n"
+    path = save(
+        "Const,Your Rating,Title,Title Type,Year\ntt10000033,8,Amleto,TV Series,2005\n"
+        "tt0000012,6,Les Misérables,Movie,1995\ntt0000099,6,Never Rated,Movie,1995\n"
+    )
+    catalogue = zipped(tmp_path, DOWNLOADS["latest"] | {"links.csv": links})
+    export = match_export(path, catalogue=catalogue)
+    assert export.ratings == {"Hamlet (2000) [3]": 4}
+    assert export.unmatched["reason"].tolist() == [f"could be {TITLES[0]}", "not in the catalogue"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"movies.csv": b"id,director\n1,Someone"}, "not a MovieLens download"),
+        ({"ratings.csv": b"userId,movieId,rating\n1,1,good"}, "ratings.csv is not as MovieLens"),
+        ({"ratings.csv": b"userId;movieId;rating\n1;1;4"}, "ratings.csv is not as MovieLens"),
+        ({"ratings.csv": b"userId,movieId,rating\n1,1,40"}, "from 0.5 to 5"),
+        ({"ratings.csv": b"userId,movieId,rating\n"}, "from 0.5 to 5"),
+        ({"links.csv": b"movieId,imdbId\n1,x"}, "links.csv is not as MovieLens"),
+    ],
+)
+def test_a_bad_catalogue_is_named_as_the_cause(tmp_path, save, change, message):
+    with pytest.raises(ValueError, match=rf"^ml\.zip: .*{message}.*grouplens\.org"):
+        match_export(save(TYPED), catalogue=zipped(tmp_path, DOWNLOADS["latest"] | change))

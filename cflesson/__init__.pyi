@@ -32,6 +32,7 @@ from .widgets import explorers as explorers
 from .widgets import figures as figures
 from .widgets import practise as practise
 from .widgets import progress as progress
+from .widgets import upload_ratings as upload_ratings
 from .workspace.api import check as check
 from .workspace.api import hint as hint
 from .workspace.api import solution as solution

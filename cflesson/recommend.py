@@ -99,7 +99,7 @@ def recommend_from(
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "club.csv")
     ...     _ = path.write_text("Name,Alien,Brave,Coco\\nAda,4.5,2,5\\nCarla,4,2,")
-    ...     recommend_from(path, user="Carla").table["item"].tolist()
+    ...     cf.recommend_from(path, user="Carla").table["item"].tolist()
     ['Coco']
     """
     with errors_naming(path):

@@ -70,8 +70,10 @@ def find_layout(grid: Grid, options: ReadOptions) -> LongLayout | WideLayout:
 
 
 def column_headings(grid: Grid, options: ReadOptions) -> dict[int, str]:
-    """The first cell of each column of the table, by the column's number."""
-    return dict(zip(grid.columns.tolist(), grid.head[_first_row(grid, options)], strict=True))
+    """The first cell of each column by its number, or its stand-in name if there is no header."""
+    row = grid.head[_first_row(grid, options)]
+    names = _numbered_names(grid) if options.get("header") == 0 else row
+    return dict(zip(grid.columns.tolist(), names, strict=True))
 
 
 def _first_row(grid: Grid, options: ReadOptions) -> int:

@@ -96,7 +96,7 @@ def match_export(
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "mine.csv")
     ...     _ = path.write_text("Title,Year,Rating\\nThe Matrix,1999,4.5\\nBarbie,2023,3")
-    ...     mine = match_export(path)
+    ...     mine = cf.match_export(path)
     >>> mine.ratings
     {'Matrix, The (1999)': 4.5}
     >>> mine.unmatched["reason"].tolist()

@@ -29,26 +29,18 @@ def read_ratings(path: PathLike, **options: Unpack[ReadOptions]) -> pd.DataFrame
     ----------
     path : str or path
         A file, a zip or a folder.
-    layout : {"long", "wide", "transposed"}, optional
-        "wide" has users down, and "transposed" has items down.
-    user_column, item_column, rating_column : str or int, optional
-        A name, or a number counting from 1. In a matrix, the column that names the rows, or 0 to
-        number them by line.
-    header : int, optional
-        The line that names the columns, or 0 if there is none.
-    ignore : list of str, optional
-        Names of columns, or of a matrix's rows, to leave out.
-    keep : list, optional
-        Names in a matrix that do hold ratings, or values such as 0 that are ratings.
-    blank : list, optional
-        More ways of writing "not rated", such as `["x", "0"]`.
-    repeats : {"last", "first", "mean", "sum", "separate"}, optional
-        What to do with several ratings of one item by one user. "separate" is for rows or columns
-        of a matrix that only share a name.
-    lookalikes : {"merge", "keep"}, optional
-        What to do with labels such as `Alice` and `alice`.
-    sheet, sep, decimal, date_format, encoding : str, optional
-        How the file was saved.
+    **options
+        - `layout`: "long", "wide" (users down) or "transposed" (items down).
+        - `user_column`, `item_column`, `rating_column`: a name, or a number counting from 1. In a
+          matrix, the column that names the rows, or 0 to number them by line.
+        - `header`: the line that names the columns, or 0 if there is none.
+        - `ignore`: names of columns, or of a matrix's rows, to leave out.
+        - `keep`: names in a matrix that do hold ratings, or values such as 0 that are ratings.
+        - `blank`: more ways of writing "not rated", such as `["x", "0"]`.
+        - `repeats`: "last", "first", "mean" or "sum" of several ratings of one item by one user;
+          or "separate", for rows or columns of a matrix that only share a name.
+        - `lookalikes`: "merge" or "keep" labels such as `Alice` and `alice`.
+        - `sheet`, `sep`, `decimal`, `date_format`, `encoding`: how the file was saved.
 
     Returns
     -------
@@ -61,7 +53,7 @@ def read_ratings(path: PathLike, **options: Unpack[ReadOptions]) -> pd.DataFrame
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "club.csv")
     ...     _ = path.write_text("Name;Alien;Brave\\nAda;4,5;-\\nCarla;4;2")
-    ...     read_ratings(path)
+    ...     cf.read_ratings(path)
         user   item  rating
     0    Ada  Alien     4.5
     1  Carla  Alien     4.0

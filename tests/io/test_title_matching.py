@@ -34,7 +34,6 @@ def titles():
         ("Twenty-Eight Days Later", 2002, "28 Days Later"),
         ("One Hundred and Twenty Seven Hours", 2010, "127 Hours"),
         ("Twenty Thousand Leagues Under the Sea", 1954, "20,000 Leagues"),
-        ("Nine", 2009, "Nine (2009)"),
         ("9", 2009, "9 (2009)"),
     ],
 )
@@ -45,7 +44,14 @@ def test_titles_as_other_sites_write_them(titles, title, year, start):
 
 @pytest.mark.parametrize(
     ("title", "year"),
-    [("Heat", 2005), ("Toy Story 4", 1995), ("", 1995), ("Opus", 1995), ("Life of Brian", 1980)],
+    [
+        ("Heat", 2005),
+        ("Toy Story 4", 1995),
+        ("", 1995),
+        ("Opus", 1995),
+        ("Nine", 2009),
+        ("Life of Brian", 1980),
+    ],
 )
 def test_another_film_is_not_a_match(titles, title, year):
     assert titles.find([title], year).labels == []

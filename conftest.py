@@ -14,6 +14,9 @@ _scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 def pytest_runtest_setup():
     """Keep tests away from a learner's progress: each test, and each notebook, starts with none."""
     os.environ[FOLDER_VARIABLE] = tempfile.mkdtemp(dir=_scratch.name)
+    # Where `cflesson start` remembers the last workspace, on Linux and macOS, and on Windows.
+    for variable in ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        os.environ[variable] = tempfile.mkdtemp(dir=_scratch.name)
 
 
 def pytest_collectstart(collector):

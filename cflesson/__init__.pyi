@@ -30,8 +30,10 @@ from .recsys import sweep_k as sweep_k
 from .recsys import time_split as time_split
 from .widgets import explorers as explorers
 from .widgets import figures as figures
+from .widgets import hand_in as hand_in
 from .widgets import practise as practise
 from .widgets import progress as progress
+from .widgets import review as review
 from .widgets import upload_ratings as upload_ratings
 from .workspace.api import check as check
 from .workspace.api import hint as hint

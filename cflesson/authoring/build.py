@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 
 from cflesson.authoring.execute_notebook import run, tidy_lesson
 from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
+from cflesson.authoring.install_cell import put_install_cell
 from cflesson.authoring.validate import require_sections, try_out
 from cflesson.checking.verdict import HEADINGS, Status
 from cflesson.course.catalogue import Course, lessons_named
@@ -108,6 +109,7 @@ def _choose(stems: list[str], chosen: Sequence[str]) -> list[str]:
 def _lesson(checkout: Path, name: str) -> Target:
     found = (checkout / name).read_bytes()
     notebook = nbformat.v4.to_notebook(notebook_file.read(checkout / name))
+    put_install_cell(notebook)
     tidy_lesson(notebook)
     return Target(name, found, notebook)
 

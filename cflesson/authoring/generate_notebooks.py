@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode, from_dict, v4
 
+from cflesson.authoring.install_cell import course_address, install_source
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import CodingExercise, Exercise
 from cflesson.course.catalogue import Course, Lesson
@@ -14,6 +15,8 @@ KERNEL = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+# A cell that the learner is asked to run has to work alone, in a kernel that has just started.
+_IMPORT = "import cflesson as cf\n\n"
 # The last digits of a float differ between processors, so stored outputs must not show them.
 _PREAMBLE = """\
 import numpy as np
@@ -38,6 +41,7 @@ def solution_notebook(course: Course, lesson: Lesson) -> NotebookNode:
 def _notebook(course: Course, lesson: Lesson, *, solved: bool) -> NotebookNode:
     cells = [
         _prose("opening", "opening.md", lesson=lesson, solved=solved),
+        _cell("code", "install", install_source(course_address())),
         _cell("code", "set-up", f"{_PREAMBLE}\n\n{lesson.setup}"),
     ]
     for place, exercise in enumerate(lesson.exercises, 1):
@@ -65,7 +69,7 @@ def _exercise(
         yield _prose(f"{name}-prompt", "coding.md", place=place, exercise=exercise)
         yield _cell("code", f"{name}-answer", answer)
         yield _cell("code", f"{name}-example", exercise.example)
-    yield _cell("code", f"{name}-check", f'cf.check("{name}")')
+    yield _cell("code", f"{name}-check", f'{_IMPORT}cf.check("{name}")')
     if solved:
         yield _prose(f"{name}-why", "why.md", working=working, why=exercise.why)
 
@@ -80,6 +84,10 @@ def _ending(course: Course, lesson: Lesson, *, solved: bool) -> Iterator[Noteboo
         yield _cell("markdown", "questions", "## The questions in the lesson")
         for question in lesson.questions:
             yield _cell("markdown", f"{question.id}-worked", question.worked())
+    if not solved:
+        yield _prose("finishing", "finishing.md")
+        yield _cell("code", "review", f"{_IMPORT}cf.review()")
+        yield _cell("code", "hand-in", f"{_IMPORT}cf.hand_in()")
     later = [other for other in course.lessons if other.name > lesson.name]
     yield _prose("onwards", "onwards.md", following=later[0] if later else None, solved=solved)
 

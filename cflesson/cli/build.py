@@ -28,14 +28,25 @@ def build(
     new_edition: Annotated[
         bool, typer.Option("--new-edition", help="Deal fresh numbers for by-hand questions.")
     ] = False,
+    install_from: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Where notebooks install the course from, on Colab."),
+    ] = None,
 ) -> None:
     """Regenerate exercises/ and solutions/, and refresh the lessons' outputs."""
     if new_edition and (check or lessons):
         raise CommandError("--new-edition rewrites the whole course: give no lesson or --check.")
+    if install_from is not None and (check or lessons):
+        raise CommandError("--install-from rewrites the whole course: give no lesson or --check.")
     checkout = _checkout()
     if not (checkout / "cflesson").samefile(Path(cflesson.__file__).parent):
         flags = {"--check": check, "--force": force, "--new-edition": new_edition}
+        flags[f"--install-from={install_from}"] = install_from is not None
         raise typer.Exit(_hand_over(checkout, [*(lessons or []), *filter(flags.get, flags)]))
+    if install_from is not None:
+        from cflesson.authoring.install_cell import set_course_address
+
+        set_course_address(install_from)
 
     from cflesson.course.assignment import authors_errors
 

@@ -19,7 +19,7 @@ def check(
         bool, typer.Option("--json", help="Print a list with an entry an exercise.")
     ] = False,
 ) -> None:
-    """Judge your saved notebooks, run from the top as they will be when marked."""
+    """Judge your notebooks, run from the top as they will be when marked."""
     from cflesson.course.catalogue import installed_course
     from cflesson.display import escape_controls
     from cflesson.workspace import locate as workspace

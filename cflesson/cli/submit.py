@@ -17,8 +17,9 @@ def submit(
         typer.Option(help="The zip to write. Default: cflesson-submission.zip in the workspace."),
     ] = None,
 ) -> None:
-    """Check your saved exercises, and pack them into one file to hand in."""
+    """Check your exercises, and pack them into one file to hand in."""
     from cflesson.course.catalogue import installed_course
+    from cflesson.display import render
     from cflesson.workspace import locate
     from cflesson.workspace import submit as submission
 
@@ -30,4 +31,5 @@ def submit(
         file /= submission.FILE_NAME
     elif file.suffix.lower() != ".zip":
         file = file.with_name(f"{file.name}.zip")  # The grader goes by the ending.
-    print(submission.submit(installed_course(), found, file))
+    receipt = submission.submit(installed_course(), found, file)
+    print(render("submitted.txt", receipt=receipt, file=file).strip())

@@ -24,7 +24,7 @@ SEAL = "cflesson_sources"
 LOAD_ASSIGNMENT = re.compile(
     r'(?m)^cf\.load_assignment\(\s*"(?P<name>[^"\n]+)",\s*"""(?P<data>[^"]*)'
 )
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 @dataclass(frozen=True)
@@ -143,5 +143,5 @@ def drop_live_widgets(notebook: NotebookJSON) -> bool:
     A saved widget points into a kernel that has gone, so JupyterLab shows "model not found".
     """
     outputs = [output for cell in notebook["cells"] for output in cell.get("outputs", [])]
-    views = [output.get("data", {}).pop(_WIDGET_VIEW, None) for output in outputs]
+    views = [output.get("data", {}).pop(WIDGET_VIEW, None) for output in outputs]
     return any([notebook["metadata"].pop("widgets", None), *views])

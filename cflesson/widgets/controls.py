@@ -91,7 +91,8 @@ def selection_slider(label: str, options: Sequence[int], value: int) -> Control:
 
 
 def menu(label: str, options: Sequence[object] | Mapping[str, object], value: object) -> Control:
-    return Control(ipywidgets.Dropdown(options=options, value=value, description=label))
+    listed = list(options.items() if isinstance(options, Mapping) else options)
+    return Control(ipywidgets.Dropdown(options=listed, value=value, description=label))
 
 
 def switch(label: str, value: bool = False) -> Control:

@@ -4,8 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import ipywidgets
+from IPython.core.getipython import get_ipython
+from IPython.display import publish_display_data
 
 from cflesson.display import View, render
+from cflesson.execution.notebook_file import WIDGET_VIEW
 
 
 class Frame:
@@ -22,16 +25,33 @@ class Frame:
     def still(self) -> View:
         raise NotImplementedError
 
+    def plain_still(self, advice: str) -> View:
+        """A still picture with only the title, and `advice` on running its cell."""
+        html = render("widgets/plain_still.html", frame=self, advice=advice)
+        return View(html, f"{self.kind}: {self.title}. {advice}.")
+
     def __repr__(self) -> str:
         return self.still().text
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         still = self.still()
-        return {
-            **self.widget._repr_mimebundle_(),
-            "text/html": still.html,
-            "text/plain": still.text,
-        }
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+        return {WIDGET_VIEW: view, "text/html": still.html, "text/plain": still.text}
+
+    def _ipython_display_(self) -> None:
+        """Show it, after a hidden still picture that takes its place when the kernel has gone."""
+        outputs = [self._repr_mimebundle_()]
+        if _is_attended():
+            spare = render("widgets/spare_still.html", still=outputs[0]["text/html"])
+            outputs.insert(0, {"text/html": spare, "text/plain": ""})
+        for output in outputs:
+            publish_display_data(output)
+
+
+def _is_attended() -> bool:
+    """Did a person run the cell? Programs that run notebooks, such as nbclient, refuse input."""
+    request = getattr(get_ipython(), "parent_header", None) or {}
+    return bool(request.get("content", {}).get("allow_stdin"))
 
 
 def box(style: str, children: Sequence[ipywidgets.Widget]) -> ipywidgets.Box:

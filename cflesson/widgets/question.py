@@ -6,7 +6,7 @@ from pathlib import Path
 
 import ipywidgets
 
-from cflesson.checking.questions import Answer, Feedback, NumberQuestion, Question
+from cflesson.checking.questions import Answer, Feedback, LabelQuestion, NumberQuestion, Question
 from cflesson.checking.verdict import HEADINGS
 from cflesson.course.catalogue import installed_course
 from cflesson.display import View, render
@@ -15,6 +15,7 @@ from cflesson.widgets.explorer import as_image
 from cflesson.widgets.frame import Frame, box, button
 from cflesson.widgets.question_forms import form_for
 from cflesson.workspace import locate
+from cflesson.workspace.mistake_log import MistakeLog
 from cflesson.workspace.saved_answers import Saved, SavedAnswers
 
 TURNS = {"← Previous": -1, "Next →": 1}
@@ -41,6 +42,14 @@ def practise(name: str) -> "QuestionWidget":
     """
     question = installed_course().question(name)
     return QuestionWidget(question, SavedAnswers(locate.find() or Path.cwd()))
+
+
+def feedback_html(feedback: Feedback | None, notice: str = "") -> str:
+    return render("widgets/feedback.html", feedback=feedback, notice=notice, headings=HEADINGS)
+
+
+def working_html(question: Question, problem: int = 0) -> str:
+    return render("widgets/working.html", lines=question.pose(problem).working, why=question.why)
 
 
 class QuestionWidget(Frame):
@@ -73,12 +82,15 @@ class QuestionWidget(Frame):
         attempted = feedback.status != "not_attempted" or any(answer)
         erased = any(self._answers[self.problem]) and not attempted
         self._answers[self.problem] = answer
+        source = (
+            self.question.exercise if isinstance(self.question, LabelQuestion) else self.question
+        )
+        MistakeLog(locate.find()).made(source.id, feedback.mistakes)
         saved = Saved(list(answer), self.problem, feedback.status == "correct")
         self._show(feedback, notice=self._save(saved) if attempted or erased else "")
 
     def reveal(self) -> None:
-        working = self.question.pose(self.problem).working
-        self.feedback.value = render("widgets/working.html", lines=working, why=self.question.why)
+        self.feedback.value = working_html(self.question, self.problem)
 
     def still(self) -> View:
         return self._still
@@ -112,9 +124,7 @@ class QuestionWidget(Frame):
 
     def _show(self, feedback: Feedback | None, notice: str = "") -> None:
         self.form.show(feedback)
-        self.feedback.value = render(
-            "widgets/feedback.html", feedback=feedback, notice=notice, headings=HEADINGS
-        )
+        self.feedback.value = feedback_html(feedback, notice)
 
     def _restore(self) -> None:
         try:

@@ -23,6 +23,7 @@ from cflesson.widgets import svg
 from cflesson.widgets.controls import slider, value_of
 from cflesson.widgets.frame import box, button, grid, text_label
 from cflesson.widgets.svg import Drawing
+from cflesson.workspace.review_problems import CodeQuestion
 
 GAUGE = svg.Scale(-1, 1, 150, 480)
 
@@ -71,6 +72,8 @@ def form_for(question: Question, problem: int) -> Form:
             return PickForm(question)
         case GoalQuestion():
             return GoalForm(question)
+        case CodeQuestion():
+            return CodeForm(question.exercise.stub(0))
     raise TypeError(f"No widget can ask a {type(question).__name__}.")
 
 
@@ -115,6 +118,23 @@ class ChoiceForm(Form):
         self.widget.value = next((each for each in answer if each in self.widget.options), None)
 
 
+class CodeForm(Form):
+    """A box in which to write a function."""
+
+    note = "Indent with spaces. You may use np and pd."
+
+    def __init__(self, stub: str) -> None:
+        super().__init__()
+        self.widget = ipywidgets.Textarea(value=stub, rows=12)
+        self._watch([self.widget])
+
+    def read(self) -> Answer:
+        return [self.widget.value]
+
+    def write(self, answer: Answer) -> None:
+        self.widget.value = "".join(answer)
+
+
 class OrderForm(Form):
     """A list with a pair of arrows on each row."""
 
@@ -153,7 +173,9 @@ class OrderForm(Form):
         order[place], order[to] = order[to], order[place]
         self.write(order)
         # The keyboard's focus follows the row, so that pressing again moves it again.
-        self.arrows[to, -way if self.arrows[to, way].disabled else way].focus()
+        arrow = self.arrows[to, -way if self.arrows[to, way].disabled else way]
+        if hasattr(arrow, "focus"):  # ipywidgets 7 cannot move it.
+            arrow.focus()
         self.changed()
 
 

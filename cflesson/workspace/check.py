@@ -10,11 +10,14 @@ from cflesson.course.catalogue import Course
 from cflesson.display import render
 from cflesson.errors import CommandError
 from cflesson.execution.notebook_file import Notebook, read_notebook
+from cflesson.execution.script import Script
 from cflesson.files import name_as_text
 from cflesson.workspace import locate as workspace
 from cflesson.workspace import work_files
+from cflesson.workspace.checked_answers import CheckedAnswer
+from cflesson.workspace.latest_work import read_latest_work
 from cflesson.workspace.marker import LessonMarks, Marker
-from cflesson.workspace.progress import Progress, summarise
+from cflesson.workspace.progress import KnownStatuses, Progress, summarise
 from cflesson.workspace.saved_answers import SavedAnswers
 
 
@@ -22,13 +25,15 @@ from cflesson.workspace.saved_answers import SavedAnswers
 class CheckReport:
     """`problems` has a sentence for each notebook that could not be judged.
 
-    `remarks` are about other files that were passed over. `str` gives the report.
+    `remarks` are about other files that were passed over, and `unsaved` are the answers that were
+    taken from their last check. `str` gives the report.
     """
 
     lessons: list[LessonMarks] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     progress: Progress | None = None
     remarks: list[str] = field(default_factory=list)
+    unsaved: Sequence[CheckedAnswer] = ()
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -58,11 +63,28 @@ class CheckReport:
 
 def check_workspace(course: Course, folder: Path) -> CheckReport:
     """Every lesson's marks, as `grade` would give them, and the learner's progress."""
-    work = work_files.read_workspace(course, folder)
+    work, unsaved = read_latest_work(course, folder)
     marked = Marker(course).mark_work(work_files.with_files(work.notebooks, work.files))
-    checkup = CheckReport(marked, work.problems, remarks=work.remarks)
+    checkup = CheckReport(marked, work.problems, remarks=work.remarks, unsaved=unsaved)
     checkup.progress = summarise(course, checkup.statuses, SavedAnswers(folder).solved())
     return checkup
+
+
+def update_progress(course: Course, folder: Path) -> CheckReport:
+    """`check_workspace`, keeping the statuses for the start page to open on."""
+    report = check_workspace(course, folder)
+    known = KnownStatuses(course, folder)
+    if report.progress and (report.progress.is_begun or (known.read() and not report.problems)):
+        known.update(report.statuses)
+    return report
+
+
+def has_unjudged_answers(course: Course, folder: Path) -> bool:
+    """Is there a saved answer whose status is not known, as in a notebook from another computer?"""
+    known = KnownStatuses(course, folder).read()
+    notebooks = work_files.read_workspace(course, folder).notebooks.values()
+    attempted = {name for one in notebooks for name in Script(one, course.exercises).attempted}
+    return any(known.get(name, "not_attempted") == "not_attempted" for name in attempted)
 
 
 def check_paths(course: Course, paths: Sequence[Path]) -> CheckReport:

@@ -108,8 +108,10 @@ def _runs_other_code(statement: Statement) -> bool:
     return "*" in statement.binds or "run_line_magic('run'" in statement.text
 
 
-def with_answers_added(content: bytes, answers: Iterable[CheckedAnswer]) -> bytes:
+def with_answers_added(content: bytes, answers: Sequence[CheckedAnswer]) -> bytes:
     """The notebook in `content`, with each answer and its check at the end."""
+    if not answers:
+        return content
     notebook = json.loads(content.decode(json.detect_encoding(content), errors="replace"))
     cells: list[Cell] = [{"cell_type": "markdown", "source": render("notebook/not_saved.md")}]
     for answer in answers:

@@ -6,31 +6,17 @@ import string
 import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from ipykernel.kernelspec import get_kernel_dict
-from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from jupyterlab.labapp import LabApp
 
 from cflesson.display import render
-from cflesson.execution import notebook_file
 from cflesson.files import write_if_changed
+from cflesson.workspace import server_extension
 from cflesson.workspace.locate import PRIVATE, notebooks_in
 
-
-class StillWidgetsManager(AsyncLargeFileManager):
-    """Serves a notebook that has no kernel with its widgets as still pictures.
-
-    The file is not changed: JupyterLab would report a conflict in any tab that has it open.
-    """
-
-    async def get(self, path: str, *arguments: Any, **options: Any) -> Any:
-        model = await super().get(path, *arguments, **options)  # type: ignore[no-untyped-call]
-        if model["type"] == "notebook" and model["content"]:
-            sessions = await self.parent.session_manager.list_sessions()  # type: ignore[union-attr]
-            if all(session["path"] != model["path"] for session in sessions):
-                notebook_file.drop_live_widgets(model["content"])
-        return model
+# The options of JupyterLab that take no value.
+FLAGS = frozenset(LabApp.flags)
 
 
 def launch(workspace: Path, options: Sequence[str]) -> None:
@@ -60,7 +46,7 @@ def _settings(workspace: Path) -> dict[str, object]:
             "ServerApp": {
                 "ip": "127.0.0.1",
                 "root_dir": str(workspace),
-                "contents_manager_class": f"{__name__}.{StillWidgetsManager.__name__}",
+                "jpserver_extensions": {server_extension.__name__: True},
             },
             "LabApp": {
                 "default_url": "/".join(["/lab/tree/notebooks", *first]),

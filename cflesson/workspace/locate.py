@@ -1,12 +1,18 @@
 """Find a learner's workspace: a folder with `notebooks/`, `exercises/` and `.cflesson/` in it."""
 
+import json
+from contextlib import suppress
 from pathlib import Path
+
+import platformdirs
 
 from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
+from cflesson.files import write_if_changed
 
 FOLDERS = ("notebooks", "exercises")
 PRIVATE = ".cflesson"
+LAST_VERSION = 1
 
 
 def find(path: Path | None = None) -> Path | None:
@@ -22,7 +28,31 @@ def default() -> Path:
     their own folder must not hand in the checkout's blank notebooks.
     """
     here = find()
-    return here if here and _is_in_use(here) else Path.home() / "cflesson-workspace"
+    if here and _is_in_use(here):
+        return here
+    return (
+        known if (known := last()) and _is_workspace(known) else Path.home() / "cflesson-workspace"
+    )
+
+
+def last() -> Path | None:
+    """The workspace that `cflesson start` last opened. It may have been moved since."""
+    with suppress(OSError, ValueError):
+        match json.loads(_last_file().read_bytes()):
+            case {"version": int(version), "folder": str(folder)} if version <= LAST_VERSION:
+                return Path(folder)
+    return None
+
+
+def remember(workspace: Path) -> None:
+    """Make it the `last` workspace, unless the user's home cannot be written to."""
+    content = json.dumps({"version": LAST_VERSION, "folder": str(workspace)})
+    with suppress(OSError):
+        write_if_changed(_last_file(), content.encode())
+
+
+def _last_file() -> Path:
+    return platformdirs.user_state_path("cflesson", appauthor=False) / "last-workspace.json"
 
 
 def current() -> Path:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from cflesson.checking.verdict import HEADINGS, Status
 from cflesson.course.catalogue import Course, Lesson
-from cflesson.display import render
+from cflesson.display import View, render
+from cflesson.workspace.checked_answers import CheckedAnswer
 from cflesson.workspace.record_file import RecordFile
+from cflesson.workspace.saved_answers import SavedAnswers
 
 STATUSES_VERSION = 1
 
@@ -60,6 +62,10 @@ class Progress:
     lessons: Sequence[LessonProgress]
 
     @property
+    def is_begun(self) -> bool:
+        return any(lesson.practised or lesson.exercises_begun for lesson in self.lessons)
+
+    @property
     def next_step(self) -> NextStep:
         """Exercises lead: someone who has moved on is not sent back for practice until the end."""
         for lesson in self.lessons:
@@ -69,7 +75,9 @@ class Progress:
         for lesson in self.lessons:
             if lesson.unpractised:
                 return _read(lesson)
-        return NextStep("Everything is done. To hand it in, run `cflesson submit`.")
+        return NextStep(
+            "Everything is done. To hand it in, use the button at the end of the start page."
+        )
 
     def _repr_html_(self) -> str:
         return render("progress.html", progress=self)
@@ -95,6 +103,20 @@ class KnownStatuses:
 
     def update(self, statuses: Mapping[str, Status]) -> None:
         self._file.update({self._keys[name]: status for name, status in statuses.items()})
+
+
+def known_progress(course: Course, workspace: Path) -> Progress:
+    """Progress as of each exercise's last verdict. It runs none of the learner's code."""
+    statuses = KnownStatuses(course, workspace).read()
+    return summarise(course, statuses, SavedAnswers(workspace).solved())
+
+
+def progress_page(
+    progress: Progress, problems: Sequence[str] = (), unsaved: Sequence[CheckedAnswer] = ()
+) -> View:
+    """What the start page shows. `problems` are sentences about notebooks that cannot be read."""
+    html = render("progress_page.html", progress=progress, problems=problems, unsaved=unsaved)
+    return View(html, "\n".join([str(progress), *problems]))
 
 
 def summarise(
@@ -129,5 +151,5 @@ def _read(lesson: LessonProgress) -> NextStep:
 
 def _solve(lesson: LessonProgress) -> NextStep:
     name = lesson.unsolved[0]
-    verb = "Solve" if lesson.exercises[name] == "not_attempted" else "Mend"
+    verb = "Solve" if lesson.exercises[name] == "not_attempted" else "Correct"
     return NextStep(f"{verb} the exercise `{name}`", f"exercises/{lesson.name}.ipynb")

@@ -9,7 +9,8 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
@@ -21,6 +22,8 @@ from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 from cflesson.files import write_atomically
 from cflesson.workspace.check import CheckReport
+from cflesson.workspace.checked_answers import CheckedAnswer
+from cflesson.workspace.latest_work import read_latest_work
 from cflesson.workspace.marker import Marker
 from cflesson.workspace.saved_answers import SavedAnswers
 from cflesson.workspace.update import material
@@ -28,7 +31,6 @@ from cflesson.workspace.work_files import (
     MAX_NOTEBOOKS,
     SavedWork,
     is_exercise_notebook,
-    read_workspace,
     with_files,
 )
 
@@ -40,28 +42,57 @@ FILE_NAME = "cflesson-submission.zip"
 
 @dataclass(frozen=True)
 class Receipt:
-    """What was handed in: notebooks with the times they were `saved`, and other `files`."""
+    """The packed `zip`, and what is in it: notebooks by when they were `saved`, and other `files`.
 
-    file: Path
+    `unsaved` are the answers that were taken from their last check.
+    """
+
+    zip: bytes
     folder: Path
     saved: dict[str, datetime]
     files: list[str]
     left_out: list[str]
     checkup: CheckReport
     practised: int
+    unsaved: Sequence[CheckedAnswer]
 
-    def __str__(self) -> str:
+    @property
+    def contents(self) -> str:
+        """The files and the marks, as text."""
         return render("receipt.txt", receipt=self).strip()
+
+    @property
+    def warnings(self) -> list[str]:
+        lessons = self.checkup.lessons
+        notices = [notice for marks in lessons for notice in marks.notices.values()]
+        is_blank = not any(marks.attempted for marks in lessons)
+        blank = ["There are no answers at all in these notebooks."] * is_blank
+        return [*notices, *self.checkup.remarks, *blank]
 
 
 def submit(course: Course, folder: Path, file: Path) -> Receipt:
-    """Check the workspace `folder`, and pack it into `file`.
+    """Check the workspace `folder`, and pack it into `file`."""
+    if file.exists() and not _is_submission(file):
+        raise CommandError(f"{file} exists and is not an earlier submission. Choose another name.")
+    receipt = pack(course, folder)
+    write_atomically(file, receipt.zip)
+    return receipt
+
+
+def keep_copy(file: Path, receipt: Receipt) -> None:
+    """Keep the zip at `file` too, where that is possible without replacing anything else."""
+    with suppress(OSError):
+        if not file.exists() or _is_submission(file):
+            write_atomically(file, receipt.zip)
+
+
+def pack(course: Course, folder: Path) -> Receipt:
+    """Check the workspace `folder`, and zip it in memory.
 
     The files are read once, so the score is for the bytes that are packed.
     """
-    if file.exists() and not _is_submission(file):
-        raise CommandError(f"{file} exists and is not an earlier submission. Choose another name.")
-    work, answers = _read(course, folder), SavedAnswers(folder)
+    (work, unsaved), answers = read_latest_work(course, folder), SavedAnswers(folder)
+    _require_packable(work, folder)
     saved = {
         name: datetime.fromtimestamp(work.paths[name].stat().st_mtime, UTC)
         for name in sorted(work.notebooks)
@@ -76,17 +107,16 @@ def submit(course: Course, folder: Path, file: Path) -> Receipt:
         "saved": {name: at.isoformat(timespec="seconds") for name, at in saved.items()},
     }
     contents = {MANIFEST: json.dumps(manifest, indent=1).encode(), ANSWERS: answers.export()}
-    write_atomically(file, _zipped(contents | members))
     unpacked = [name for name in work.paths if name not in members and name not in earlier]
     left_out = [name for name in unpacked if not _is_lesson(name)]
-    return Receipt(file, folder, saved, sorted(files), left_out, checkup, len(answers.solved()))
+    packed, practised = _zipped(contents | members), len(answers.solved())
+    return Receipt(packed, folder, saved, sorted(files), left_out, checkup, practised, unsaved)
 
 
-def _read(course: Course, folder: Path) -> SavedWork:
-    work = read_workspace(course, folder)
+def _require_packable(work: SavedWork, folder: Path) -> None:
     if work.problems:
         raise CommandError(
-            f"{' '.join(work.problems)} Mend it, or move it out of exercises/, and submit again."
+            f"{' '.join(work.problems)} Repair it, or move it out of exercises/, and try again."
         )
     if not work.notebooks:
         raise CommandError(f"There are no notebooks in {folder / 'exercises'} to hand in.")
@@ -95,7 +125,6 @@ def _read(course: Course, folder: Path) -> SavedWork:
             f"{len(work.notebooks)} notebooks hold exercises, and at most {MAX_NOTEBOOKS} can be "
             "handed in. Move old copies out of the workspace, and submit again."
         )
-    return work
 
 
 def _needed_files(

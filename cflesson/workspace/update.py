@@ -109,6 +109,7 @@ def _refresh(path: Path, history: Sequence[Version], new: NotebookJSON) -> list[
         metadata = theirs["metadata"] | {notebook_file.SEAL: latest.seal}
         minor = max(theirs.get("nbformat_minor", 0), new["nbformat_minor"])  # Ids need 4.5.
         updated = {"cells": merged.cells, "metadata": metadata, "nbformat_minor": minor}
+        notebook_file.drop_live_widgets(theirs | updated)
         write_atomically(path, notebook_file.to_bytes(theirs | updated))
     return merged.news
 

@@ -74,7 +74,7 @@ def test_lesson_07_reads_the_learners_file_and_leaves_it_alone(name, whose, expe
     lesson = next(each for each in COURSE.lessons if each.name == "07_your_recommender")
     prose = " ".join(cell.source for cell in cells(lesson, "markdown"))
     (placeholder,) = re.findall(r"path in place of `(\w+)`", prose)
-    setup, *later = (cell.source for cell in cells(lesson, "code"))
+    _install, setup, *later = (cell.source for cell in cells(lesson, "code"))
     (cell,) = (source for source in later if placeholder in source)
     assert cell.count(placeholder) == 1
     edited = cell.replace(placeholder, f'r"{mine}"').replace("None", whose)
@@ -144,8 +144,8 @@ def labels(widget):
 
 def test_the_code_that_the_start_page_offers_to_paste_runs_there(tmp_path):
     notebook = nbformat.read(ROOT / "notebooks/00_start_here.ipynb", as_version=4)
-    first, check, *_ = (cell for cell in notebook.cells if cell.cell_type == "code")
+    (check,) = (c for c in notebook.cells if c.cell_type == "code" and "cf.check(" in c.source)
     feedback = "".join(output.data["text/plain"] for output in check.outputs)
     _, pasted = feedback.split("to paste into a new cell:\n")
-    shown, _ = run([first.source, check.source, pasted], tmp_path)
+    shown, _ = run([check.source, pasted], tmp_path)
     assert "Kai" in shown

@@ -46,6 +46,8 @@ def _settings(workspace: Path) -> dict[str, object]:
             "ServerApp": {
                 "ip": "127.0.0.1",
                 "root_dir": str(workspace),
+                # An uploaded file is one message, and a larger message is dropped in silence.
+                "tornado_settings": {"websocket_max_message_size": 2**28},
                 "jpserver_extensions": {server_extension.__name__: True},
             },
             "LabApp": {

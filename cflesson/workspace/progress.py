@@ -63,7 +63,7 @@ class Progress:
 
     @property
     def is_begun(self) -> bool:
-        return any(lesson.practised or lesson.exercises_begun for lesson in self.lessons)
+        return any(one.practised or one.points or one.exercises_begun for one in self.lessons)
 
     @property
     def next_step(self) -> NextStep:

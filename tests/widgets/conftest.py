@@ -32,8 +32,7 @@ def stops():
 
     def stops(widget):
         if hasattr(widget, "options"):
-            options = widget.options
-            return list(options.values() if isinstance(options, dict) else options)
+            return [each[1] if isinstance(each, tuple) else each for each in widget.options]
         if isinstance(widget.value, bool):
             return [False, True]
         count = round((widget.max - widget.min) / widget.step)

@@ -16,10 +16,10 @@ ALL_DONE = dict.fromkeys(COURSE.exercises, "correct")
         ({}, [], f"Read “{FIRST.title}”", f"notebooks/{FIRST.name}.ipynb"),
         ({}, QUESTIONS[:1], f"`{QUESTIONS[1]}`", f"notebooks/{FIRST.name}.ipynb"),
         ({}, QUESTIONS, "Solve", f"exercises/{FIRST.name}.ipynb"),
-        ({FIRST.exercises[0].id: "timeout"}, [], "Mend", f"exercises/{FIRST.name}.ipynb"),
+        ({FIRST.exercises[0].id: "timeout"}, [], "Correct", f"exercises/{FIRST.name}.ipynb"),
         (FIRST_DONE, [], "Read", f"notebooks/{SECOND.name}.ipynb"),
         (ALL_DONE, QUESTIONS[1:], f"`{QUESTIONS[0]}`", f"notebooks/{FIRST.name}.ipynb"),
-        (ALL_DONE, QUESTIONS, "cflesson submit", ""),
+        (ALL_DONE, QUESTIONS, "use the button", ""),
     ],
 )
 def test_the_next_step(statuses, practised, words, notebook):

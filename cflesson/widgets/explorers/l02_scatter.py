@@ -75,7 +75,7 @@ def _people(source: str) -> dict[str, pd.Series]:
     else:
         ratings = recsys.datasets.fitting_room()
     values = ratings["rating"].set_axis(ratings["item"].factorize()[0])
-    return {str(name): own for name, own in values.groupby(ratings["user"].array, sort=False)}
+    return {str(name): own for name, own in values.groupby(ratings["user"].to_numpy(), sort=False)}
 
 
 def _draw(source: str, first: str, second: str, measure: str) -> Scene:

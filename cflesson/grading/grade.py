@@ -73,7 +73,7 @@ def grade_class(
         if not source and not earlier.results:
             raise CommandError(f"{out} holds no marks yet. Give the submissions to mark.")
         roster = _roster(options, earlier, out)
-        submissions, kept = _new_and_kept(source, out, options, earlier, roster)
+        submissions, kept = _new_and_kept(course, source, out, options, earlier, roster)
         exercises = rerun.exercises_for(course, options.only, earlier, kept)
         students = [one.student for one in submissions] + [result.student for result in kept]
         matches = match(roster, students) if roster else None
@@ -121,6 +121,7 @@ def _roster(options: GradeOptions, earlier: ResultsFile, out: Path) -> Roster | 
 
 
 def _new_and_kept(
+    course: Course,
     source: Path | None,
     out: Path,
     options: GradeOptions,
@@ -132,12 +133,17 @@ def _new_and_kept(
     new: list[Submission] = []
     if source:
         new = collect(
-            source, besides=[out], layout=options.layout, naming=options.naming, roster=roster
+            course,
+            source,
+            besides=[out],
+            layout=options.layout,
+            naming=options.naming,
+            roster=roster,
         )
     new = [one for one in new if one.student.key not in removed]
     replaced = removed | {one.student.key for one in new}
     kept = [result for result in earlier.results if result.student.key not in replaced]
-    rerun.refuse_nameless([one.student for one in new], earlier, kept)
+    rerun.refuse_nameless(course, [one.student for one in new], earlier, kept)
     students = labelled([one.student for one in new] + [result.student for result in kept])
     return (
         [replace(one, student=students[one.student]) for one in new],

@@ -29,12 +29,12 @@ def to_remove(labels: Sequence[str], earlier: ResultsFile) -> list[Student]:
 
 
 def refuse_nameless(
-    new: Collection[Student], earlier: ResultsFile, kept: Collection[Result]
+    course: Course, new: Collection[Student], earlier: ResultsFile, kept: Collection[Result]
 ) -> None:
     """Everyone's file is called cflesson-submission.zip, so the next one would replace this."""
     were_marked = {result.student.key for result in earlier.results}
     for student in new:
-        is_nameless = not (student.platform or personal_part(student.name))
+        is_nameless = not (student.platform or personal_part(course, student.name))
         if kept and is_nameless and student.key not in were_marked:
             raise CommandError(
                 f"“{student.name}” does not say whose work it is, so it cannot be added to the "

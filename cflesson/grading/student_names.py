@@ -5,7 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 
-from cflesson.course.catalogue import installed_course
+from cflesson.course.assignment import Assignment
+from cflesson.course.catalogue import Course
 
 _ENDING = re.compile(r"(?i)(\.(ipynb|zip|json|txt))+$")
 _COPY = re.compile(r"(?i) ?\(\d+\)|-copy\d+")
@@ -28,16 +29,16 @@ def spellings(name: str) -> set[str]:
     return {"".join(found), "".join(found[-1:] + found[:-1]), " ".join(sorted(found))} - {""}
 
 
-def personal_part(file: str, owner: str = "") -> str:
+def personal_part(course: Course, file: str, owner: str = "") -> str:
     """The words of a file's or folder's name that could stand for a person other than `owner`.
 
     `hw2 (1).ipynb` and `01_rating_matrix.ipynb` have none. `hw2_ada.ipynb` has "ada".
     """
     text = " ".join(words(_COPY.sub("", _ENDING.sub("", file))))
-    lessons = installed_course().lessons
+    lessons = course.lessons + (course.course.lessons if isinstance(course, Assignment) else [])
     for lesson in lessons:
-        number, *title = words(lesson.name)
-        text = re.sub(rf"\b({number} )?{' '.join(title)}\b", "lesson", text)
+        if title := " ".join(words(lesson.name.removeprefix(lesson.number))):
+            text = re.sub(rf"\b({lesson.number} )?{title}\b", "lesson", text)
     if ".ipynb" in file.lower():  # One person's notebooks are numbered, but seldom their zips.
         text = re.sub(rf"\b(?!submission){_WORD_FOR_WORK.pattern} \d\d?\b", "", text)
         if text.zfill(2) in (lesson.number for lesson in lessons):

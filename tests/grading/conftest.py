@@ -103,7 +103,9 @@ def _odd_files():
         "renamed": Handed({"hw (1).ipynb": right}),
         "windows": Handed({FILE: notebook("# é").decode().encode("cp1252", "replace")}),
         "submitter": Handed({"cflesson-submission.zip": zipped(packed)}, practice=1),
-        "twice": Handed({"a.ipynb": right, "b.ipynb": notebook(centre=None)}, status="two files"),
+        "twice": Handed(
+            {"hw.ipynb": right, "hw (1).ipynb": notebook(centre=None)}, status="two files"
+        ),
         "lastyear": Handed({FILE: notebook(of_edition=COURSE.edition + 1)}, hand, "other edition"),
         "checkout": Handed({"cf.zip": zipped(checkout)}, tuple(POINTS), "no answers"),
         "truncated": Handed({FILE: right[:500]}, None, "unreadable"),

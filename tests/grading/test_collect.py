@@ -29,7 +29,7 @@ def page_names(folder, labels):
 def collected(zipped, tmp_path):
     def collected(files, **options):
         (tmp_path / "all.zip").write_bytes(zipped(files))
-        return collect(tmp_path / "all.zip", **options)
+        return collect(COURSE, tmp_path / "all.zip", **options)
 
     return collected
 
@@ -107,7 +107,7 @@ def test_a_link_to_a_classmates_work_is_refused(lay_out, notebook, tmp_path):
     except OSError:
         pytest.skip("this account cannot make links")
     with pytest.raises(RefusedError, match="is a link"):
-        unpack(collect(tmp_path)[0], COURSE)
+        unpack(collect(COURSE, tmp_path)[0], COURSE)
 
 
 def test_a_zip_that_cannot_be_read_is_unreadable(collected, zipped, notebook):

@@ -5,10 +5,13 @@ import re
 
 import pytest
 
+from cflesson.course.catalogue import installed_course
 from cflesson.errors import CommandError
 from cflesson.grading.roster import parse_roster
 from cflesson.grading.roster_matching import match
 from cflesson.grading.submissions.collect import collect
+
+COURSE = installed_course()
 
 
 @pytest.fixture(params=["folder", "zip"])
@@ -23,7 +26,7 @@ def download(request, lay_out, zipped, tmp_path_factory):
 
 
 def labels(source, **options):
-    return [one.student.label for one in collect(source, **options)]
+    return [one.student.label for one in collect(COURSE, source, **options)]
 
 
 def gradebook(people):
@@ -43,7 +46,7 @@ def gradebook(people):
 )
 def test_a_file_gets_its_own_name_back(zipped, tmp_path, member, names):
     (tmp_path / "all.zip").write_bytes(zipped({member: b""}))
-    (found,) = collect(tmp_path / "all.zip")
+    (found,) = collect(COURSE, tmp_path / "all.zip")
     assert found.original_names(member) == names
 
 
@@ -53,7 +56,7 @@ def test_numbers_that_may_be_canvass_are_asked_about(download, roster, course):
     names = [f"{course}_1_20231001_ada", f"{course}_1_20231002_bo"]
     source = download([f"{name}.ipynb" for name in names])
     with pytest.raises(CommandError, match=r"--names canvas .* --names plain"):
-        collect(source, roster=roster)
+        collect(COURSE, source, roster=roster)
     assert labels(source, naming="plain") == names
     assert labels(source, naming="canvas") == [course]
 
@@ -66,10 +69,27 @@ def test_numbers_that_cannot_be_canvass_are_plain_names(download):
 def test_folders_that_may_be_sections_are_asked_about(download, work):
     source = download([name + work for name in ("Monday/ada", "Monday/bo", "Tuesday/ada")])
     with pytest.raises(CommandError, match=r"--layout sections.* --layout students"):
-        collect(source)
+        collect(COURSE, source)
     found = [label.replace("_hw1", "") for label in labels(source, layout="sections")]
     assert found == ["ada (Monday)", "ada (Tuesday)", "bo"]
     assert labels(source, layout="students") == ["Monday", "Tuesday"]
+
+
+@pytest.mark.parametrize("roster", [None, gradebook({1: "Ada", 2: "Bo", 3: "Cy"})])
+def test_a_shared_folder_among_students_own_is_asked_about(download, roster):
+    own = [f"{name}/01_rating_matrix.ipynb" for name in ("ada", "bo", "cy")]
+    source = download([*own, "Monday/dee.ipynb", "Monday/ed.ipynb"])
+    with pytest.raises(CommandError, match=r"Monday/dee.ipynb and .*--layout sections"):
+        collect(COURSE, source, roster=roster)
+    assert labels(source, layout="sections") == ["ada", "bo", "cy", "dee", "ed"]
+
+
+def test_named_files_are_one_students_if_the_roster_or_the_class_says_so(download):
+    files = ["theory.ipynb", "code.ipynb"]
+    source = download(["bo.zip", *(f"ada/{file}" for file in files)])
+    assert labels(source, roster=gradebook({1: "Ada"})) == ["ada", "bo"]
+    everyone = ["ada", "bo", "cy"]
+    assert labels(download([f"{name}/{file}" for name in everyone for file in files])) == everyone
 
 
 def test_a_folder_of_submissions_beside_the_gradebook(download):
@@ -80,7 +100,7 @@ def test_a_folder_of_submissions_beside_the_gradebook(download):
 def test_a_classs_zip_is_not_one_student(download, zipped):
     inner = zipped({"ada.ipynb": b"", "bo.ipynb": b""})
     with pytest.raises(CommandError, match="unpack the zip"):
-        collect(download(["gradebook.csv"], {"submissions.zip": inner}))
+        collect(COURSE, download(["gradebook.csv"], {"submissions.zip": inner}))
 
 
 def test_one_students_folder_is_one_student(download):
@@ -90,7 +110,9 @@ def test_one_students_folder_is_one_student(download):
 
 @pytest.mark.parametrize("roster", [None, gradebook({4521: "Ada", 4522: "Bo"})])
 def test_a_canvas_groups_name_may_end_in_a_number(download, roster):
-    found = collect(download(["team_1_4521_901_x.ipynb", "2_4522_902_x.ipynb"]), roster=roster)
+    found = collect(
+        COURSE, download(["team_1_4521_901_x.ipynb", "2_4522_902_x.ipynb"]), roster=roster
+    )
     assert [(one.student.name, one.student.id) for one in found] == [
         ("2", "4522"),
         ("team_1", "4521"),
@@ -100,7 +122,7 @@ def test_a_canvas_groups_name_may_end_in_a_number(download, roster):
 def test_a_name_that_can_be_split_in_two_ways_is_asked_about(download):
     source = download(["team_1_4521_901_hw.ipynb", "team_2_4522_902_hw.ipynb"])
     with pytest.raises(CommandError, match="--names canvas"):
-        collect(source)
+        collect(COURSE, source)
     assert labels(source, naming="canvas-groups") == ["team_1", "team_2"]
 
 
@@ -153,11 +175,11 @@ def test_no_class_is_merged_and_no_mark_goes_astray(download, pattern, several, 
         owners, roster = generated_class(rng, pattern, several)
         source, given = download(owners), rng.choice([None, roster])
         try:
-            found = collect(source, roster=given)
+            found = collect(COURSE, source, roster=given)
         except CommandError as refusal:
             (value,) = truth.values()
             assert re.search(rf"--(names|layout) {value.removesuffix('-groups')}", str(refusal))
-            found = collect(source, roster=given, **truth)
+            found = collect(COURSE, source, roster=given, **truth)
         whose = {
             one.student: {
                 number

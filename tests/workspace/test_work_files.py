@@ -66,7 +66,7 @@ def solved(statuses):
 
 
 def graded(folder):
-    results = [mark_submission(one, Marker(COURSE))[0] for one in collect(folder)]
+    results = [mark_submission(one, Marker(COURSE))[0] for one in collect(COURSE, folder)]
     return [(r.status, solved({k: m.status for k, m in r.marks.items()})) for r in results]
 
 
@@ -140,7 +140,7 @@ def test_just_the_files_that_answers_need_are_handed_in(mine, everywhere):
 )
 def test_a_loose_helper_gets_its_own_name_back(tmp_path, notebook, helper):
     lay_out(tmp_path, {notebook: ["import helpers"], helper: MEANS})
-    (found,) = unpack(collect(tmp_path)[0], COURSE).notebooks
+    (found,) = unpack(collect(COURSE, tmp_path)[0], COURSE).notebooks
     assert (found.folder, found.files["helpers.py"]) == ("", MEANS.encode())
 
 

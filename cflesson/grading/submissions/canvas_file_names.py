@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
 from cflesson.grading.roster import Roster
 from cflesson.grading.student_names import mostly_named_after_the_work, personal_part, words
@@ -40,7 +41,11 @@ class CanvasName:
 
 
 def read_names(
-    files: Collection[str], work: Collection[str], naming: Naming | None, roster: Roster | None
+    course: Course,
+    files: Collection[str],
+    work: Collection[str],
+    naming: Naming | None,
+    roster: Roster | None,
 ) -> dict[str, CanvasName]:
     """The reading of each file that Canvas named. CommandError if the evidence leaves that open.
 
@@ -54,7 +59,7 @@ def read_names(
     chosen = {file: one[-1 if naming == "canvas-groups" else 0] for file, one in likely.items()}
     if naming:
         return chosen
-    is_canvas = _is_canvas(list(chosen.values()), len({*work, *possible}), roster)
+    is_canvas = _is_canvas(course, list(chosen.values()), len({*work, *possible}), roster)
     if is_canvas is None:
         file, one = next(iter(chosen.items()))
         raise CommandError(
@@ -108,7 +113,9 @@ def _is_confirmed(reading: CanvasName, roster: Roster | None) -> bool:
     return bool(roster and roster.with_id("Canvas", reading.id) in roster.rows_named(reading.name))
 
 
-def _is_canvas(readings: Sequence[CanvasName], files: int, roster: Roster | None) -> bool | None:
+def _is_canvas(
+    course: Course, readings: Sequence[CanvasName], files: int, roster: Roster | None
+) -> bool | None:
     """None if the names could as well have been typed. `files` counts names of any shape."""
     if any(one.unmistakable or _is_confirmed(one, roster) for one in readings):
         return True
@@ -119,10 +126,10 @@ def _is_canvas(readings: Sequence[CanvasName], files: int, roster: Roster | None
     parts: defaultdict[str, set[str]] = defaultdict(set)
     for one in readings:
         is_work = one.original.lower().endswith((".ipynb", ".zip"))
-        parts[one.id] |= {personal_part(one.original, one.name) if is_work else ""} - {""}
-    if impossible or not any(map(personal_part, names)):
+        parts[one.id] |= {personal_part(course, one.original, one.name) if is_work else ""} - {""}
+    if impossible or not any(personal_part(course, name) for name in names):
         return None
-    if roster and roster.platform == "Canvas" and not _could_be_groups(readings, roster):
+    if roster and roster.platform == "Canvas" and not _could_be_groups(course, readings, roster):
         return None
     if mostly_named_after_the_work(parts.values()):
         return True
@@ -130,7 +137,7 @@ def _is_canvas(readings: Sequence[CanvasName], files: int, roster: Roster | None
     return True if one_file_each and 2 * len(names) > len(parts) else None
 
 
-def _could_be_groups(readings: Sequence[CanvasName], roster: Roster) -> bool:
+def _could_be_groups(course: Course, readings: Sequence[CanvasName], roster: Roster) -> bool:
     """The gradebook has none of these names beside its id. Groups' names are not people's."""
     bearers = defaultdict(set)
     for row in roster.students:
@@ -139,7 +146,7 @@ def _could_be_groups(readings: Sequence[CanvasName], roster: Roster) -> bool:
     return len({one.name for one in readings}) > 1 and not any(
         roster.rows_named(word) or (word in bearers and one.id not in bearers[word])
         for one in readings
-        for word in words(f"{one.name} {personal_part(one.original)}")
+        for word in words(f"{one.name} {personal_part(course, one.original)}")
         if word.isalpha()
     )
 

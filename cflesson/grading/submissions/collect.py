@@ -12,9 +12,10 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 from zipfile import BadZipFile
 
+from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
 from cflesson.grading.roster import Roster
-from cflesson.grading.student_names import mostly_named_after_the_work, personal_part
+from cflesson.grading.student_names import personal_part
 from cflesson.grading.submissions import canvas_file_names
 from cflesson.grading.submissions.canvas_file_names import CanvasName, Naming
 from cflesson.grading.submissions.file_tree import (
@@ -85,6 +86,7 @@ class Submission:
 
 
 def collect(
+    course: Course,
     source: Path,
     *,
     besides: Collection[Path] = (),
@@ -100,17 +102,19 @@ def collect(
         entries = [
             e for e in list_folder(source) if (source / e.members[0]).resolve() not in others
         ]
-        return _submissions(source, _without_wrapper(entries), layout, naming, roster)
+        return _submissions(
+            course, source, _without_wrapper(course, entries), layout, naming, roster
+        )
     if source.suffix.lower() != ".ipynb":
         try:
             with open_zip(source) as archive:
                 if MANIFEST not in archive.namelist():
-                    entries = _without_wrapper(list_zip(archive), is_zip=True)
-                    return _submissions(source, entries, layout, naming, roster)
+                    entries = _without_wrapper(course, list_zip(archive), is_zip=True)
+                    return _submissions(course, source, entries, layout, naming, roster)
         except BadZipFile:
             raise CommandError(f"{source} is not a folder, a notebook or a whole zip.") from None
     alone = Entry((normalise_name(source.name),), True, [source.name])
-    return _submissions(source.parent, [alone], layout, naming, roster)
+    return _submissions(course, source.parent, [alone], layout, naming, roster)
 
 
 def labelled(students: Collection[Student]) -> dict[Student, Student]:
@@ -124,6 +128,7 @@ def labelled(students: Collection[Student]) -> dict[Student, Student]:
 
 
 def _submissions(
+    course: Course,
     source: Path,
     entries: Sequence[Entry],
     layout: Layout | None,
@@ -131,10 +136,12 @@ def _submissions(
     roster: Roster | None,
 ) -> list[Submission]:
     if layout == "sections":
-        entries = [one for top in entries for one in (top.children if _is_section(top) else [top])]
+        entries = [
+            one for top in entries for one in (top.children if _is_section(course, top) else [top])
+        ]
     names = {entry.name for entry in entries if not _MOODLE.match(entry.name)}
     paperwork = set(filter(_PAPERWORK.search, names))
-    readings = canvas_file_names.read_names(names, names - paperwork, naming, roster)
+    readings = canvas_file_names.read_names(course, names, names - paperwork, naming, roster)
     found: dict[Student, Submission] = {}
     without_platform: dict[Student, list[Entry]] = {}
     for entry in entries:
@@ -149,7 +156,7 @@ def _submissions(
     if not found:
         raise CommandError(f"{source} holds no submissions.")
     if layout is None:
-        _refuse_shared_folders(without_platform, roster)
+        _refuse_shared_folders(course, without_platform, roster)
     students = labelled(found)
     submissions = [replace(one, student=students[one.student]) for one in found.values()]
     return sorted(submissions, key=lambda one: one.student.label.casefold())
@@ -170,7 +177,7 @@ def _owner(
     return student, prefix if entry.is_file else f"{entry.name}/", late
 
 
-def _without_wrapper(entries: list[Entry], is_zip: bool = False) -> list[Entry]:
+def _without_wrapper(course: Course, entries: list[Entry], is_zip: bool = False) -> list[Entry]:
     """What is in the one folder that holds the whole class, if there is such a folder."""
     tops = [e for e in entries if not (e.is_file and _PAPERWORK.search(e.name))]
     if len(tops) != 1 or tops[0].is_file or len(tops[0].path) > _MAX_DEPTH:
@@ -180,16 +187,18 @@ def _without_wrapper(entries: list[Entry], is_zip: bool = False) -> list[Entry]:
         return entries
     # Zipping a folder of submissions puts them all under that folder's name.
     is_wrapper = (
-        (is_zip and _is_section(top))
-        or not personal_part(re.sub(r"\d", "", top.name) or top.name)
+        (is_zip and _is_section(course, top))
+        or not personal_part(course, re.sub(r"\d", "", top.name) or top.name)
         or any(_MOODLE.match(child.name) for child in top.children)
     )
-    return _without_wrapper(top.children) if is_wrapper and top.children else entries
+    return _without_wrapper(course, top.children) if is_wrapper and top.children else entries
 
 
-def _is_section(entry: Entry) -> bool:
+def _is_section(course: Course, entry: Entry) -> bool:
     is_own = entry.is_file or _MOODLE.match(entry.name) or _is_workspace(entry)
-    return not is_own and any(personal_part(one.name, entry.name) for one in _work_in(entry))
+    return not is_own and any(
+        personal_part(course, one.name, entry.name) for one in _work_in(entry)
+    )
 
 
 def _is_workspace(entry: Entry) -> bool:
@@ -207,38 +216,35 @@ def _work_in(entry: Entry) -> Iterator[Entry]:
             yield child
 
 
-def _named_work(entry: Entry, owner: str) -> dict[str, Entry]:
+def _named_work(course: Course, entry: Entry, owner: str) -> dict[str, Entry]:
     """The pieces side by side, anywhere in it, that could each be named after somebody else."""
     if _is_workspace(entry):
         return {}
     pieces = list(_work_in(entry))
-    here = {part: one for one in pieces if (part := personal_part(one.name, owner))}
-    return max([here, *(_named_work(one, owner) for one in pieces)], key=len)
+    here = {part: one for one in pieces if (part := personal_part(course, one.name, owner))}
+    return max([here, *(_named_work(course, one, owner) for one in pieces)], key=len)
 
 
 def _refuse_shared_folders(
-    entries: Mapping[Student, Sequence[Entry]], roster: Roster | None
+    course: Course, entries: Mapping[Student, Sequence[Entry]], roster: Roster | None
 ) -> None:
     """`Monday/ada.zip` and `Monday/bo.zip` are not the work of a student called Monday.
 
-    Two notebooks with names of their own do pass as one student's, in a class of such folders.
+    What the other folders hold is no evidence on this one, except that a name which is in most of
+    them is the name of the work.
     """
     held = {
-        student: max((_named_work(entry, student.name) for entry in own), key=len)
+        student: max((_named_work(course, entry, student.name) for entry in own), key=len)
         for student, own in entries.items()
     }
-    has_folder_each = mostly_named_after_the_work(
-        [held[one] if any(e.children for e in entries[one]) else [one.name] for one in held]
-    )
-    for student, people in held.items():
+    uses = Counter(part for named in held.values() for part in named)
+    for student, named in held.items():
+        people = {part: named[part] for part in named if uses[part] <= max(2, len(held) / 2)}
         if len(people) < 2:
             continue
-        are_notebooks = all(".ipynb" in one.name.lower() for one in people.values())
-        is_one = has_folder_each and are_notebooks and bool(personal_part(student.name))
-        if roster:
-            owner = roster.rows_named(student.name)
-            others = {row for part in people for row in roster.rows_named(part)} - owner
-            is_one = not others and (is_one or len(owner) == 1)
+        owner = roster.rows_named(student.name) if roster else set()
+        others = {row for part in people for row in roster.rows_named(part)} if roster else set()
+        is_one = len(owner) == 1 and others <= owner
         if not is_one:
             first, second = ("/".join(one.path) for one in list(people.values())[:2])
             several = "unpack the zip and add" if ".zip/" in first.lower() else "add"

@@ -181,7 +181,11 @@ class RatingsUpload(Frame):
         buttons = [self.buttons[CONTINUE]] * asking + [self.buttons[UNDO]] * bool(self._choices)
         self._form.children = [*self.menus.values(), *buttons]
         self.question.value = message and render(
-            "widgets/upload_question.html", message=message, asking=asking, menus=self.menus
+            "widgets/upload_question.html",
+            message=message,
+            asking=asking,
+            menus=self.menus,
+            main_menu=MAIN_MENU,
         )
         if self.shortlist:
             self.result.value = render(

@@ -125,12 +125,12 @@ def match_films(films: FilmList, catalogue: Catalogue) -> Export:
         for table in (films.rated, films.watched)
     )
     found = films.rated[["title", "year", "rating"]].assign(
-        item=[None if reason else match.labels[0] for match, reason in rated],
+        item=["" if reason else match.labels[0] for match, reason in rated],
         exact=[match.exact for match, _ in rated],
         reason=[reason for _, reason in rated],
     )
     # A near match gives way where the list also has the very film.
-    taken = found["item"].isin(found.loc[found["exact"], "item"].dropna()) & ~found["exact"]
+    taken = found["item"].isin(set(found.loc[found["exact"], "item"]) - {""}) & ~found["exact"]
     found.loc[taken, "reason"] = "not in the catalogue"
     good = found["reason"] == ""
     misses = (~good & (found["reason"] != "not a film")).sum()

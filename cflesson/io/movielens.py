@@ -67,9 +67,8 @@ def with_titles(ratings: pd.DataFrame, source: Source) -> pd.DataFrame:
         return ratings
     codes, rated = ratings["item"].factorize()
     labelled = _labelled(films, pd.Index(rated))
-    return ratings.assign(
-        **{name: pd.Index(labelled[name], dtype="str").take(codes) for name in films}
-    )
+    columns = {name: pd.Index(labelled[name], dtype="str").take(codes) for name in films.columns}
+    return ratings.assign(**columns)
 
 
 def read_titles(source: Source) -> pd.DataFrame | None:
@@ -110,7 +109,8 @@ def _read_download(source: Source, films: pd.DataFrame, fingerprint: str) -> Cat
     table = _read_numbers(source, source.name, dtype=types, **_RATINGS_FORMS[source.name])
     if table.empty or not table["rating"].between(0.5, 5).all():
         raise ValueError(f"{source.name} must hold ratings from 0.5 to 5. {_AS_DOWNLOADED}")
-    codes, ids = table.pop("movieId").factorize()
+    codes, rated = table.pop("movieId").factorize()
+    ids = pd.Index(rated)
     labels = _labelled(films, ids)["item"].set_axis(ids)
     items = pd.Categorical.from_codes(codes, pd.Index(labels.tolist()))
     ratings = pd.DataFrame({"user": table["userId"], "item": items, "rating": table["rating"]})

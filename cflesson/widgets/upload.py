@@ -166,8 +166,8 @@ class RatingsUpload(Frame):
             message = error.message(_spelt)
             self._add_menus(error, options)
             of_films |= [Option("catalogue")] in error.remedies
-        except (ValueError, OSError, MemoryError) as error:
-            message = str(error) or "There is not enough memory for it."
+        except Exception as error:  # A widget's callback has nowhere else to show it.
+            message = str(error) or type(error).__name__
         self._show(message, of_films=of_films or bool(self.shortlist and self.shortlist.export))
 
     def _show(self, message: str, *, of_films: bool) -> None:

@@ -1,6 +1,6 @@
 """Find a small change that mends a fault in an answer, by having changes tried on it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -71,7 +71,7 @@ class RepairSearch:
             is_new = not outcome.raised and repr(outcome.value) != repr(before[self.case].value)
             return is_new and (self.case_set.ruling(self.case, outcome) is True or any(fits))
 
-        tried = self._promising(copy(self._singles), is_promising, self.case_set.request)
+        tried = self._promising(copy(self._singles), is_promising, self.case_set.request, was_right)
         return next((replace(r, name="") for _, r, after in tried if is_better(r, after)), None)
 
     def of_a_step(self, before: Sequence[Outcome]) -> Finding | None:
@@ -87,20 +87,43 @@ class RepairSearch:
         def passes(outcome: Outcome) -> bool:
             return self.case_set.ruling(self.case, outcome) is True
 
-        for repairs, repair, after in self._promising(results, passes, self.case_set.request):
+        every = range(len(self.case_set.cases))
+        for repairs, repair, after in self._promising(
+            results, passes, self.case_set.request, every
+        ):
             if _is_right(self.case_set, after):
                 others = get_case_set(self.case_set.exercise, _OTHER_SEED)
                 if _is_right(others, self._tried(repairs, others.request)[1]):
                     yield repairs, repair
 
     def _promising(
-        self, results: Tried, test: Callable[[Outcome], bool], request: Request
+        self,
+        results: Tried,
+        test: Callable[[Outcome], bool],
+        request: Request,
+        required: Collection[int] = (),
     ) -> Iterator[tuple[Repairs, Finding, Sequence[Outcome]]]:
-        """The repairs whose first result passes `test`, with all their results for `request`."""
+        """The repairs whose first result passes `test`, with all their results for `request`.
+
+        The caller needs the `required` cases to be right. Repairs that only seem to work tend to
+        fail on the same few of those, so a repair meets these first.
+        """
+        screen = sorted(set(required) - {self.case})[:1]
         for repairs in islice((each for each, outcome in results if test(outcome)), _MAX_TRIALS):
+            calls = tuple(request.calls[case] for case in screen)
+            if calls and self._failed(
+                screen, self._tried(repairs, replace(request, calls=calls))[1]
+            ):
+                continue
             repair, after = self._tried(repairs, request)
+            if required:
+                screen += [n for n in self._failed(range(len(after)), after) if n in required][:1]
             if repair:
                 yield repairs, repair, after
+
+    def _failed(self, cases: Sequence[int], outcomes: Sequence[Outcome]) -> list[int]:
+        pairs = zip(cases[: len(self.case_set.cases)], outcomes, strict=False)
+        return [case for case, outcome in pairs if self.case_set.ruling(case, outcome) is not True]
 
     def _tried(self, repairs: Repairs, request: Request) -> tuple[Finding | None, list[Outcome]]:
         """What to say of the first of `repairs`, unless it cannot be the cause, and the results."""

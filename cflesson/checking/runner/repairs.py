@@ -12,6 +12,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, takewhile
@@ -274,6 +275,8 @@ def try_altered(
     parsed: ParsedAnswer, request: Request, reply: dict[str, Any], clock: Clock
 ) -> None:
     """Add to `reply` what each repair gives. One that is asked for alone is described too."""
+    # Copying the arguments for each repair is quicker than unpickling them.
+    calls = [pickle.loads(call) for call in request.calls]
     repairs = takewhile(bool, map(parsed.numbered, request.repairs)) if request.repairs else [None]
     with (
         answer_warnings("ignore"),
@@ -283,23 +286,28 @@ def try_altered(
     ):
         for repair in repairs:
             branches: set[bool] = set()
-            reply["outcomes"] += _results(parsed, repair, request, clock, branches)
+            recorder = NumberRecorder() if request.trace == "numbers" else None
+            reply["outcomes"] += _results(parsed, repair, calls, recorder, clock, branches)
             # A test that now always goes one way was switched off, and not mended.
             if repair and len(request.repairs) == 1 and len(branches) != 1:
                 reply["findings"] = [[repair.family, repair.advice, parsed.line(repair.at)]]
 
 
 def _results(
-    parsed: ParsedAnswer, repair: Repair | None, request: Request, clock: Clock, branches: set[bool]
+    parsed: ParsedAnswer,
+    repair: Repair | None,
+    calls: list[tuple[Any, ...]],
+    recorder: NumberRecorder | None,
+    clock: Clock,
+    branches: set[bool],
 ) -> Iterator[dict[str, Any]]:
     """What the altered answer gives for each call, as far as the first that is too slow."""
-    recorder = NumberRecorder() if request.trace == "numbers" else None
     try:
         function = parsed.function_with(repair, recorder, branches)
-        for arguments in request.calls:
+        for arguments in calls:
             try:
                 with clock.limit(_SECONDS_A_REPAIR, _TooSlow):
-                    outcome = {"value": encode(function(*pickle.loads(arguments)))}
+                    outcome = {"value": encode(function(*deepcopy(arguments)))}
             except (Exception, SystemExit) as error:
                 outcome = {"raised": type(error).__name__}
             numbers = frozenset().union(*recorder.take().values()) if recorder else ()

@@ -44,36 +44,72 @@ def with_failure_notes(
     """`reply`, with what the statements that `ran` before it show about the answer `name`."""
     if reply.state in ("missing", "blank"):
         return _unanswered(reply, name, script, failures)
+    undefined = sorted(
+        {_undefined_name(f"{one.raised}: {one.message}") for one in reply.outcomes} - {""}
+    )
+    for missing in undefined:
+        if failed := _failed_import(missing, script, failures):
+            message = f"`{missing}` is not defined. {_import_sentence(failed, failures)}"
+            return replace(reply, state="error", message=message, line=failures[failed].line)
     notes = [
-        *_undefined_names(reply, script),
-        *_failed_or_rebound_names(name, script, failures, ran),
+        f"No cell of the saved notebook defines `{missing}`. Jupyter remembers a name after its "
+        "cell is deleted or changed; a fresh run does not."
+        for missing in undefined
+        if not script.may_bind(missing)
     ]
+    notes += _failed_or_rebound_names(name, script, failures, ran)
     return replace(reply, notes=tuple(notes[:_MAX_NOTES]))
 
 
 def _unanswered(
     reply: Reply, name: str, script: Script, failures: Mapping[Statement, Failure]
 ) -> Reply:
+    failed = _failed_import(name, script, failures)
+    notes = (_import_sentence(failed, failures),) if failed else ()
     for statement in reversed(script.statements):
         if name in statement.binds | statement.touches and (failure := failures.get(statement)):
-            return Reply(
-                failure.state, message=failure.sentence(statement, name), line=failure.line
-            )
+            message = failure.sentence(statement, name)
+            if statement is failed:
+                message, notes = notes[0], ()
+            return Reply(failure.state, message=message, line=failure.line, notes=notes)
     if reply.state == "blank":
-        return reply
+        return replace(reply, notes=notes)
     note = f"The saved notebook does not define `{name}`. Was its cell deleted, or not saved?"
-    return replace(reply, message="There is no answer to judge.", notes=(note,))
+    return replace(reply, message="There is no answer to judge.", notes=notes or (note,))
 
 
-def _undefined_names(reply: Reply, script: Script) -> Iterator[str]:
-    errors = {(outcome.raised, outcome.message) for outcome in reply.outcomes}
-    for raised, message in sorted(errors):
-        wanted = re.match(r"name '(\w+)' is not defined", message)
-        if raised == "NameError" and wanted and not script.may_bind(wanted[1]):
-            yield (
-                f"No cell of the saved notebook defines `{wanted[1]}`. Jupyter remembers a name "
-                "after its cell is deleted or changed; a fresh run does not."
-            )
+def _undefined_name(cause: str) -> str:
+    """The name that a NameError is about; "" if `cause` is another error."""
+    match = re.match(r"NameError: name '(\w+)' is not defined", cause)
+    return match[1] if match else ""
+
+
+def _failed_import(
+    name: str, script: Script, failures: Mapping[Statement, Failure]
+) -> Statement | None:
+    """The import or `%run` whose failure left `name` undefined, directly or through other names."""
+    followed = set()
+    while name and name not in followed:
+        followed.add(name)
+        if not (failed := [one for one in script.binders.get(name, []) if one in failures]):
+            is_bound = any(not one.blank for one in script.binders.get(name, []))
+            return None if is_bound else next(filter(_imports_any_name, failures), None)
+        if failed[-1].imported:
+            return failed[-1]
+        name = _undefined_name(failures[failed[-1]].cause)
+    return None
+
+
+def _imports_any_name(statement: Statement) -> bool:
+    return "*" in statement.imported or "run_line_magic('run'" in statement.text
+
+
+def _import_sentence(statement: Statement, failures: Mapping[Statement, Failure]) -> str:
+    cause = failures[statement].cause.rstrip(".")
+    sentence = f"An import in cell {statement.place} did not finish: {cause}."
+    if "No module named" in cause or "not found" in cause:
+        sentence += " If that is a file of yours, hand it in together with the notebook."
+    return sentence
 
 
 def _failed_or_rebound_names(

@@ -138,12 +138,37 @@ def test_a_failed_calculation_is_an_error_not_a_blank(run_cells):
         ([], "No cell of the saved notebook defines `helper`"),
         (["def helper(x): return 2 * x", "helper = 3"], "and again in cell 3 (at `helper = 3`)"),
         (["def helper(x) return 2 * x"], "2 * x`), which sets `helper`, is not valid Python"),
-        (["from mine import helper"], "No module named 'mine'"),
     ],
 )
 def test_says_why_a_fresh_run_differs(run_cells, cells, note):
     reply = run_cells("def double(x): return helper(x)", *cells)("double", 1)
     assert note in " ".join(reply.notes)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["from mine import rows", "def double(x): return rows(x)"],
+        ["from mine import rows\ndef double(x): return rows(x)"],
+        ["from mine import *", "def double(x): return rows(x)"],
+        ["import mine\nrows = mine.rows", "made = rows(1)", "def double(x): return made"],
+        ["from mine import rows", "@rows\ndef double(x): return x"],
+        ["from mine import double"],
+        ["from mine import *"],
+        [STUB, "from mine import *"],
+    ],
+)
+def test_a_file_that_was_not_handed_in_is_named_as_the_cause(run_cells, cells):
+    reply = run_cells(*cells)("double", 1)
+    assert reply.state != "answered"
+    told = " ".join([reply.message, *reply.notes])
+    assert "No module named 'mine'. If that is a file of yours, hand it in" in told
+
+
+def test_a_failed_import_is_not_blamed_for_another_name(run_cells):
+    reply = run_cells("from mine import rows", "def double(x): return columns(x)")("double", 1)
+    assert (reply.state, reply.message) == ("answered", "")
+    assert "mine" not in " ".join(reply.notes)
 
 
 def test_endless_cells_cannot_use_up_the_time_for_answers(run_cells):

@@ -33,6 +33,8 @@ class Labels:
     def find(self, labels: Iterable[Hashable]) -> Ints:
         """The position of each label, or `UNKNOWN`."""
         if isinstance(labels, pd.Series):
+            if labels.dtype == self.index.dtype and labels.dtype.kind in "iu":
+                return self.index.get_indexer(pd.Index(labels)).astype(np.int64, copy=False)
             codes, distinct = labels.factorize(use_na_sentinel=False)
             return self.find(distinct.tolist()).take(codes)
         return np.array([self._position(label) for label in labels], dtype=np.int64)

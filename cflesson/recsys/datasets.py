@@ -5,6 +5,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from cflesson.recsys._engine.blocks import blocks
+from cflesson.recsys._progress import progress
 from cflesson.recsys._validation import check_int
 from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.ratings import LABEL_ORDER, long_ratings
@@ -12,6 +14,9 @@ from cflesson.recsys.ratings import LABEL_ORDER, long_ratings
 __all__ = ["fitting_room", "movielens", "synthetic"]
 
 TASTES = 6  # hidden dimensions in the generated ratings
+MAX_SMALL_CELLS = 50_000_000  # Up to this many users × items, every user looks at every item.
+HEAVY_USER = 16  # Past it, only those do who rate more than one item in this many.
+SURE_MATCH = 1.25  # The others always keep an item that they draw, if it matches this well.
 
 
 def fitting_room() -> pd.DataFrame:
@@ -123,19 +128,64 @@ def synthetic(
     generosity, quality = random.normal(0, 0.4, users), random.normal(0, 0.4, items)
     popularity = random.normal(0, 1.3, items) + quality
 
-    rows = []
-    for user, count in enumerate(_apportion(random.lognormal(0, 0.9, users), ratings, items)):
-        match = traits @ tastes[user]
+    counts = _apportion(random.lognormal(0, 0.9, users), ratings, items)
+    starts = np.concatenate([[0], counts.cumsum()])
+    item, rating = np.empty(ratings, dtype=np.int64), np.empty(ratings)
+
+    def rate(rows: "slice | Ints", user: "int | Ints", seen: Ints, match: Floats) -> None:
+        liking = generosity[user] + quality[seen] + 0.55 * match
+        item[rows] = seen + 1
+        rating[rows] = np.rint(3.1 + liking + random.normal(0, 0.6, len(seen))).clip(1, 5)
+
+    looks_at_all = (counts * HEAVY_USER > items) | (cells <= MAX_SMALL_CELLS)
+    for user in progress(np.flatnonzero(looks_at_all).tolist(), "Generating ratings"):
+        match, count = traits @ tastes[user], counts[user]
         # The highest of (log-odds + Gumbel noise) are a weighted sample without replacement.
-        seen = np.sort(
-            np.argpartition(-(popularity + match + random.gumbel(size=items)), count - 1)[:count]
-        )
-        liking = generosity[user] + quality[seen] + 0.55 * match[seen]
-        stars = np.rint(3.1 + liking + random.normal(0, 0.6, count)).clip(1, 5)
-        rows.append((np.full(count, user + 1), seen + 1, stars))
-    columns = map(np.concatenate, zip(*rows, strict=True))
-    table = pd.DataFrame(dict(zip(["user", "item", "rating"], columns, strict=True)))
-    return table.assign(timestamp=random.permutation(ratings))
+        odds = popularity + match + random.gumbel(size=items)
+        seen = np.sort(np.argpartition(-odds, count - 1)[:count])
+        rate(slice(starts[user], starts[user + 1]), user, seen, match[seen])
+    if len(rest := np.flatnonzero(~looks_at_all)):
+        shelf = np.arange(items).repeat(_apportion(np.exp(popularity), 20 * items, 20 * items))
+        for part in progress(blocks(len(rest), 16 * ratings // users), "Generating ratings"):
+            group = rest[part]
+            places, seen = _browse(random, shelf, tastes[group], traits, counts[group])
+            who = group[places]
+            rate(starts[who] + _rank_in_run(places), who, seen, _match(tastes, who, traits, seen))
+    user_ids = np.arange(1, users + 1, dtype=np.int64).repeat(counts)
+    table = {"user": user_ids, "item": item, "rating": rating}
+    return pd.DataFrame(table | {"timestamp": random.permutation(ratings)}, copy=False)
+
+
+def _browse(
+    random: np.random.RandomState, shelf: Ints, tastes: Floats, traits: Floats, counts: Ints
+) -> tuple[Ints, Ints]:
+    """The items that users pick without looking at them all: users and items, in order.
+
+    A user draws from `shelf`, which holds more copies of a more popular item, and is more likely
+    to keep an item that matches. So the time grows with the ratings, and not with the catalogue.
+    """
+    items, picked, missing = len(traits), np.empty(0, dtype=np.int64), counts
+    while missing.any():
+        users = np.arange(len(counts)).repeat(4 * missing + 8 * (missing > 0))
+        drawn = shelf.take(random.randint(len(shelf), size=len(users), dtype=np.int64))
+        chance = np.exp(_match(tastes, users, traits, drawn) - SURE_MATCH)
+        kept = (users * items + drawn)[random.random_sample(len(users)) < chance]
+        new = pd.unique(np.concatenate([picked, kept]))[len(picked) :]
+        new = new[_rank_in_run(new // items) < missing[new // items]]
+        picked = np.concatenate([picked, new])
+        missing = missing - np.bincount(new // items, minlength=len(counts))
+    return np.divmod(np.sort(picked), items)
+
+
+def _match(tastes: Floats, users: Ints, traits: Floats, items: Ints) -> Floats:
+    """How well each item suits the user that it is paired with."""
+    return np.asarray(np.einsum("ij,ij->i", tastes.take(users, axis=0), traits.take(items, axis=0)))
+
+
+def _rank_in_run(ordered: Ints) -> Ints:
+    """For each of some sorted numbers, how many equal ones come before it."""
+    counts = np.bincount(ordered)
+    return np.arange(len(ordered)) - (counts.cumsum() - counts).repeat(counts)
 
 
 def _apportion(weights: Floats, total: int, most: int) -> Ints:

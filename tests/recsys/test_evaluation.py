@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import cflesson as cf
-from cflesson.recsys._engine.similarity import Similarity
+from cflesson.recsys._engine.vectors import SharedSums
 from cflesson.recsys.evaluation import score_lists
 
 
@@ -99,12 +99,12 @@ def test_a_sweep_equals_a_model_for_each_k(split, kind):
 
 
 def test_a_sweep_works_out_each_similarity_once(split, monkeypatch):
-    asked, between = [], Similarity.between
+    asked, start = [], SharedSums.__init__
 
     def counted(self, these, rows, *rest):
         asked.extend(rows)
-        return between(self, these, rows, *rest)
+        start(self, these, rows, *rest)
 
-    monkeypatch.setattr(Similarity, "between", counted)
+    monkeypatch.setattr(SharedSums, "__init__", counted)
     cf.sweep_k(cf.UserKNN(), *split, range(1, 30))
     assert len(asked) == split[1]["user"].nunique()

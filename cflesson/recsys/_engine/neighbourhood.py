@@ -8,19 +8,23 @@ The two routes are mirror images. The *subject* is the one whose neighbours are 
     items   the item   the items that the user rated
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from cflesson.recsys._engine.blocks import blocks
-from cflesson.recsys._engine.similarity import Similarity, Vectors
+from cflesson.recsys._engine.blocks import blocks, on_each
+from cflesson.recsys._engine.similarity import Similarity
 from cflesson.recsys._engine.sparse_ratings import GroupedRatings, SparseRatings
-from cflesson.recsys._engine.top_k import top_k
+from cflesson.recsys._engine.top_k import BLANK, columns, first_keys, sort_keys
+from cflesson.recsys._engine.vectors import SharedSums, Vectors
 from cflesson.recsys._validation import check_choice, check_int, check_non_negative
 from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.explanation import PredictionTerms
+
+# Candidates in a batch: enough to outweigh the cost of a NumPy call, and few enough for the cache.
+MIN_BATCH, MAX_BATCH = 2**14, 2**16
 
 
 @dataclass(frozen=True)
@@ -69,19 +73,16 @@ class Neighbourhood:
         """Cut so many subjects into blocks whose similarities take a few megabytes."""
         return blocks(subjects, len(self.others.side) // 4, least=64)
 
-    def similarities(self, subjects: Ints, among: Ints | None = None) -> Floats:
-        """Each subject's similarity to everyone, or to those `among`; NaN to itself."""
-        result = self.options.similarity.between(self._vectors, subjects, self.others, among)
+    def similarities(self, subjects: Ints) -> Floats:
+        """Each subject's similarity to everyone; NaN to itself."""
+        result = self.options.similarity.between(self._vectors, subjects, self.others)
         if self.subjects is self.others.side:
-            selves = (
-                (range(len(subjects)), subjects) if among is None else subjects[:, None] == among
-            )
-            result[selves] = np.nan
+            result[np.arange(len(subjects)), subjects] = np.nan
         return result
 
     def shared(self, subjects: Ints) -> Floats:
         """How many ratings each subject shares with everyone."""
-        return self._vectors.sums(subjects, self.others)(0, 0).T
+        return SharedSums(self._vectors, subjects, self.others)(0, 0).T.astype(float)
 
     def predict(self, users: Ints, items: Ints, ks: Sequence[int]) -> Floats:
         """start + Σ sim·deviation / (Σ |sim| + damping), with a row for each k in `ks`.
@@ -92,14 +93,25 @@ class Neighbourhood:
         start, prior = self._start(subjects, groups)
         damping = self.options.damping
         result = np.empty((len(ks), len(users)))
-        for batch, entries, weights in self._neighbours(subjects, groups, max(ks)):
-            weights = np.where(np.isnan(weights), 0.0, weights)
-            # Neighbours come best first, so running totals hold the sums for every k at once.
-            last = np.minimum(ks, weights.shape[1]) - 1
-            above = (weights * self._deviations[entries]).cumsum(axis=1)[:, last].T
-            below = np.abs(weights).cumsum(axis=1)[:, last].T
-            below[below == 0] = np.nan
-            result[:, batch] = (above + damping * prior[batch]) / (below + damping)
+        # Each subject's similarities are worked out once. Those with few ratings share blocks,
+        # whose products can then skip most of the table.
+        order = np.argsort(self.subjects.counts[subjects] * len(self.subjects) + subjects)
+        firsts = np.flatnonzero(np.diff(subjects[order], prepend=-1, append=-1))
+
+        def fill(block: slice) -> None:
+            questions = order[firsts[block.start] : firsts[min(block.stop, len(firsts) - 1)]]
+            found = self._neighbours(subjects[questions], groups[questions], max(ks))
+            for batch, entries, weights in found:
+                asked = questions[batch]
+                weights[np.isnan(weights)] = 0.0
+                # Neighbours come best first, so running totals hold the sums for every k at once.
+                last = np.minimum(ks, weights.shape[1]) - 1
+                above = (weights * self._deviations(entries, groups[asked])).cumsum(axis=1)
+                above, below = above[:, last].T, np.abs(weights).cumsum(axis=1)[:, last].T
+                below[below == 0] = np.nan
+                result[:, asked] = (above + damping * prior[asked]) / (below + damping)
+
+        on_each(fill, self.others.blocks(len(firsts) - 1), "Predicting")
         return start + result
 
     def terms(self, user: int, item: int, share: float) -> PredictionTerms:
@@ -107,6 +119,7 @@ class Neighbourhood:
         subjects, groups = self._roles(np.array([user]), np.array([item]))
         start, prior = self._start(subjects, groups)
         [(_, entries, weights)] = self._neighbours(subjects, groups, self.options.k)
+        deviations = self._deviations(entries, groups)[~np.isnan(weights)]
         entries, weights = entries[~np.isnan(weights)], weights[~np.isnan(weights)]
         neighbours = self.groups.partners[entries]
         shared = self.shared(subjects)[0, neighbours]
@@ -121,7 +134,7 @@ class Neighbourhood:
             similarities=weights,
             shared=shared.astype(np.int64),
             ratings=self.groups.ratings[entries],
-            deviations=self._deviations[entries],
+            deviations=deviations,
         )
 
     def _roles(self, users: Ints, items: Ints) -> tuple[Ints, Ints]:
@@ -139,29 +152,63 @@ class Neighbourhood:
     def _neighbours(
         self, subjects: Ints, groups: Ints, k: int
     ) -> Iterator[tuple[Ints, Ints, Floats]]:
-        """As `nearest`, working out each subject's similarities once, a block at a time."""
-        # A negative weight flips a deviation, but makes nonsense of a raw rating.
-        positive_only = self.options.positive_only or self.options.centre == "none"
-        order = np.argsort(subjects, kind="stable")
-        distinct, rows = np.unique(subjects[order], return_inverse=True)
-        for block in self.blocks(len(distinct)):
-            within = slice(*np.searchsorted(rows, [block.start, block.stop]))
-            questions = order[within]
-            among = self._few_candidates(groups[questions])
-            similarities = self.similarities(distinct[block], among)
-            for batch, entries, weights in nearest(
-                similarities, among, rows[within] - block.start, self.groups, groups[questions], k
-            ):
-                if positive_only:
-                    weights[weights <= 0] = np.nan
-                yield questions[batch], entries, weights
+        """The neighbours for one block of questions, a batch of questions at a time.
 
-    def _few_candidates(self, groups: Ints) -> Ints | None:
-        """The candidates in `groups`, if they are so few that it pays to ignore everyone else."""
-        groups = np.unique(groups)
-        if self.groups.counts[groups].sum() > len(self.others.side) / 2:
-            return None
-        return np.unique(self.groups.partners[self.groups.gather(groups)[1]])
+        A batch is the questions' numbers, their neighbours' entries in `self.groups`, and the
+        neighbours' similarities, which end in NaN where there are too few.
+        """
+        counts, starts = self.groups.counts[groups], self.groups.starts[groups]
+        similarities, locate = self._candidates(subjects, groups)
+        # A negative weight flips a deviation, but makes nonsense of a raw rating.
+        floor = 0 if self.options.positive_only or self.options.centre == "none" else -2
+        keys = sort_keys(similarities)
+        for batch in _alike_in_size(counts):
+            sizes = counts[batch, None]
+            shortest, longest = sizes[0, 0], sizes[-1, 0]
+            cells = locate(batch, longest)
+            candidates = keys.take(cells, mode="clip")
+            candidates[:, shortest:][np.arange(shortest, longest) >= sizes] = BLANK  # past the end
+            best = first_keys(candidates, k)
+            steps = np.minimum(columns(best), sizes - 1)
+            weights = similarities.take(
+                cells.take(steps + np.arange(0, cells.size, longest)[:, None])
+            )
+            np.putmask(weights, (best >= BLANK) | (weights <= floor), np.nan)
+            yield batch, starts[batch, None] + steps, weights
+
+    def _candidates(
+        self, subjects: Ints, groups: Ints
+    ) -> tuple[Floats, Callable[[Ints, int], Ints]]:
+        """The similarities that these questions need, and a function to find them there.
+
+        Given some questions' numbers and a length, it gives a row of that many flat indexes for
+        each: those of the question's candidates, and then any others.
+        """
+        distinct, rows = np.unique(subjects, return_inverse=True)
+        counts, width = self.groups.counts[groups], len(self.others.side)
+        if counts.sum() > len(distinct) * width:  # Most pairs are needed, and many several times.
+            windows, starts = self.groups.partner_windows, self.groups.starts[groups]
+            return self.similarities(
+                distinct
+            ), lambda batch, length: windows[starts[batch], :length] + rows[batch, None] * width
+        candidates = self.groups.partners.take(self.groups.all_entries(groups))
+        similarities = self.options.similarity.of_pairs(
+            self._vectors, distinct, self.others, rows.repeat(counts), candidates
+        )
+        if self.subjects is self.others.side:
+            similarities[candidates == subjects.repeat(counts)] = np.nan
+        firsts = counts.cumsum() - counts
+        return similarities, lambda batch, length: firsts[batch, None] + np.arange(length)
+
+    def _deviations(self, entries: Ints, groups: Ints) -> Floats:
+        """The ratings at `entries`, a row for each of `groups`, less what they are centred on."""
+        ratings, neighbours = self.groups.ratings.take(entries), self.groups.partners.take(entries)
+        if self.options.centre == "mean":
+            ratings -= self.others.side.means.take(neighbours)
+        elif self.options.centre == "baseline":
+            own = self.table.global_mean + self.groups.biases[groups, None]
+            ratings -= own + self.others.side.biases.take(neighbours)
+        return ratings
 
     @cached_property
     def _vectors(self) -> Vectors:
@@ -169,49 +216,17 @@ class Neighbourhood:
             return self.others
         return self.options.similarity.vectors(self.table, self.subjects)
 
-    @cached_property
-    def _deviations(self) -> Floats:
-        """Each candidate's rating, less what it is centred on."""
-        if self.options.centre == "mean":
-            return self.groups.ratings - self.others.side.means[self.groups.partners]
-        if self.options.centre == "baseline":
-            return self.groups.ratings - self.table.baselines(self.groups)
-        return self.groups.ratings
-
-
-def nearest(
-    similarities: Floats,
-    among: Ints | None,
-    rows: Ints,
-    candidates: GroupedRatings,
-    groups: Ints,
-    k: int,
-) -> Iterator[tuple[Ints, Ints, Floats]]:
-    """The neighbours for many questions, a batch of questions at a time.
-
-    Question q chooses among the partners of `groups[q]` in `candidates` (those who rated its
-    item, say), by row `rows[q]` of `similarities`, whose columns are everyone or those `among`.
-    A batch is the questions' numbers, their neighbours' entries in `candidates`, and the
-    neighbours' similarities, which end in NaN where there are too few.
-    """
-    counts = candidates.counts[groups]
-    for batch in _alike_in_size(counts):
-        steps = np.arange(counts[batch].max())
-        first = candidates.starts[groups[batch], None]
-        partners = candidates.partners.take(first + steps, mode="clip")
-        columns = partners if among is None else among.searchsorted(partners)
-        columns += rows[batch, None] * similarities.shape[1]
-        weights = similarities.take(columns, mode="clip")
-        weights[steps >= counts[batch, None]] = np.nan  # past the end of this question's group
-        best = top_k(weights, k)
-        entries = np.minimum(first + best, len(candidates.partners) - 1)
-        yield batch, entries, np.take_along_axis(weights, best, axis=1)
-
 
 def _alike_in_size(counts: Ints) -> Iterator[Ints]:
-    """Batches of questions with about as many candidates, to fit a rectangle with little waste."""
-    sizes = np.ceil(2 * np.log2(counts))
-    for size in np.unique(sizes):
-        alike = np.flatnonzero(sizes == size)
-        for block in blocks(len(alike), 4 * counts[alike].max()):
-            yield alike[block]
+    """Batches of questions with about as many candidates, to fit a rectangle with little waste.
+
+    Each has its questions in order, from the fewest candidates to the most.
+    """
+    order = counts.argsort()
+    ordered, stop = counts[order], len(counts)
+    while stop:
+        width = int(ordered[stop - 1])
+        alike = stop - int(ordered.searchsorted(0.75 * width))
+        height = max(1, min(max(alike, MIN_BATCH // width), MAX_BATCH // width))
+        yield order[max(0, stop - height) : stop]
+        stop = max(0, stop - height)

@@ -11,10 +11,11 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from cflesson.recsys._engine.blocks import blocks, on_each
+from cflesson.recsys._engine.blocks import on_each
 from cflesson.recsys._engine.sparse_ratings import GroupedRatings, SparseRatings
+from cflesson.recsys._engine.vectors import SharedSums, Vectors, distinct
 from cflesson.recsys._validation import check_choice, check_int, check_non_negative
-from cflesson.recsys.arrays import Floats, Ints, Sparse
+from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.formulas import PRECISION, ROUNDING, shrink
 
 # sums(p, q) is Σ xᵖ·yᵠ over the entries that x and y share. So sums(0, 0) counts those entries,
@@ -35,11 +36,13 @@ class Measure:
         It is NaN where a length is 0.
         """
         if self.subtracts == "shared mean":
-            return _cosine(*_recentred(sums))
-        return _cosine(sums(1, 1), sums(2, 0), sums(0, 2))
+            dot, xx, yy = _recentred(sums)
+        else:
+            dot, xx, yy = sums(1, 1), sums(2, 0), sums(0, 2)
+        return _cosine(dot, _length(xx), _length(yy))
 
     def over_all(self, sums: Sums, x_size: Floats, y_size: Floats) -> Floats:
-        """The similarity given each one's size: its squared length or, for Jaccard, its count."""
+        """The similarity given each one's size: its length or, for Jaccard, its count."""
         if self.lengths == "none":
             return sums(0, 0) / (x_size + y_size - sums(0, 0))
         return _cosine(sums(1, 1), x_size, y_size)
@@ -57,8 +60,14 @@ MEASURES = {
 }
 
 
-def _cosine(dot: Floats, xx: Floats, yy: Floats) -> Floats:
-    x_length, y_length = (np.sqrt(np.where(each > 0, each, np.nan)) for each in (xx, yy))
+def _length(squares: Floats) -> Floats:
+    """The root of a sum of squares, or NaN for 0."""
+    lengths = np.sqrt(squares)
+    lengths[lengths == 0] = np.nan
+    return lengths
+
+
+def _cosine(dot: Floats, x_length: Floats, y_length: Floats) -> Floats:
     cosines = dot / x_length
     cosines /= y_length
     cosines *= np.abs(cosines) >= PRECISION  # Rounding must not make a neighbour out of a 0,
@@ -71,13 +80,11 @@ def _recentred(sums: Sums) -> tuple[Floats, Floats, Floats]:
 
     def spread(squares: Floats, total: Floats) -> Floats:
         left = squares - total * total / n
-        return np.where(left > 1e-12 * squares, left, 0.0)  # Less than that is rounding error.
+        left[left <= 1e-12 * squares] = 0.0  # That much is rounding error.
+        return left
 
     n, x, y = sums(0, 0), sums(1, 0), sums(0, 1)
     return sums(1, 1) - x * y / n, spread(sums(2, 0), x), spread(sums(0, 2), y)
-
-
-MIN_ROWS = 32  # A sparse product with fewer columns than this spends its time on overheads.
 
 
 @dataclass(frozen=True)
@@ -93,7 +100,7 @@ class Similarity:
         check_int("min_overlap", self.min_overlap, minimum=0)
         check_non_negative("shrinkage", self.shrinkage)
 
-    def vectors(self, table: SparseRatings, side: GroupedRatings) -> "Vectors":
+    def vectors(self, table: SparseRatings, side: GroupedRatings) -> Vectors:
         """The rows of `side`, less whatever the measure subtracts."""
         measure = MEASURES[self.measure]
         if measure.subtracts == "nothing":
@@ -111,25 +118,35 @@ class Similarity:
         sizes = side.totals(values ** (0 if measure.lengths == "none" else 2))
         return Vectors(side, values, sizes)
 
-    def between(
-        self, these: "Vectors", rows: Ints, others: "Vectors", among: Ints | None = None
-    ) -> Floats:
-        """The similarity of each of `rows` to every row of `others`, or to those `among` them."""
-        result = np.empty((len(rows), len(others.side) if among is None else len(among)))
+    def between(self, these: Vectors, rows: Ints, others: Vectors) -> Floats:
+        """The similarity of each of `rows` to every row of `others`."""
+        result = np.empty((len(rows), len(others.side)))
 
         def fill(block: slice) -> None:
-            sums = these.sums(rows[block], others, among)
-            sizes = others.sizes if among is None else others.sizes[among]
-            result[block] = self._apply(sums, these.sizes[rows[block]], sizes[:, None]).T
+            sums = SharedSums(these, rows[block], others)
+            result[block] = self._apply(sums, these.sizes[rows[block]], others.sizes[:, None]).T
 
-        on_each(fill, blocks(len(rows), max(result.shape[1], others.side.width), MIN_ROWS))
+        on_each(fill, others.blocks(len(rows)))
         return result
 
-    def _apply(self, sums: Sums, x_size: Floats, y_size: Floats) -> Floats:
+    def of_pairs(
+        self, these: Vectors, rows: Ints, others: Vectors, places: Ints, partners: Ints
+    ) -> Floats:
+        """The similarity of each `rows[places]` to the row of `others` in `partners`."""
+        sums = SharedSums(these, rows, others, distinct(partners, len(others.side)))
+        cells = sums.cells(places, partners)
+        sizes = these.sizes[rows], others.sizes
+        return self._apply(lambda p, q: sums(p, q).take(cells), *sizes, places, partners)
+
+    def _apply(self, sums: Sums, x_size: Floats, y_size: Floats, *pairs: Ints) -> Floats:
         measure = MEASURES[self.measure]
         if measure.lengths == "shared":
             return self._over_shared(sums)
-        sums = cache(sums)
+        sums = cache(lambda p, q, raw=sums: raw(p, q).astype(float, copy=False))
+        if measure.lengths == "all":
+            x_size, y_size = _length(x_size), _length(y_size)
+        if pairs:
+            x_size, y_size = x_size.take(pairs[0]), y_size.take(pairs[1])
         result = measure.over_all(sums, x_size, y_size)
         if self.min_overlap:
             result[sums(0, 0) < self.min_overlap] = np.nan
@@ -137,46 +154,18 @@ class Similarity:
 
     def _over_shared(self, sums: Sums) -> Floats:
         """Most pairs share too little to have a similarity, so keep the sums of the rest alone."""
-        block = sums(0, 0)
-        cells = np.flatnonzero(block >= max(2, self.min_overlap))
-        shared = block.take(cells)
-        block.fill(np.nan)  # The counts are picked out, so their array can hold the result.
+        counts = sums(0, 0)
+        cells = np.flatnonzero(counts >= max(2, self.min_overlap))
+        result = np.full(counts.shape, np.nan)
         if len(cells):
-            picked = cache(lambda p, q: sums(p, q).take(cells) if p or q else shared)
+
+            @cache
+            def picked(p: int, q: int) -> Floats:
+                return (sums(p, q) if p or q else counts).take(cells).astype(float, copy=False)
+
             values = MEASURES[self.measure].over_shared(picked)
-            block.put(cells, shrink(values, shared, self.shrinkage))
-        return block
-
-
-class Vectors:
-    """One side's rows as vectors, ready to be multiplied."""
-
-    def __init__(self, side: GroupedRatings, values: Floats, sizes: Floats) -> None:
-        self.side, self.values, self.sizes = side, values, sizes
-        self._matrices: dict[int, Sparse] = {}
-
-    def sums(self, rows: Ints, others: "Vectors", among: Ints | None = None) -> Sums:
-        """Σ xᵖ·yᵠ over the shared entries: a column for each x in `rows`, a row for each y.
-
-        Only ratings are raised to a power. A blank stays 0, so it drops out of every sum.
-        """
-        places, entries = self.side.gather(rows)
-        x = np.zeros((self.side.width, len(rows)))
-
-        @cache
-        def y(power: int) -> Sparse:
-            return others._matrix(power) if among is None else others._matrix(power)[among]
-
-        def sums(p: int, q: int) -> Floats:
-            x[self.side.partners[entries], places] = self.values[entries] ** p
-            return np.asarray(y(q) @ x)
-
-        return sums
-
-    def _matrix(self, power: int) -> Sparse:
-        if power not in self._matrices:
-            self._matrices[power] = self.side.matrix(self.values**power)
-        return self._matrices[power]
+            result.ravel()[cells] = shrink(values, picked(0, 0), self.shrinkage)
+        return result
 
 
 def _deviations(ratings: Floats, centres: Floats, magnitudes: Floats | float) -> Floats:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csr_array
 
 from cflesson.recsys._labels import UNKNOWN, Labels
@@ -61,6 +62,15 @@ class GroupedRatings:
         ends = (end.reduceat(self.ratings, self.starts[:-1]) for end in (np.minimum, np.maximum))
         return np.asarray(np.clip(0.0, *ends))
 
+    @cached_property
+    def _padded_partners(self) -> Ints:
+        return np.pad(self.partners, (0, self.counts.max()))
+
+    @property
+    def partner_windows(self) -> Ints:
+        """Row e holds the partners from entry e on, as many as the longest row has."""
+        return sliding_window_view(self._padded_partners, int(self.counts.max()))
+
     def totals(self, values: Floats) -> Floats:
         """Each row's sum of `values`, which has one entry a rating."""
         return np.bincount(self.owners, values, len(self)).astype(float)
@@ -69,11 +79,12 @@ class GroupedRatings:
         """Where one row's entries are."""
         return slice(self.starts[row], self.starts[row + 1])
 
-    def gather(self, rows: Ints) -> tuple[Ints, Ints]:
-        """The entries of several rows, end to end: each one's place in `rows`, and the entry."""
+    def all_entries(self, rows: Ints) -> Ints:
+        """The entries of several rows, end to end."""
         counts = self.counts[rows]
-        places = np.arange(len(rows)).repeat(counts)
-        return places, np.arange(len(places)) + (self.starts[rows + 1] - counts.cumsum())[places]
+        entries = (self.starts[rows + 1] - counts.cumsum()).repeat(counts)
+        entries += np.arange(len(entries))
+        return entries
 
     def bias(self, rows: Ints) -> Floats:
         """The bias of each of `rows`, or 0 for an unknown one."""

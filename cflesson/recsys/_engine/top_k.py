@@ -1,24 +1,40 @@
-"""The k highest values of many rows at once, with ties going by label."""
+"""The k highest values of many rows at once, with ties going by label.
+
+Each value is rounded and packed into one integer with its column. A plain sort of those integers
+then ranks by value and settles ties by column, even ties blurred by rounding.
+"""
 
 import numpy as np
 
 from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.formulas import PRECISION
 
+COLUMN_BITS = 32
+BLANK = round(2 / PRECISION) << COLUMN_BITS  # the key of NaN, which sorts after every value
+
 
 def top_k(values: Floats, k: int) -> Ints:
-    """The columns of each row's k highest values, best first and NaN last. Values lie in [−1, 1].
+    """The columns of each row's k highest values, all in [−1, 1]: best first, and NaN last."""
+    return columns(first_keys(sort_keys(values), k))
 
-    Each value is rounded and packed into one integer with its column. A plain sort of those
-    integers then ranks by value and settles ties by column, even ties blurred by rounding.
-    """
-    width = values.shape[1]
-    bits = width.bit_length()
-    keys = np.rint(np.fmax(values, -2) * (-1 / PRECISION)).astype(np.int64)
-    keys <<= bits
-    keys |= np.arange(width)
-    if k < width:
+
+def sort_keys(values: Floats) -> Ints:
+    """For each value, an integer that is lower where the value is higher."""
+    scaled = np.fmax(values, -2, order="C")
+    scaled *= -1 / PRECISION
+    keys = np.rint(scaled, out=scaled).astype(np.int64)
+    keys <<= COLUMN_BITS
+    return keys
+
+
+def first_keys(keys: Ints, k: int) -> Ints:
+    """Each row's k lowest keys in order, each with its column packed in. `keys` is overwritten."""
+    keys |= np.arange(keys.shape[1])
+    if k < keys.shape[1]:
         keys.partition(k - 1, axis=1)
-    best = np.sort(keys[:, :k], axis=1)
-    best &= 2**bits - 1  # Keep the column, and drop the value.
-    return best
+    return np.sort(keys[:, :k], axis=1)
+
+
+def columns(keys: Ints) -> Ints:
+    """The columns that `first_keys` packed."""
+    return keys & (2**COLUMN_BITS - 1)

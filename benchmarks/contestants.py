@@ -106,7 +106,8 @@ def run(python, folder, contestant, **options):
         return {name: values[()] for name, values in saved.items()}
 
 
-def _megabytes(field):
+def megabytes(field):
+    """This process's memory: "VmRSS" now, or "VmHWM" at its peak."""
     lines = Path("/proc/self/status").read_text().splitlines()
     return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
 
@@ -114,9 +115,9 @@ def _megabytes(field):
 def _work(folder, contestant, options):
     job = globals()[contestant](**json.loads(options))
     tables = [pd.DataFrame(np.load(Path(folder, f"{name}.npy"))) for name in ("train", "test")]
-    before, began = _megabytes("VmRSS"), time.perf_counter()
+    before, began = megabytes("VmRSS"), time.perf_counter()
     result = job(*tables)
-    seconds, peak = time.perf_counter() - began, _megabytes("VmHWM")
+    seconds, peak = time.perf_counter() - began, megabytes("VmHWM")
     np.savez(Path(folder, "result"), result=result, seconds=seconds, peak=peak, added=peak - before)
 
 

@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from cflesson.recsys._engine.blocks import blocks
+from cflesson.recsys._engine.blocks import blocks, on_each
 from cflesson.recsys._engine.neighbourhood import Neighbourhood
 from cflesson.recsys._engine.sparse_ratings import GroupedRatings, SparseRatings
 from cflesson.recsys._engine.top_k import top_k
 from cflesson.recsys._labels import UNKNOWN
 from cflesson.recsys.arrays import Bools, Floats, Ints, Sparse
 
+MAX_VOTING_ITEMS = 2000  # for one user, as each of them is compared with the whole catalogue
 VOTER_SHRINKAGE = 100.0  # in choosing who may vote, for a method that has none of its own
 
 
@@ -109,7 +110,8 @@ class ByVotes(ByPopularity):
     """Scores each item by a sum of votes, so that one fan cannot put it at the top of a list.
 
     By users, each of the user's k nearest neighbours votes for the items that they liked.
-    By items, each item that the user liked votes for its k nearest items.
+    By items, each item that the user liked votes for its k nearest items, up to a limit of
+    `MAX_VOTING_ITEMS` of them.
     Either way a vote is similarity × `liking`, and only positive similarities count.
     """
 
@@ -126,6 +128,7 @@ class ByVotes(ByPopularity):
         else:
             self.voters = likes[users]
             self.voters.data *= np.repeat(users != UNKNOWN, np.diff(self.voters.indptr))
+            _keep_favourites(self.voters, route, users)
             self.voters.eliminate_zeros()
             liked = np.unique(self.voters.indices).astype(np.int64)
             self.ballots = _nearest(route, np.arange(len(route.table.items)), liked)
@@ -156,18 +159,32 @@ class ByVotes(ByPopularity):
         return f"you liked {listed}"
 
 
+def _keep_favourites(likes: Sparse, route: Neighbourhood, users: Ints) -> None:
+    """Set to 0 all but `MAX_VOTING_ITEMS` of each user's likes, which have an entry a rating.
+
+    The highest ratings stay and, of equal ones, those of the items that most people rated.
+    """
+    people, counts = route.people, route.table.items.counts
+    for row in np.flatnonzero(np.diff(likes.indptr) > MAX_VOTING_ITEMS):
+        own = people.entries(users[row] % len(people))
+        order = np.lexsort((-counts[people.partners[own]], -people.ratings[own]))
+        likes.data[likes.indptr[row] + order[MAX_VOTING_ITEMS:]] = 0
+
+
 def _nearest(route: Neighbourhood, subjects: Ints, wanted: Ints) -> Sparse:
     """A row for each subject, with the similarities of its k voters if the row is `wanted`."""
     width = len(route.others.side)
     found = [(np.empty(0), np.empty(0, int), np.empty(0, int))]
-    for block in route.blocks(len(wanted)):
-        similarities = route.similarities(subjects[wanted[block]])
-        best = top_k(
-            _shrunk_by_overlap(route, subjects[wanted[block]], similarities), route.options.k
-        )
+
+    def find(block: slice) -> None:
+        these = subjects[wanted[block]]
+        similarities = route.similarities(these)
+        best = top_k(_shrunk_by_overlap(route, these, similarities), route.options.k)
         weights = np.take_along_axis(similarities, best, axis=1)
         rows, places = np.nonzero(weights > 0)
         found.append((weights[rows, places], wanted[block][rows], best[rows, places]))
+
+    on_each(find, route.others.blocks(len(wanted)), "Finding neighbours")
     weights, rows, columns = map(np.concatenate, zip(*found, strict=True))
     return csr_array((weights, (rows, columns)), shape=(len(subjects), width))
 

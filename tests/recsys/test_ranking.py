@@ -1,6 +1,7 @@
 import pytest
 
 import cflesson as cf
+from cflesson.recsys import ranking
 
 
 @pytest.mark.parametrize("kind", [cf.UserKNN, cf.ItemKNN])
@@ -62,3 +63,18 @@ def test_purchases_recommend_what_is_bought_together(written, model, because):
     assert model.recommend("u", n=1)[["item", "because"]].to_numpy().tolist() == [
         ["stove", because]
     ]
+
+
+def test_past_the_limit_only_a_users_favourite_items_vote(written, monkeypatch):
+    model = cf.ItemKNN(similarity="jaccard").fit(
+        written("u: a=4 b=4 c=5 d=1; v: a=1 x=1; w: b=1 y=1; t: b=1; s: c=1 z=1")
+    )
+
+    def voted():
+        lists = model.recommend_many(["stranger", "u"])
+        return set(lists.loc[lists["score"] > 0, "item"])
+
+    assert voted() == {"x", "y", "z"}
+    for limit, expected in {2: {"y", "z"}, 1: {"z"}}.items():
+        monkeypatch.setattr(ranking, "MAX_VOTING_ITEMS", limit)
+        assert voted() == expected

@@ -19,10 +19,10 @@ def blocks(rows: int, width: int, least: int = 1) -> list[slice]:
     return [slice(top, top + height) for top in range(0, rows, height)]
 
 
-def on_each(work: Callable[[slice], None], parts: list[slice], description: str = "") -> None:
+def on_each(work: Callable[[slice], None], parts: list[slice], description: str) -> None:
     """Do `work` on every part, on a few cores at once: NumPy and SciPy let other threads run.
 
-    With a `description`, long work shows its progress.
+    Long work shows its progress, under the `description`.
     """
     if len(parts) > 1:
         _keep_freed_memory()
@@ -30,7 +30,7 @@ def on_each(work: Callable[[slice], None], parts: list[slice], description: str 
     pool = ThreadPoolExecutor(threads) if threads > 1 else None
     try:
         finished = (pool.map if pool else map)(work, parts)
-        for _ in progress(parts, description) if description else parts:
+        for _ in progress(parts, description):
             next(finished)
     finally:
         if pool:

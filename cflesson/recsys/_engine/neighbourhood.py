@@ -14,7 +14,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cflesson.recsys._engine.blocks import blocks, on_each
+from cflesson.recsys._engine.blocks import on_each
 from cflesson.recsys._engine.similarity import Similarity
 from cflesson.recsys._engine.sparse_ratings import GroupedRatings, SparseRatings
 from cflesson.recsys._engine.top_k import BLANK, columns, first_keys, sort_keys
@@ -68,10 +68,6 @@ class Neighbourhood:
         if people is self.people:
             return self
         return Neighbourhood(self.options, self.table, people, self.others)
-
-    def blocks(self, subjects: int) -> list[slice]:
-        """Cut so many subjects into blocks whose similarities take a few megabytes."""
-        return blocks(subjects, len(self.others.side) // 4, least=64)
 
     def similarities(self, subjects: Ints) -> Floats:
         """Each subject's similarity to everyone; NaN to itself."""

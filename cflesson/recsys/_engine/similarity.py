@@ -126,7 +126,7 @@ class Similarity:
             sums = SharedSums(these, rows[block], others)
             result[block] = self._apply(sums, these.sizes[rows[block]], others.sizes[:, None]).T
 
-        on_each(fill, others.blocks(len(rows)))
+        on_each(fill, others.blocks(len(rows)), "Working out similarities")
         return result
 
     def of_pairs(

@@ -95,8 +95,10 @@ class SharedSums:
         kept, work = (partners, over_partners) if self._transposed else (wanted, over_rows)
         # Copying most of a matrix takes longer than multiplying the rest of it.
         self._kept = kept if work < 0.75 * total else None
-        if self._transposed and self._kept is not None:
-            self._partners = _positions(self._partners, partners, side.width)
+        if self._kept is not None:
+            self._kept_values = others.matrix(1, others.sum_type, self._transposed)[self._kept]
+            if self._transposed:
+                self._partners = _positions(self._partners, partners, side.width)
 
     def __call__(self, p: int, q: int) -> NDArray[Any]:
         dtype = self._others.count_type
@@ -115,11 +117,6 @@ class SharedSums:
         if self._kept is not None and not self._transposed:
             others = _positions(others, self._kept, len(self._others.side))
         return others * self._height + places
-
-    @cached_property
-    def _kept_values(self) -> Matrix:
-        assert self._kept is not None
-        return self._others.matrix(1, self._others.sum_type, self._transposed)[self._kept]
 
 
 def distinct(positions: Ints, size: int) -> Ints:

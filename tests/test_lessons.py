@@ -4,13 +4,13 @@ import re
 from pathlib import Path
 
 import nbformat
-import pandas as pd
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 import cflesson as cf
 from cflesson.course.catalogue import installed_course
+from cflesson.widgets.upload import UPLOAD
 
 COURSE = installed_course()
 ROOT = Path(__file__).parents[1]
@@ -59,31 +59,12 @@ def test_a_cell_that_writes_a_file_is_caught(tmp_path):
     assert written == ["mine.csv"]
 
 
-@pytest.mark.parametrize(
-    ("name", "whose", "expected"),
-    [("ratings.csv", "None", "Matched 2 of your 2"), ("book club.xlsx", '"Ada"', "Ulysses")],
-)
-def test_lesson_07_reads_the_learners_file_and_leaves_it_alone(name, whose, expected, tmp_path):
-    mine = tmp_path / name
-    if mine.suffix == ".csv":
-        mine.write_text("Name,Year,Rating\nToy Story,1995,5\nShrek,2001,4\n", encoding="utf-8")
-    else:
-        books = {"Emma": [5, 5, 1], "Dracula": [2, 1, 5], "Ulysses": [None, 5, 2]}
-        pd.DataFrame({"Name": ["Ada", "Bo", "Cy"], **books}).to_excel(mine, index=False)
-    before = mine.read_bytes()
+def test_lesson_07s_upload_cell_works_alone_and_has_the_button_that_it_names(tmp_path):
     lesson = next(each for each in COURSE.lessons if each.name == "07_your_recommender")
-    prose = " ".join(cell.source for cell in cells(lesson, "markdown"))
-    (placeholder,) = re.findall(r"path in place of `(\w+)`", prose)
-    _install, setup, *later = (cell.source for cell in cells(lesson, "code"))
-    (cell,) = (source for source in later if placeholder in source)
-    assert cell.count(placeholder) == 1
-    edited = cell.replace(placeholder, f'r"{mine}"').replace("None", whose)
-
-    shown, written = run([setup, edited, edited], tmp_path)
-
-    assert expected in shown
-    assert written == []
-    assert mine.read_bytes() == before
+    (cell,) = (cell.source for cell in cells(lesson, "code") if "upload_ratings" in cell.source)
+    shown, written = run([cell], tmp_path)
+    assert "Matched 5 of your 6" in shown and written == []
+    assert any(f"**{UPLOAD}**" in cell.source for cell in cells(lesson, "markdown"))
 
 
 @each_lesson

@@ -13,7 +13,7 @@ from cflesson.io.film_exports import MAX_STARS, FilmList, find_export_layout, re
 from cflesson.io.movielens import DOWNLOADS_URL, Catalogue, load_catalogue
 from cflesson.io.options import PathLike, ReadOptions
 from cflesson.io.read import open_grid
-from cflesson.io.title_matching import Match
+from cflesson.io.title_matching import Match, split_year
 
 # IMDb gives a title's type in the user's language. MovieLens does have some mini-series.
 _NOT_A_FILM = re.compile(r"^(?!.*mini).*(s[eé]rie|[eé]pis[oó]d|folge|game|podcast)", re.IGNORECASE)
@@ -163,5 +163,6 @@ def _look_up(
     if not match.labels:
         return match, "not in the catalogue"
     if match.labels[1:] or match.doubtful or (film["imdb_id"] and match.labels[0] in linked):
-        return match, f"could be {' or '.join(match.labels[:3])}"
+        named = (x if split_year(x)[1] else f"{x} (no year given)" for x in match.labels[:3])
+        return match, f"could be {' or '.join(named)}"
     return match, ""

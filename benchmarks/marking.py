@@ -2,6 +2,7 @@
 
 Both get the same answers to one lesson and the same cases, and must give the same totals. A quarter
 of the answers are wrong, and a third of those fit no known mistake, which costs cflesson a search.
+cflesson is timed as it confines code by default, and under Landlock, with bubblewrap off the PATH.
 Run: python benchmarks/marking.py
 """
 
@@ -65,11 +66,17 @@ def save(notebook, path):
     nbformat.write(notebook, path)
 
 
-def run(*commands):
+def run(*commands, **environment):
     """Run (folder, arguments) pairs at once; give the seconds and the peak memory of all, in MB."""
     began, peak = time.perf_counter(), 0
     running = [
-        psutil.Popen([sys.executable, "-m", *arguments], cwd=folder, stdout=DEVNULL, stderr=DEVNULL)
+        psutil.Popen(
+            [sys.executable, "-m", *arguments],
+            cwd=folder,
+            env=os.environ | environment,
+            stdout=DEVNULL,
+            stderr=DEVNULL,
+        )
         for folder, arguments in commands
     ]
     while psutil.wait_procs(running, timeout=2)[1]:  # Seldom: reading the memory takes a core.
@@ -85,11 +92,13 @@ def totals(path, student, total):
         return {row[student]: float(row[total]) for row in csv.DictReader(sheet)}
 
 
-def with_cflesson(folder, size):
+def with_cflesson(folder, size, **environment):
     for student in range(size):
         notebook = filled_in(exercise_notebook(COURSE, LESSON), student)
         save(notebook, folder / "in" / f"s{student}" / "hw.ipynb")
-    cost = run((folder, ["cflesson", "grade", "in", "--out", "out", "--only", LESSON.name]))
+    cost = run(
+        (folder, ["cflesson", "grade", "in", "--out", "out", "--only", LESSON.name]), **environment
+    )
     return cost, totals(folder / "out" / "grades.csv", "student", "total")
 
 
@@ -149,6 +158,9 @@ def main(folder):
         name = "nbgrader autograde" + f", split over {processes} processes" * (processes > 1)
         rows.append((name, CLASS, *cost))
     rows.append(("cflesson grade, confined", CLASS, *ours))
+    cost, under_landlock = with_cflesson(folder / "landlock", CLASS, PATH="")
+    assert under_landlock == marks, "the two sandboxes disagree"
+    rows.append(("cflesson grade, under Landlock", CLASS, *cost))
     large, _ = with_cflesson(folder / "large", 10 * CLASS)
     rows.append(("cflesson grade, confined", 10 * CLASS, *large))
     print(f"Lesson {LESSON.name}, {len(LESSON.exercises)} exercises, {CORES} cores.\n")

@@ -65,12 +65,12 @@ def _unanswered(
     reply: Reply, name: str, script: Script, failures: Mapping[Statement, Failure]
 ) -> Reply:
     failed = _failed_import(name, script, failures)
-    notes = (_import_sentence(failed, failures),) if failed else ()
+    notes: tuple[str, ...] = (_import_sentence(failed, failures),) if failed else ()
     for statement in reversed(script.statements):
         if name in statement.binds | statement.touches and (failure := failures.get(statement)):
             message = failure.sentence(statement, name)
             if statement is failed:
-                message, notes = notes[0], ()
+                message, notes = _import_sentence(statement, failures), ()
             return Reply(failure.state, message=message, line=failure.line, notes=notes)
     if reply.state == "blank":
         return replace(reply, notes=notes)

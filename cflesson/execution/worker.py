@@ -43,8 +43,8 @@ from cflesson.execution.limits import cap_resources
 from cflesson.execution.messages import Call, Report, Resume, Run, Start
 from cflesson.execution.statements import Statement
 
-_DISPLAY_ONLY_NAMES = ("hint", "solution", "explorers", "figures", "practise", "progress")
-_DISPLAY_ONLY_NAMES += ("review", "hand_in", "load_assignment", "show_question")
+_DISPLAY_ONLY_NAMES = ["hint", "solution", "explorers", "figures", "practise", "progress"]
+_DISPLAY_ONLY_NAMES += ["review", "hand_in", "load_assignment", "show_question"]
 
 # What every set-up cell does, so that the imports behind it are not paid for by each notebook.
 encode(cflesson.rating_matrix(cflesson.datasets.fitting_room()))

@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -201,7 +202,9 @@ def test_no_scratch_folder_is_left(each_sandbox, run_cells, tmp_path, monkeypatc
     assert not list(tmp_path.iterdir())
 
 
-def test_the_libraries_work_when_confined(run_cells, launch):
+def test_the_libraries_work_when_confined(run_cells, each_sandbox):
+    # As after a `pip install`, something is hidden in the folder that holds the libraries.
+    launch = each_sandbox.launcher([Path(pytest.__file__).parent])
     cells = [
         "import matplotlib.pyplot as plt\nplt.plot([1]); plt.savefig('a.png')",
         "import asyncio, shutil, tempfile, threading\nawait asyncio.sleep(0)",

@@ -11,7 +11,7 @@ from cflesson.errors import CommandError
 PACKAGE = Path(cflesson.__file__).parent
 PYTHON = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
 _SYSTEM = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/zoneinfo"]
-_SYSTEM += ["/etc/ld.so.cache", "/etc/alternatives", *mimetypes.knownfiles]
+_SYSTEM += ["/etc/ld.so.cache", "/etc/alternatives", *map(str, mimetypes.knownfiles)]
 
 
 def package_folders() -> list[str]:
@@ -22,7 +22,7 @@ def package_folders() -> list[str]:
 def visible_paths() -> list[Path]:
     """The files and folders that can be read, but for their `hidden_parts`."""
     libraries = [Path(sys.base_prefix, name).resolve() for name in ("lib", sys.platlibdir)]
-    paths = map(Path, [*_SYSTEM, PYTHON, *libraries, *package_folders(), PACKAGE])
+    paths = map(Path, map(str, [*_SYSTEM, PYTHON, *libraries, *package_folders(), PACKAGE]))
     return [path for path in dict.fromkeys(paths) if path.exists()]
 
 

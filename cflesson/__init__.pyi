@@ -37,4 +37,6 @@ from .widgets import review as review
 from .widgets import upload_ratings as upload_ratings
 from .workspace.api import check as check
 from .workspace.api import hint as hint
+from .workspace.api import load_assignment as load_assignment
+from .workspace.api import show_question as show_question
 from .workspace.api import solution as solution

@@ -1,1 +1,1 @@
-"""`cflesson build`: generate the exercise and solution notebooks, and run every notebook."""
+"""What an author runs: `cflesson build` for the course, `assign` and `paper` for an assignment."""

@@ -13,11 +13,10 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbformat import NotebookNode
 
-from cflesson.authoring.execute_notebook import run, tidy_lesson
-from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
+from cflesson.authoring.execute_notebook import require_statuses, run, tidy_lesson
+from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook, to_bytes
 from cflesson.authoring.install_cell import put_install_cell
 from cflesson.authoring.validate import require_sections, try_out
-from cflesson.checking.verdict import HEADINGS, Status
 from cflesson.course.catalogue import Course, lessons_named
 from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
@@ -43,7 +42,7 @@ class Target:
 
     @property
     def wanted(self) -> bytes | None:
-        return None if self.notebook is None else f"{nbformat.writes(self.notebook)}\n".encode()
+        return None if self.notebook is None else to_bytes(self.notebook)
 
 
 def build(
@@ -83,8 +82,8 @@ def _plan(course: Course, checkout: Path, chosen: Sequence[str]) -> list[Target]
     written = {path.stem for path in notebooks_in(checkout / "notebooks")}
     targets = []
     for stem in _choose(sorted(written | set(lessons)), chosen):
-        if stem in lessons:
-            try_out(lessons[stem], course.edition)
+        for exercise in lessons[stem].exercises + lessons[stem].written if stem in lessons else []:
+            try_out(exercise, course.edition)
         if stem in written:
             targets.append(_lesson(checkout, f"notebooks/{stem}.ipynb"))
             if stem in lessons:
@@ -158,17 +157,7 @@ def _run(target: Target, scratch: Path) -> None:
     notebook = deepcopy(target.notebook) if blank else target.notebook
     run(notebook, target.name, scratch / target.folder)
     if target.folder in _GENERATED:
-        _insist_on("not_attempted" if blank else "correct", notebook, target.name)
-
-
-def _insist_on(status: Status, notebook: NotebookNode, name: str) -> None:
-    """`cf.check` never raises, so a failing solution shows only in what it displays."""
-    for cell in notebook.cells:
-        if cell.id.endswith("-check"):
-            verdict = cell.outputs[-1].data["text/plain"]
-            if not verdict.startswith(HEADINGS[status]):
-                said = " ".join(verdict.splitlines()[:2])
-                raise CommandError(f"In {name}, {cell.source} says: {said}")
+        require_statuses(["not_attempted" if blank else "correct"], notebook, target.name)
 
 
 def _words(content: bytes | None) -> object:

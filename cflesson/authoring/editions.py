@@ -28,7 +28,7 @@ def new_edition(course: Course) -> Iterator[Course]:
 def next_edition(course: Course) -> int:
     """The next number, skipping any that by chance would still accept an answer to this edition."""
     last, exercises = course.edition, course.exercises.values()
-    generated = [e for e in exercises if isinstance(e, HandExercise) and _varies(e)]
+    generated = [e for e in exercises if isinstance(e, HandExercise) and varies(e)]
     for following in range(last + 1, last + 1 + _MAX_TRIES):
         unchanged = next((e for e in generated if _still_fits(e, last, following)), None)
         if unchanged is None:
@@ -39,8 +39,8 @@ def next_edition(course: Course) -> int:
     )
 
 
-def _varies(exercise: HandExercise) -> bool:
-    """A worked example, such as Carla's, draws no random numbers and stays as it is."""
+def varies(exercise: HandExercise) -> bool:
+    """Does it draw random numbers? A worked example, such as Carla's, does not."""
     used, unused = seeded(exercise.id, 0), seeded(exercise.id, 0)
     exercise.generate(used)
     return used.rand() != unused.rand()

@@ -3,6 +3,7 @@
 import os
 import subprocess
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,11 +15,12 @@ from nbformat import NotebookNode, from_dict
 
 import cflesson
 from cflesson.authoring.generate_notebooks import KERNEL
+from cflesson.checking.verdict import HEADINGS, Status
 from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 from cflesson.workspace.saved_answers import FOLDER_VARIABLE
 
-_SECONDS_A_CELL = 600
+_MAX_CELL_SECONDS = 600
 
 
 def run(notebook: NotebookNode, name: str, folder: Path) -> None:
@@ -28,7 +30,7 @@ def run(notebook: NotebookNode, name: str, folder: Path) -> None:
         notebook,
         # With no folders to search, the only kernel on offer is this very Python.
         km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
-        timeout=_SECONDS_A_CELL,
+        timeout=_MAX_CELL_SECONDS,
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
@@ -45,7 +47,17 @@ def run(notebook: NotebookNode, name: str, folder: Path) -> None:
     notebook.metadata = from_dict(metadata)
     notebook_file.drop_live_widgets(notebook)
     for cell in started:
-        _insist_repeatable(name, cell)
+        _require_repeatable(name, cell)
+
+
+def require_statuses(allowed: Collection[Status], notebook: NotebookNode, name: str) -> None:
+    """CommandError if a check in a notebook that was run shows a status that is not `allowed`."""
+    for cell in notebook.cells:
+        if cell.id.endswith("-check"):
+            verdict = cell.outputs[-1].data["text/plain"]
+            if not verdict.startswith(tuple(HEADINGS[status] for status in allowed)):
+                said = " ".join(verdict.splitlines()[:2])
+                raise CommandError(f"In {name}, {cell.source.splitlines()[-1]} says: {said}")
 
 
 def tidy_lesson(notebook: NotebookNode) -> None:
@@ -70,7 +82,7 @@ def _environment(scratch: Path) -> dict[str, str]:
     }
 
 
-def _insist_repeatable(name: str, cell: NotebookNode) -> None:
+def _require_repeatable(name: str, cell: NotebookNode) -> None:
     """Refuse what nbval could never match."""
     for output in cell.outputs:
         if output.get("name") == "stderr":
@@ -81,4 +93,6 @@ def _insist_repeatable(name: str, cell: NotebookNode) -> None:
 
 def _fault(name: str, cell: NotebookNode, what: str) -> CommandError:
     opening = cell.source.strip().splitlines()[0]
+    if cell.id.endswith("-example"):
+        return CommandError(f"The example of `{cell.id[:-8]}` {' '.join(what.split())}")
     return CommandError(f"In {name}, the cell that starts `{opening}` {' '.join(what.split())}")

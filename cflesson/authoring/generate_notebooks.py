@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from nbformat import NotebookNode, from_dict, v4
+from nbformat import NotebookNode, from_dict, v4, writes
 
 from cflesson.authoring.install_cell import course_address, install_source
 from cflesson.checking.by_hand import HandExercise
@@ -16,9 +16,9 @@ KERNEL = {
     "language_info": {"name": "python"},
 }
 # A cell that the learner is asked to run has to work alone, in a kernel that has just started.
-_IMPORT = "import cflesson as cf\n\n"
+IMPORT = "import cflesson as cf\n\n"
 # The last digits of a float differ between processors, so stored outputs must not show them.
-_PREAMBLE = """\
+PREAMBLE = """\
 import numpy as np
 import pandas as pd
 
@@ -40,17 +40,14 @@ def solution_notebook(course: Course, lesson: Lesson) -> NotebookNode:
 
 def _notebook(course: Course, lesson: Lesson, *, solved: bool) -> NotebookNode:
     cells = [
-        _prose("opening", "opening.md", lesson=lesson, solved=solved),
-        _cell("code", "install", install_source(course_address())),
-        _cell("code", "set-up", f"{_PREAMBLE}\n\n{lesson.setup}"),
+        prose("opening", "opening.md", lesson=lesson, solved=solved),
+        cell("code", "install", install_source(course_address())),
+        cell("code", "set-up", f"{PREAMBLE}\n\n{lesson.setup}"),
     ]
     for place, exercise in enumerate(lesson.exercises, 1):
         cells += _exercise(place, exercise, course.edition, solved=solved)
     cells += _ending(course, lesson, solved=solved)
-    label = {"format": notebook_file.FORMAT, "lesson": lesson.name, "edition": course.edition}
-    metadata = KERNEL | {"cflesson": label, notebook_file.SEAL: notebook_file.digest(cells)}
-    notebook: NotebookNode = v4.new_notebook(cells=cells, metadata=from_dict(metadata))
-    return notebook
+    return sealed_notebook(cells, lesson=lesson.name, edition=course.edition)
 
 
 def _exercise(
@@ -61,44 +58,56 @@ def _exercise(
     if isinstance(exercise, HandExercise):
         problem = exercise.problem(edition)
         working = problem.working
-        question = {"text": problem.text, "table": problem.table}
-        yield _prose(f"{name}-prompt", "by_hand.md", place=place, exercise=exercise, **question)
-        yield _cell("code", f"{name}-answer", answer)
+        yield prose(f"{name}-prompt", "by_hand.md", place=place, exercise=exercise, problem=problem)
+        yield cell("code", f"{name}-answer", answer)
     else:
         assert isinstance(exercise, CodingExercise)
-        yield _prose(f"{name}-prompt", "coding.md", place=place, exercise=exercise)
-        yield _cell("code", f"{name}-answer", answer)
-        yield _cell("code", f"{name}-example", exercise.example)
-    yield _cell("code", f"{name}-check", f'{_IMPORT}cf.check("{name}")')
+        yield prose(f"{name}-prompt", "coding.md", place=place, exercise=exercise)
+        yield cell("code", f"{name}-answer", answer)
+        yield cell("code", f"{name}-example", exercise.example)
+    yield cell("code", f"{name}-check", f'{IMPORT}cf.check("{name}")')
     if solved:
-        yield _prose(f"{name}-why", "why.md", working=working, why=exercise.why)
+        yield prose(f"{name}-why", "why.md", working=working, why=exercise.why)
 
 
 def _ending(course: Course, lesson: Lesson, *, solved: bool) -> Iterator[NotebookNode]:
     for place, written in enumerate(lesson.written):
         key = written.id if place else "puzzle"  # Stored notebooks know the first by this id.
         reply = written.model_answer if solved else "*Double-click here and write your answer.*"
-        yield _prose(key, "written.md", exercise=written)
-        yield _cell("markdown", f"{key}-reply", reply)
+        yield prose(key, "written.md", exercise=written)
+        yield cell("markdown", f"{key}-reply", reply)
     if solved and lesson.questions:
-        yield _cell("markdown", "questions", "## The questions in the lesson")
+        yield cell("markdown", "questions", "## The questions in the lesson")
         for question in lesson.questions:
-            yield _cell("markdown", f"{question.id}-worked", question.worked())
+            yield cell("markdown", f"{question.id}-worked", question.worked())
     if not solved:
-        yield _prose("finishing", "finishing.md")
-        yield _cell("code", "review", f"{_IMPORT}cf.review()")
-        yield _cell("code", "hand-in", f"{_IMPORT}cf.hand_in()")
+        yield prose("finishing", "finishing.md")
+        yield cell("code", "review", f"{IMPORT}cf.review()")
+        yield cell("code", "hand-in", f"{IMPORT}cf.hand_in()")
     later = [other for other in course.lessons if other.name > lesson.name]
-    yield _prose("onwards", "onwards.md", following=later[0] if later else None, solved=solved)
+    yield prose("onwards", "onwards.md", following=later[0] if later else None, solved=solved)
 
 
-def _prose(key: str, template: str, **values: object) -> NotebookNode:
-    return _cell("markdown", key, render(f"notebook/{template}", **values))
+def sealed_notebook(cells: list[NotebookNode], **label: object) -> NotebookNode:
+    """A notebook that says what it is, with the digest that shows whether it was typed in."""
+    label = {"format": notebook_file.FORMAT, **label}
+    metadata = KERNEL | {"cflesson": label, notebook_file.SEAL: notebook_file.digest(cells)}
+    notebook: NotebookNode = v4.new_notebook(cells=cells, metadata=from_dict(metadata))
+    return notebook
 
 
-def _cell(kind: str, key: str, text: str) -> NotebookNode:
-    """Its id names its part, so that `cflesson start` can update a notebook cell by cell."""
+def to_bytes(notebook: NotebookNode) -> bytes:
+    return f"{writes(notebook)}\n".encode()
+
+
+def prose(key: str, template: str, **values: object) -> NotebookNode:
+    """A Markdown cell, from a template."""
+    return cell("markdown", key, render(f"notebook/{template}", **values))
+
+
+def cell(kind: str, key: str, text: str) -> NotebookNode:
+    """A cell whose id names its part, so that `cflesson start` can update a notebook by cells."""
     text = text.strip()
-    cell: NotebookNode = v4.new_code_cell(text) if kind == "code" else v4.new_markdown_cell(text)
-    cell.id = key
-    return cell
+    made: NotebookNode = v4.new_code_cell(text) if kind == "code" else v4.new_markdown_cell(text)
+    made.id = key
+    return made

@@ -102,6 +102,13 @@ class Problem:
             for step in self.steps
         ]
 
+    def known_mistakes(self, step: Step) -> list[tuple[Mistake, float]]:
+        """Each known mistake with the wrong number that it gives at `step`, lowest first."""
+        landings = [*step.slips(self.answers).items(), *step.rarer]
+        right = self.answers[step.label]
+        wrong = [one for one in landings if math.isfinite(one[1]) and not step.near(one[1], right)]
+        return sorted(wrong, key=lambda landing: landing[1])
+
     def is_fair(self) -> bool:
         """Does each known mistake lead somewhere of its own, well clear of the answer?"""
         return all(map(math.isfinite, self.answers.values())) and all(
@@ -271,7 +278,7 @@ class PersonalExercise(HandExercise):
         """The problem in Markdown, with what each key stands for."""
         problem = self.problem(seed)
         parts = zip(self.keys(seed), problem.steps, strict=True)
-        return render("notebook/own_numbers.md", problem=problem, table=problem.table, parts=parts)
+        return render("notebook/own_numbers.md", problem=problem, parts=parts).strip()
 
     @cached_property
     def fingerprint(self) -> int:

@@ -15,7 +15,17 @@ import typer
 
 from cflesson.errors import CommandError
 
-_COMMANDS = ["start", "check", "submit", "recommend", "build", "grade", "gradescope"]
+_COMMANDS = [
+    "start",
+    "check",
+    "submit",
+    "recommend",
+    "build",
+    "assign",
+    "paper",
+    "grade",
+    "gradescope",
+]
 _STAND_INS = str.maketrans("−×✓✗○…’“”", '-x+x-.\'""')
 
 _REASONS = {

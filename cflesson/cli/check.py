@@ -24,8 +24,9 @@ def check(
     from cflesson.display import escape_controls
     from cflesson.workspace import locate as workspace
     from cflesson.workspace.check import check_paths
+    from cflesson.workspace.work_files import handouts_here
 
-    checkup = check_paths(installed_course(), paths or [workspace.current()])
+    checkup = check_paths(installed_course(), paths or handouts_here() or [workspace.current()])
     if as_json:
         print(json.dumps(checkup.records, indent=2))
         for marks in checkup.lessons:
@@ -35,4 +36,6 @@ def check(
         print(checkup)
     if checkup.problems:
         raise CommandError(" ".join(checkup.problems))
-    raise typer.Exit(0 if all(verdict.status == "correct" for verdict in checkup.verdicts) else 1)
+    raise typer.Exit(
+        0 if {one.status for one in checkup.verdicts} <= {"correct", "answered"} else 1
+    )

@@ -26,6 +26,7 @@ from cflesson.errors import CommandError
 PRIVATE_VERSIONS = 400
 _SETTINGS = ("title", "due", "exercises_from", "install_from", "edge_case_credit", "late_penalty")
 _RESERVED_NAMES = {STUDENT_ID, "cf", "np", "pd"}
+_MAX_NAME_LENGTH = 50
 _last_read: dict[Path, "Assignment"] = {}
 
 
@@ -221,6 +222,10 @@ def _private_exercises(folder: Path, course: Course) -> dict[str, Exercise]:
             raise CommandError(
                 f"`{name}` cannot be an exercise's name. Choose another, such as why_shrink: it "
                 "becomes a variable in the notebook."
+            )
+        if not name.isascii() or len(name) > _MAX_NAME_LENGTH:  # It goes into cells' ids.
+            raise CommandError(
+                f"the name `{name}` must have at most {_MAX_NAME_LENGTH} letters, and no accents."
             )
         if name in course.settable:
             raise CommandError(f"the course has an exercise called `{name}`. Rename yours.")

@@ -68,6 +68,11 @@ def _prose(text: str) -> Markup:
     )
 
 
+def _plain_markdown(text: str) -> str:
+    """Markdown that shows `text` as it is."""
+    return re.sub(r"[\\`*_\[\]<>$&#~|]", r"\\\g<0>", text)
+
+
 @cache
 def _environment() -> "Environment":
     import jinja2  # Here, so that a program which draws nothing does not pay for the import.
@@ -81,5 +86,7 @@ def _environment() -> "Environment":
         auto_reload=False,
     )
     environment.globals["palette"] = palette
-    environment.filters.update(number=number, prose=_prose, wash=palette.wash)
+    environment.filters.update(
+        number=number, prose=_prose, plain_markdown=_plain_markdown, wash=palette.wash
+    )
     return environment

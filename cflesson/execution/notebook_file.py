@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ FORMAT = 1
 MAX_BYTES = 50 * 2**20
 MAX_CODE = 500_000
 SEAL = "cflesson_sources"
-LOAD_ASSIGNMENT = re.compile(
+_LOAD_ASSIGNMENT = re.compile(
     r'(?m)^cf\.load_assignment\(\s*"(?P<name>[^"\n]+)",\s*"""(?P<data>[^"]*)'
 )
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -50,8 +51,16 @@ class Notebook:
     @property
     def assignment(self) -> str:
         """The name of the assignment whose hand-out this is, or ""."""
-        found = map(LOAD_ASSIGNMENT.search, self.cells.values())
-        return next((match["name"] for match in found if match), "")
+        return self._loading["name"] if self._loading else ""
+
+    @property
+    def assignment_data(self) -> str:
+        """The text that a hand-out gives to `cf.load_assignment`."""
+        return self._loading["data"] if self._loading else ""
+
+    @cached_property
+    def _loading(self) -> re.Match[str] | None:
+        return next(filter(None, map(_LOAD_ASSIGNMENT.search, self.cells.values())), None)
 
 
 def read(path: Path) -> NotebookJSON:

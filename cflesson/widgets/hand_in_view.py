@@ -2,6 +2,8 @@
 
 import base64
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 import ipywidgets
 from IPython.core.getipython import get_ipython
@@ -72,10 +74,20 @@ class HandInWidget(Frame):
         course, workspace = installed_course(), locate.find()
         if self._assignment or not (workspace and (workspace / "exercises").is_dir()):
             files, unsaved = read_lone_notebooks(self._assignment or course.edition)
+            if self._assignment and len(files) == 1:
+                with suppress(CommandError):  # A notebook that cannot be scored is still offered.
+                    return self._offer_assignment(next(iter(files.items())), unsaved)
             return self._show(files=files, unsaved=unsaved)
         receipt = submit.pack(course, workspace)
         submit.keep_copy(workspace / submit.FILE_NAME, receipt)
         self._show(files={submit.FILE_NAME: receipt.zip}, unsaved=receipt.unsaved, receipt=receipt)
+
+    def _offer_assignment(self, file: tuple[str, bytes], unsaved: Sequence[CheckedAnswer]) -> None:
+        """The notebook itself, or a zip if its answers need other files too."""
+        path, content = Path(file[0]), file[1]
+        receipt = submit.pack_assignment(installed_course(), path, content)
+        files = {f"{path.stem}-submission.zip": receipt.zip} if receipt.files else dict([file])
+        self._show(files=files, unsaved=unsaved, receipt=receipt)
 
     def _show(
         self,

@@ -1,17 +1,16 @@
 """A learner's check of their own saved notebooks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
 from cflesson.checking.verdict import HEADINGS, Status, Verdict
+from cflesson.course import handout
 from cflesson.course.catalogue import Course
 from cflesson.display import render
 from cflesson.errors import CommandError
-from cflesson.execution.notebook_file import Notebook, read_notebook
+from cflesson.execution.notebook_file import Notebook
 from cflesson.execution.script import Script
-from cflesson.files import name_as_text
 from cflesson.workspace import locate as workspace
 from cflesson.workspace import work_files
 from cflesson.workspace.checked_answers import CheckedAnswer
@@ -88,17 +87,30 @@ def has_unjudged_answers(course: Course, folder: Path) -> bool:
 
 
 def check_paths(course: Course, paths: Sequence[Path]) -> CheckReport:
-    """Check a workspace, or notebooks and folders of them, each on its own lesson's exercises."""
+    """Check a workspace, or notebooks and folders of them, each as its own lesson or assignment."""
     if len(paths) == 1 and _is_workspace(paths[0]):
         return check_workspace(course, paths[0])
-    checkup, marker = CheckReport(), Marker(course)
-    for notebook in _read([file for path in paths for file in _notebooks(path)], checkup):
+    checkup = CheckReport()
+    for path in [file for given in paths for file in _notebooks(given)]:
+        try:
+            work = work_files.read_alone(path, work_files.read_limited(path))
+            (notebook,) = work_files.with_files(work.notebooks, work.files)
+            marker = Marker(course_of(notebook, course))
+        except CommandError as error:
+            checkup.problems.append(str(error))
+            continue
         checkup.lessons += (marks := marker.mark_notebook(notebook))
         if not marks:
             checkup.problems.append(
                 f"{notebook.name} holds no answer to any exercise. Answers go in exercises/."
             )
     return checkup
+
+
+def course_of(notebook: Notebook, course: Course) -> Course:
+    """What `notebook` is checked against: the assignment that it carries, or else `course`."""
+    name = notebook.assignment
+    return handout.unpack(course, name, notebook.assignment_data) if name else course
 
 
 def _is_workspace(path: Path) -> bool:
@@ -114,19 +126,3 @@ def _notebooks(path: Path) -> list[Path]:
     if not found:
         raise CommandError(f"{path} is not a workspace, and holds no notebooks.")
     return found
-
-
-def _read(paths: Iterable[Path], checkup: CheckReport) -> Iterator[Notebook]:
-    """Each notebook, with the files of its workspace or, outside one, of its folder."""
-    files_under = cache(lambda top: work_files.unread(work_files.list_files(top)))
-    for path in paths:
-        try:
-            notebook = read_notebook(path.name, work_files.read_limited(path))
-        except CommandError as error:
-            checkup.problems.append(str(error))
-            continue
-        folder = path.parent.resolve()
-        top = workspace.find(folder) or folder
-        files, _ = work_files.choose_files([notebook], files_under(top))
-        name = name_as_text((folder / path.name).relative_to(top).as_posix())
-        yield from work_files.with_files({name: notebook}, files)

@@ -48,6 +48,11 @@ class LessonMarks:
         return sum(verdict.max_points for verdict in self.verdicts)
 
     @property
+    def undecided_points(self) -> float:
+        """What the answers are worth that are there, and cannot be judged here."""
+        return sum(one.max_points for one in self.verdicts if one.status == "answered")
+
+    @property
     def student_ids(self) -> set[str]:
         """The ids, normalised, that by-hand answers took their numbers from."""
         return {verdict.student_id for verdict in self.verdicts} - {""}

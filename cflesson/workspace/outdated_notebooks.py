@@ -4,13 +4,16 @@ A student can edit those cells, so they decide what is said about an answer, nev
 """
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from cflesson.checking.by_hand import HandExercise, PersonalExercise
 from cflesson.checking.exercise import Exercise
 from cflesson.checking.verdict import Verdict
+from cflesson.course import handout
 from cflesson.course.catalogue import Lesson
 from cflesson.display import render
+from cflesson.errors import CommandError
 from cflesson.execution.script import Script
 
 OTHER_EDITION, OLDER_NOTEBOOK = "other edition", "older notebook"
@@ -30,8 +33,8 @@ def with_real_reason(
         return told, f"{script.notebook.name} was handed out before {name} was added."
     if verdict.status != "incorrect" or not isinstance(exercise, HandExercise):
         return verdict, ""
-    if isinstance(exercise, PersonalExercise):  # Its numbers are in no cell, and of no edition.
-        return verdict, ""
+    if isinstance(exercise, PersonalExercise):
+        return verdict, _changed_since_handed_out(script, exercise)
     if is_other_edition(script, edition):
         reason = "The numbers in this question are another edition's."
         return Verdict(name, exercise.points, "incorrect", reason), ""
@@ -46,6 +49,18 @@ def with_real_reason(
             "the answer may be right for those."
         )
     return verdict, ""
+
+
+def _changed_since_handed_out(script: Script, exercise: PersonalExercise) -> str:
+    notebook = script.notebook
+    with suppress(CommandError):
+        then = handout.fingerprints(notebook.assignment, notebook.assignment_data)
+        if then.get(exercise.id, exercise.fingerprint) != exercise.fingerprint:
+            return (
+                f"The numbers in {exercise.id} have changed since {notebook.name} was handed out, "
+                "so the answer may be right for the earlier ones."
+            )
+    return ""
 
 
 def is_other_edition(script: Script, edition: int) -> bool:
@@ -73,8 +88,7 @@ def _shows_other_numbers(script: Script, exercise: HandExercise, edition: int) -
     if not (shown := _prompt(script, exercise)):
         return False
     problem = exercise.problem(edition)
-    table = "" if problem.table.empty else render("notebook/table.md", table=problem.table)
-    present, given = _entries(f"{problem.text}\n{table}"), iter(_entries(shown))
+    present, given = _entries(render("notebook/problem.md", problem=problem)), iter(_entries(shown))
     return not all(entry in given for entry in present)
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from cflesson.checking.by_hand import STUDENT_ID
 from cflesson.checking.verdict import Verdict
 from cflesson.course.catalogue import installed_course
 from cflesson.workspace import locate
@@ -26,6 +27,7 @@ def record_check(verdict: Verdict, namespace: Mapping[str, Any], assignment: str
     if verdict.id in course.exercises:
         MistakeLog(workspace).made(verdict.id, verdict.mistakes)
     if code := code_behind(verdict.id, history):
+        code = code_behind(STUDENT_ID, history) + code if verdict.student_id else code
         scope, is_correct = assignment or course.edition, verdict.status == "correct"
         answer = CheckedAnswer(scope, verdict.id, code, is_correct, time.time())
         CheckedAnswers(workspace).save(answer)

@@ -11,7 +11,7 @@ import re
 import zipfile
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
@@ -21,7 +21,7 @@ from cflesson.display import render
 from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 from cflesson.files import write_atomically
-from cflesson.workspace.check import CheckReport
+from cflesson.workspace.check import CheckReport, course_of
 from cflesson.workspace.checked_answers import CheckedAnswer
 from cflesson.workspace.latest_work import read_latest_work
 from cflesson.workspace.marker import Marker
@@ -31,6 +31,8 @@ from cflesson.workspace.work_files import (
     MAX_NOTEBOOKS,
     SavedWork,
     is_exercise_notebook,
+    read_alone,
+    read_limited,
     with_files,
 )
 
@@ -44,7 +46,8 @@ FILE_NAME = "cflesson-submission.zip"
 class Receipt:
     """The packed `zip`, and what is in it: notebooks by when they were `saved`, and other `files`.
 
-    `unsaved` are the answers that were taken from their last check.
+    `unsaved` are the answers that were taken from their last check. `assignment` names the one
+    that was packed, if it was not the course.
     """
 
     zip: bytes
@@ -55,6 +58,7 @@ class Receipt:
     checkup: CheckReport
     practised: int
     unsaved: Sequence[CheckedAnswer]
+    assignment: str = ""
 
     @property
     def contents(self) -> str:
@@ -70,11 +74,11 @@ class Receipt:
         return [*notices, *self.checkup.remarks, *blank]
 
 
-def submit(course: Course, folder: Path, file: Path) -> Receipt:
-    """Check the workspace `folder`, and pack it into `file`."""
+def submit(course: Course, work: Path, file: Path) -> Receipt:
+    """Check a workspace or an assignment's notebook, and pack it into `file`."""
     if file.exists() and not _is_submission(file):
         raise CommandError(f"{file} exists and is not an earlier submission. Choose another name.")
-    receipt = pack(course, folder)
+    receipt = pack(course, work) if work.is_dir() else pack_assignment(course, work)
     write_atomically(file, receipt.zip)
     return receipt
 
@@ -91,8 +95,25 @@ def pack(course: Course, folder: Path) -> Receipt:
 
     The files are read once, so the score is for the bytes that are packed.
     """
-    (work, unsaved), answers = read_latest_work(course, folder), SavedAnswers(folder)
+    work, unsaved = read_latest_work(course, folder)
     _require_packable(work, folder)
+    return _pack(course, folder, work, unsaved)
+
+
+def pack_assignment(course: Course, path: Path, content: bytes | None = None) -> Receipt:
+    """`pack`, for the hand-out at `path` alone. `content` stands in for what is saved there."""
+    work = read_alone(path, content or read_limited(path))
+    (notebook,) = work.notebooks.values()
+    if not notebook.assignment:
+        raise CommandError(f"{path} is not an assignment. Hand in its whole workspace.")
+    receipt = _pack(course_of(notebook, course), path.parent.resolve(), work, ())
+    return replace(receipt, left_out=[], assignment=notebook.assignment)
+
+
+def _pack(
+    course: Course, folder: Path, work: SavedWork, unsaved: Sequence[CheckedAnswer]
+) -> Receipt:
+    answers = SavedAnswers(folder)
     saved = {
         name: datetime.fromtimestamp(work.paths[name].stat().st_mtime, UTC)
         for name in sorted(work.notebooks)

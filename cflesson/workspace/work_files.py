@@ -23,7 +23,7 @@ from cflesson.execution import notebook_file as reading
 from cflesson.execution.notebook_file import Notebook, read_notebook
 from cflesson.execution.script import Script
 from cflesson.files import name_as_text
-from cflesson.workspace.locate import notebooks_in
+from cflesson.workspace.locate import find, notebooks_in
 from cflesson.workspace.update import material
 
 MAX_NOTEBOOKS = 50
@@ -73,7 +73,13 @@ def read_workspace(course: Course, top: Path) -> SavedWork:
             (work.problems if name.startswith("exercises/") else work.remarks).append(str(error))
             continue
         notebook = _with_taught_cells(name, notebook)
-        if is_exercise_notebook(name) or Script(notebook, course.exercises).defined:
+        if notebook.assignment:
+            work.remarks.append(
+                f"{name} is an assignment, which is scored by itself. Give its path to "
+                "`cflesson check`, and hand it in as its last cell says."
+            )
+        is_work = is_exercise_notebook(name) or notebook.assignment
+        if is_work or Script(notebook, course.exercises).defined:
             work.notebooks[name], work.contents[name] = notebook, content
     work.notebooks = without_solutions(work.notebooks, work.contents)
     work.files, too_large = choose_files(work.notebooks.values(), unread(work.paths))
@@ -83,6 +89,25 @@ def read_workspace(course: Course, top: Path) -> SavedWork:
         for name in too_large
     ]
     return work
+
+
+def read_alone(path: Path, content: bytes) -> SavedWork:
+    """The notebook at `path`, with the files of its workspace or, outside one, of its folder."""
+    notebook, folder = read_notebook(path.name, content), path.parent.resolve()
+    top = find(folder) or folder
+    name = name_as_text((folder / path.name).relative_to(top).as_posix())
+    paths = list_files(top) | {name: path}
+    files, _ = choose_files([notebook], unread(paths))
+    return SavedWork({name: notebook}, {name: content}, paths, files)
+
+
+def handouts_here() -> list[Path]:
+    """The assignments in the current folder, unless that is in a workspace."""
+    found = []
+    for path in [] if find() else notebooks_in(Path.cwd()):
+        with suppress(CommandError):
+            found += [path] * bool(read_notebook(path.name, read_limited(path)).assignment)
+    return found
 
 
 def is_exercise_notebook(name: str) -> bool:

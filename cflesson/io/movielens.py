@@ -1,5 +1,6 @@
 """MovieLens downloads: their titles, and the `Catalogue` that an export is matched to."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -19,6 +20,7 @@ from cflesson.io.zip_or_folder import LINKS_FILE, Source, find_source
 from cflesson.recsys import datasets
 
 DOWNLOADS_URL = "https://grouplens.org/datasets/movielens/"
+MAX_RATINGS = 16_000_000  # `Recommender` learns from this many in under 4 GB.
 _WELL_KNOWN_SHARE = 0.01  # of the users have rated a film that counts as well known.
 _TITLES_SEPARATORS = {"movies.csv": ",", "movies.dat": "::", "u.item": "|"}
 # The fast parser cuts at one character, so "::" leaves an empty column between each two.
@@ -104,17 +106,36 @@ def _bundled_catalogue() -> Catalogue:
 
 
 def _read_download(source: Source, films: pd.DataFrame, fingerprint: str) -> Catalogue:
-    """Read the numbers straight into ten or twelve bytes a rating, where text would take 200."""
+    """Read the numbers straight into arrays. A grid of their text would not fit in memory."""
     types = {"userId": np.int32, "movieId": np.int32, "rating": np.float32}
     table = _read_numbers(source, source.name, dtype=types, **_RATINGS_FORMS[source.name])
     if table.empty or not table["rating"].between(0.5, 5).all():
         raise ValueError(f"{source.name} must hold ratings from 0.5 to 5. {_AS_DOWNLOADED}")
+    if len(table) > MAX_RATINGS:
+        table = _sample_users(table)
     codes, rated = table.pop("movieId").factorize()
     ids = pd.Index(rated)
     labels = _labelled(films, ids)["item"].set_axis(ids)
     items = pd.Categorical.from_codes(codes, pd.Index(labels.tolist()))
     ratings = pd.DataFrame({"user": table["userId"], "item": items, "rating": table["rating"]})
     return Catalogue.of(ratings, _imdb_ids(source, labels), fingerprint)
+
+
+def _sample_users(table: pd.DataFrame) -> pd.DataFrame:
+    """All that random users rated, up to `MAX_RATINGS`, and one rating of each film left over.
+
+    Whole users keep the films' popularity in proportion. The rest lets every film be matched.
+    """
+    counts = table["userId"].value_counts().sort_index().sample(frac=1, random_state=0)
+    kept = table["userId"].isin(counts.index[counts.cumsum() <= MAX_RATINGS])
+    films = table["movieId"]
+    kept[films[~films.isin(films[kept].unique())].drop_duplicates().index] = True
+    print(
+        f"To fit in memory, {kept.sum():,} of the download's {len(table):,} ratings are used: "
+        "those of a random sample of its users.",
+        file=sys.stderr,
+    )
+    return table[kept].reset_index(drop=True)
 
 
 def _imdb_ids(source: Source, labels: pd.Series) -> dict[int, str]:

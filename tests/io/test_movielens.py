@@ -125,3 +125,14 @@ def test_an_imdb_id_beats_the_title_the_year_and_the_type(tmp_path, save):
 def test_a_bad_catalogue_is_named_as_the_cause(tmp_path, save, change, message):
     with pytest.raises(ValueError, match=rf"^ml\.zip: .*{message}.*grouplens\.org"):
         match_export(save(TYPED), catalogue=zipped(tmp_path, DOWNLOADS["latest"] | change))
+
+
+def test_a_download_past_the_limit_keeps_whole_users_and_every_film(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(movielens, "MAX_RATINGS", 16)
+    rows = [(user, film) for user in range(10) for film in (1, 2, 3, 100 + user)]
+    ratings = f"userId,movieId,rating\n{lines('{},{},4', rows)}".encode()
+    path = zipped(tmp_path, DOWNLOADS["latest"] | {"ratings.csv": ratings})
+    kept = movielens.load_catalogue(path).ratings
+    assert sorted(kept["user"].value_counts()) == [1] * 6 + [4] * 4
+    assert kept["item"].nunique() == 13
+    assert "22 of the download's 40 ratings" in capsys.readouterr().err

@@ -97,7 +97,7 @@ def save(folder, train, test):
 
 
 def run(python, folder, contestant, **options):
-    """The contestant's result, with its seconds, its peak MB, and how many of those it added."""
+    """The contestant's result, its seconds and processor seconds, its peak MB and those added."""
     command = [python, __file__, folder, contestant.__name__, json.dumps(options)]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
@@ -116,9 +116,12 @@ def _work(folder, contestant, options):
     job = globals()[contestant](**json.loads(options))
     tables = [pd.DataFrame(np.load(Path(folder, f"{name}.npy"))) for name in ("train", "test")]
     before, began = megabytes("VmRSS"), time.perf_counter()
+    worked = time.process_time()
     result = job(*tables)
+    processor = time.process_time() - worked
     seconds, peak = time.perf_counter() - began, megabytes("VmHWM")
-    np.savez(Path(folder, "result"), result=result, seconds=seconds, peak=peak, added=peak - before)
+    figures = {"seconds": seconds, "processor": processor, "peak": peak, "added": peak - before}
+    np.savez(Path(folder, "result"), result=result, **figures)
 
 
 if __name__ == "__main__":

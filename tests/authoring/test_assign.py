@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -248,3 +249,14 @@ def test_a_private_exercise_with_a_fault_is_refused(lecturer, old, new, cause):
     with pytest.raises(CommandError, match=cause):
         assign(assignment, lecturer / "out", None, force=False, report=print)
     assert not (lecturer / "out").exists()
+
+
+def test_the_manuals_example_runs_as_it_is_written(tmp_path):
+    page = (HERE.parents[1] / "docs/assignments.md").read_text(encoding="utf-8")
+    for name, text in re.findall(r"(?s)Save this as `(.+?)`.*?```\w+\n(.*?)```", page):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    for line in re.search(r"(?s)```sh\n(.*?)```", page)[1].splitlines():
+        result = command(tmp_path, *line.split()[1:])
+        assert result.returncode == 0, result.stderr
+    assert [path.name for path in (tmp_path / "handout").iterdir()] == ["hw1.ipynb"]

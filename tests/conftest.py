@@ -63,10 +63,10 @@ def serving():
 
 
 @contextmanager
-def _serving(workspace, runtime, environment, *options):
+def _serving(workspace, runtime, environment, *options, program=("cflesson", "start")):
     """Run `cflesson start`, and give the server's record of itself once it takes connections."""
-    command = [sys.executable, "-m", "cflesson", "start", workspace]
-    command += ["--no-browser", "--allow-root", "--port=0", *options]
+    command = [sys.executable, "-m", *program, "--allow-root", "--port=0", *options]
+    command += ["--no-browser", *filter(None, [workspace])]
     environment = os.environ | environment | {"JUPYTER_RUNTIME_DIR": str(runtime)}
     with subprocess.Popen(command, env=environment) as process:
         try:

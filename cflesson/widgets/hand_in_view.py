@@ -71,8 +71,8 @@ class HandInWidget(Frame):
         return self.plain_still("To get the button, run the cell above")
 
     def _pack(self) -> None:
-        course, workspace = installed_course(), locate.find()
-        if self._assignment or not (workspace and (workspace / "exercises").is_dir()):
+        course, workspace = installed_course(), locate.of_notebook()
+        if self._assignment or not (workspace and locate.holds_course(workspace)):
             files, unsaved = read_lone_notebooks(self._assignment or course.edition)
             if self._assignment and len(files) == 1:
                 with suppress(CommandError):  # A notebook that cannot be scored is still offered.

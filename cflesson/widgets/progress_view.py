@@ -35,8 +35,8 @@ def progress() -> View:
     ...     print(cf.progress().text.splitlines()[-1])
     Next: Read “The rating matrix”: notebooks/01_rating_matrix.ipynb
     """
-    workspace = locate.find()
-    if workspace is None or not (workspace / "exercises").is_dir():
+    workspace = locate.of_notebook()
+    if workspace is None or not locate.holds_course(workspace):
         return View(
             render("note.html", heading="Your progress", paragraphs=[_ALONE], code=""), _ALONE
         )

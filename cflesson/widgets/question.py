@@ -41,7 +41,7 @@ def practise(name: str) -> "QuestionWidget":
     'A mean with blanks'
     """
     question = installed_course().question(name)
-    return QuestionWidget(question, SavedAnswers(locate.find() or Path.cwd()))
+    return QuestionWidget(question, SavedAnswers(locate.of_notebook() or Path.cwd()))
 
 
 def feedback_html(feedback: Feedback | None, notice: str = "") -> str:
@@ -85,7 +85,7 @@ class QuestionWidget(Frame):
         source = (
             self.question.exercise if isinstance(self.question, LabelQuestion) else self.question
         )
-        MistakeLog(locate.find()).made(source.id, feedback.mistakes)
+        MistakeLog(locate.of_notebook()).made(source.id, feedback.mistakes)
         saved = Saved(list(answer), self.problem, feedback.status == "correct")
         self._show(feedback, notice=self._save(saved) if attempted or erased else "")
 

@@ -34,7 +34,7 @@ def review() -> "ReviewWidget":
     >>> cf.review().title
     'Your own mistakes'
     """
-    return ReviewWidget(installed_course(), locate.find())
+    return ReviewWidget(installed_course(), locate.of_notebook())
 
 
 class ReviewWidget(Frame):
@@ -114,11 +114,11 @@ class ReviewWidget(Frame):
 
     def _address(self) -> str:
         """The link to the lesson's section, or "" if the lesson is not at hand."""
-        folder = self._workspace / "notebooks" if self._workspace else Path.cwd()
-        lesson = folder / f"{self.problem.lesson.name}.ipynb"
-        if not (self._workspace and lesson.is_file()):
+        here = locate.kernel_folder() or Path.cwd().resolve()
+        lesson = (self._workspace or here) / "notebooks" / f"{self.problem.lesson.name}.ipynb"
+        if not lesson.is_file():
             return ""
-        path = Path(os.path.relpath(lesson, Path.cwd().resolve())).as_posix()
+        path = Path(os.path.relpath(lesson, here)).as_posix()
         return f"{quote(path)}#{self.problem.section.replace(' ', '-')}"
 
     def _show(self, feedback: Feedback | None) -> None:

@@ -66,21 +66,21 @@ def read_lone_notebooks(scope: str | int) -> tuple[dict[str, bytes], list[Checke
     if that is known, and otherwise each one beside it that is of the same kind.
     """
     found: dict[Path, tuple[bytes, Notebook]] = {}
-    for path in locate.notebooks_in(Path.cwd()):
+    folder = locate.kernel_folder() or Path.cwd()
+    for path in locate.notebooks_in(folder):
         with suppress(CommandError):
             notebook = read_notebook(path.name, content := work_files.read_limited(path))
             if _is_in_scope(notebook, scope):
                 found[path] = content, notebook
-    own = Path.cwd() / Path(os.environ.get(_NOTEBOOK_VARIABLE, "")).name
-    checked, contents, added = CheckedAnswers(locate.find()).of(scope), {}, []
+    own = folder / Path(os.environ.get(_NOTEBOOK_VARIABLE, "")).name
+    checked, contents, added = CheckedAnswers(locate.of_notebook()).of(scope), {}, []
     for path in [own] if own in found else found:
         content, notebook = found[path]
-        names, saved = Script(notebook, ()).checked, saved_code([notebook])
+        names, saved = Script(notebook, [a.id for a in checked]).defined, saved_code([notebook])
         missing = [
             answer
             for answer in checked
-            if (answer.id in names or path == own)
-            and answer.is_missing_from(saved, path.stat().st_mtime)
+            if answer.id in names and answer.is_missing_from(saved, path.stat().st_mtime)
         ]
         contents[name_as_text(path.name)] = with_answers_added(content, missing)
         added += missing

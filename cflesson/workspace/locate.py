@@ -1,6 +1,7 @@
 """Find a learner's workspace: a folder with `notebooks/`, `exercises/` and `.cflesson/` in it."""
 
 import json
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,6 +22,22 @@ def find(path: Path | None = None) -> Path | None:
     return next(filter(_is_workspace, [start, *start.parents]), None)
 
 
+def kernel_folder() -> Path | None:
+    """The running notebook's folder, whatever `%cd` has done since. None in a script."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return Path(shell.starting_dir).resolve() if hasattr(shell, "kernel") else None
+
+
+def of_notebook() -> Path | None:
+    """Where the running notebook's records are kept: its workspace, or else its own folder."""
+    return find(kernel_folder()) or kernel_folder()
+
+
+def holds_course(folder: Path) -> bool:
+    """Is it a copy of the whole course? A lone notebook's folder has only the private folder."""
+    return (folder / PRIVATE / "workspace.json").is_file() or (folder / "exercises").is_dir()
+
+
 def default() -> Path:
     """Where the learner works unless they say otherwise. It may not exist yet.
 
@@ -28,7 +45,7 @@ def default() -> Path:
     their own folder must not hand in the checkout's blank notebooks.
     """
     here = find()
-    if here and _is_in_use(here):
+    if here and holds_course(here) and _is_in_use(here):
         return here
     return (
         known if (known := last()) and _is_workspace(known) else Path.home() / "cflesson-workspace"

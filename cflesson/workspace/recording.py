@@ -18,10 +18,11 @@ from cflesson.workspace.work_files import is_lesson_cell, is_solutions_folder
 
 def record_check(verdict: Verdict, namespace: Mapping[str, Any], assignment: str = "") -> None:
     """Record a verdict on the answer in `namespace`, if that is the learner's own work."""
-    history, workspace = _cells_run(namespace), locate.find()
+    history, workspace = _cells_run(namespace), locate.of_notebook()
     if verdict.status == "not_attempted" or (history and is_lesson_cell(history[-1])):
         return
-    if workspace and is_solutions_folder(str(Path.cwd().resolve().relative_to(workspace))):
+    folder = locate.kernel_folder() or Path.cwd().resolve()
+    if workspace and is_solutions_folder(str(folder.relative_to(workspace))):
         return
     course = installed_course()
     if verdict.id in course.exercises:

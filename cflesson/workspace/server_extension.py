@@ -42,7 +42,11 @@ class _StartPageHandler(ContentsHandler):
 
 def _progress_output(start_page: Path) -> dict[str, Any] | None:
     workspace = locate.find(start_page.parent)
-    if workspace is None or not (workspace / locate.PRIVATE).is_dir():
+    if (
+        workspace is None
+        or not locate.holds_course(workspace)
+        or not (workspace / locate.PRIVATE).is_dir()
+    ):
         return None
     # Imported here, so that a server on which nobody opens the course does not load pandas.
     from cflesson.course.catalogue import installed_course

@@ -3,8 +3,8 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -25,6 +25,35 @@ class Lab:
         self.close()
         self.command("docmanager:open", path=path)
         self._panel("await panel.context.ready; await panel.sessionContext.ready")
+
+    def wait_until_restored(self):
+        self.page.wait_for_function("() => window.jupyterapp")
+        self.page.evaluate("async () => { await jupyterapp.restored }")
+
+    def expect_tab(self, name):
+        expect(self.page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text(name)
+        self._panel("await panel.context.ready; await panel.sessionContext.ready")
+
+    def cell(self, code):
+        return self.notebook.locator(
+            ".jp-CodeCell", has=self.page.locator(".cm-content", has_text=code)
+        )
+
+    def run(self, code, typed=None):
+        """Do what the screen says: click the cell's code, and press Shift+Enter."""
+        self.cell(code).locator(".cm-content").click()
+        if typed:
+            self.page.keyboard.press("ControlOrMeta+a")
+            self.page.keyboard.insert_text(typed)
+        self.page.keyboard.press("Shift+Enter")
+        return self.cell(code)
+
+    def assert_nothing_is_broken(self):
+        errors = self.notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")
+        expect(errors).to_have_count(0)
+        expect(self.notebook.get_by_text("model not found").locator("visible=true")).to_have_count(
+            0
+        )
 
     def close(self):
         self.page.evaluate("""async () => {
@@ -47,10 +76,6 @@ class Lab:
     def save(self):
         self._panel("await panel.context.save()")
 
-    def start_again(self):
-        command = [sys.executable, "-m", "cflesson", "start", self.workspace, "--no-launch"]
-        subprocess.run(command, check=True, capture_output=True)
-
     def _panel(self, script):
         self.page.evaluate(
             f"async () => {{ const panel = jupyterapp.shell.currentWidget; {script} }}"
@@ -67,36 +92,61 @@ def chromium():
     return found
 
 
-@pytest.fixture(scope="session")
-def server(chromium, serving, tmp_path_factory):
-    """The address of JupyterLab, and its workspace."""
-    home = tmp_path_factory.mktemp("lab")
-    # Cells out of sight are otherwise left undrawn.
-    setting = home / "settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
-    setting.parent.mkdir(parents=True)
-    setting.write_text(json.dumps({"windowingMode": "none"}))
-    environment = {
-        FOLDER_VARIABLE: "",  # Answers go to the workspace, as a learner's do.
-        "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
-        "JUPYTERLAB_WORKSPACES_DIR": str(home / "layouts"),
-        "JUPYTER_DATA_DIR": str(home / "data"),
-        "IPYTHONDIR": str(home / "ipython"),
-    }
-    workspace = home / "mes leçons"
-    with serving(workspace, home, environment, "--LabApp.expose_app_in_browser=True") as server:
-        yield f"{server['url']}?token={server['token']}", workspace
+@pytest.fixture(scope="module")
+def browser(chromium):
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium)
+        yield launched
+        launched.close()
 
 
 @pytest.fixture(scope="module")
-def lab(chromium, server):
-    address, workspace = server
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1280, "height": 800})
-        page.set_default_timeout(PATIENCE)
-        page.goto(address)
-        expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text("00_start_here")
-        page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible")
-        yield Lab(page, workspace)
-        browser.close()
+def visit(browser, serving, tmp_path_factory):
+    """`with visit(folder) as lab` starts a server, opens it in a new page, and then stops both.
+
+    `plain` runs `jupyter lab` itself, with none of the course's settings.
+    """
+
+    @contextmanager
+    def visit(workspace, *, plain=False):
+        home = tmp_path_factory.mktemp("lab")
+        # Cells out of sight are otherwise left undrawn. A test says when a notebook is saved.
+        settings = {
+            "notebook-extension/tracker": {"windowingMode": "none"},
+            "docmanager-extension/plugin": {"autosave": False},
+            "apputils-extension/notification": {"fetchNews": "false"},
+        }
+        for name, values in settings.items():
+            setting = home / f"settings/@jupyterlab/{name}.jupyterlab-settings"
+            setting.parent.mkdir(parents=True)
+            setting.write_text(json.dumps(values))
+        environment = {
+            FOLDER_VARIABLE: "",  # Answers go to the workspace, as a learner's do.
+            "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+            "JUPYTERLAB_WORKSPACES_DIR": str(home / "layouts"),
+            "JUPYTER_DATA_DIR": str(home / "data"),
+            "IPYTHONDIR": str(home / "ipython"),
+        }
+        program = ["jupyterlab"] if plain else ["cflesson", "start"]
+        expose = "--LabApp.expose_app_in_browser=True"
+        with (
+            serving(workspace, home, environment, expose, program=program) as server,
+            browser.new_context(viewport={"width": 1280, "height": 800}) as context,
+        ):
+            page = context.new_page()
+            page.set_default_timeout(PATIENCE)
+            page.goto(f"{server['url']}?token={server['token']}")
+            lab = Lab(page, Path(server["root_dir"]))
+            lab.wait_until_restored()
+            if not plain:
+                lab.expect_tab("00_start_here")
+            yield lab
+
+    return visit
+
+
+@pytest.fixture(scope="module")
+def lab(visit, tmp_path_factory):
+    with visit(tmp_path_factory.mktemp("home") / "mes leçons") as lab:
+        yield lab

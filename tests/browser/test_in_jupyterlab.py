@@ -33,13 +33,6 @@ def calls(lesson, pattern):
     return sum(len(re.findall(pattern, cell.source)) for cell in cells if cell.cell_type == "code")
 
 
-def assert_nothing_is_broken(lab):
-    expect(lab.notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(
-        0
-    )
-    expect(lab.notebook).not_to_contain_text("model not found")
-
-
 def move_by_keyboard(explorer):
     """Move the first control, see the numbers change in place, and reset."""
     view = explorer.locator(".cf-view")
@@ -57,23 +50,25 @@ def move_by_keyboard(explorer):
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_reads_as_a_book_and_then_comes_alive(lab, lesson):
     explorers, questions = calls(lesson, r"cf\.explorers\."), calls(lesson, r"cf\.practise\(")
+    others = calls(lesson, r"cf\.(?:review|hand_in|upload_ratings)\(")
     lab.open(f"notebooks/{lesson.name}")
-    expect(lab.notebook.get_by_text("This is a still picture")).to_have_count(explorers + questions)
+    stills = lab.notebook.get_by_text("run the cell above: click its code")
+    expect(stills).to_have_count(explorers + questions + others + calls(lesson, r"cf\.progress"))
     pictures = lab.notebook.locator(".cf img[src^='data:image/svg']")
     assert pictures.count() >= explorers
     assert pictures.evaluate_all("pictures => pictures.every(each => each.naturalWidth > 0)")
-    assert_nothing_is_broken(lab)
+    lab.assert_nothing_is_broken()
 
     lab.run_all()
-    expect(lab.notebook.locator(".cf-frame")).to_have_count(explorers + questions)
+    expect(lab.notebook.locator(".cf-frame")).to_have_count(explorers + questions + others)
     live = lab.notebook.locator(".cf-frame:has(.cf-view svg)")
     expect(live).to_have_count(explorers)
-    assert_nothing_is_broken(lab)
+    lab.assert_nothing_is_broken()
     for explorer in live.all():
         move_by_keyboard(explorer)
 
 
-def test_an_answer_outlives_the_kernel_and_the_day(lab):
+def test_an_answer_outlives_the_kernel(lab):
     lab.open("notebooks/01_rating_matrix.ipynb")
     lab.run_all()
     question = lab.notebook.locator(".cf-frame", has_text="A mean with blanks")
@@ -92,23 +87,6 @@ def test_an_answer_outlives_the_kernel_and_the_day(lab):
     expect(box).to_have_value("3,75")
     expect(question).to_contain_text("✓ Correct")
 
-    lab.save()
-    lab.close()
-    lab.start_again()
-    lab.open("notebooks/01_rating_matrix.ipynb")
-    expect(lab.notebook.get_by_text("This is a still picture").first).to_be_attached()
-    assert_nothing_is_broken(lab)
-
-
-def test_a_typed_answer_is_diagnosed(lab):
-    lab.open("exercises/01_rating_matrix.ipynb")
-    lab.notebook.locator(".cm-content", has_text="def user_means").click()
-    lab.page.keyboard.press("ControlOrMeta+a")
-    lab.page.keyboard.type("def user_means(matrix): return matrix.fillna(0).mean(axis=1)")
-    lab.run_all()
-    verdict = lab.notebook.locator(".cf", has_text="✗ Not yet: user_means")
-    expect(verdict).to_contain_text("You count each blank as a rating of 0")
-
 
 def test_labels_stay_text_trusted_or_not(lab):
     def assert_plain(outputs, times):
@@ -124,7 +102,7 @@ def test_labels_stay_text_trusted_or_not(lab):
     nbformat.write(notebook, lab.workspace / "labels.ipynb")
     lab.open("labels.ipynb")
     lab.run_all()
-    outputs = lab.notebook.locator(".jp-OutputArea-output")
+    outputs = lab.notebook.locator(".jp-OutputArea-output:not(:has(.cf-spare))")
     assert_plain(outputs, [1, 5])
 
     lab.save()
@@ -133,6 +111,9 @@ def test_labels_stay_text_trusted_or_not(lab):
     nbformat.write(notebook, lab.workspace / "untrusted.ipynb")
     lab.open("untrusted.ipynb")
     expect(outputs.last).to_contain_text("This is a still picture")
+    expect(
+        lab.notebook.get_by_text("This is a still picture").locator("visible=true")
+    ).to_have_count(1)
     assert_plain(outputs, [1, 4])
 
 

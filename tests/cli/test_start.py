@@ -1,10 +1,14 @@
 import json
+import os
 import subprocess
 import sys
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+
+from cflesson.cli.start import _folders_and_options
+from cflesson.errors import CommandError
 
 START = [sys.executable, "-m", "cflesson", "start"]
 
@@ -52,3 +56,31 @@ def test_it_says_what_it_left_and_prints_names_as_text(tmp_path):
     result = subprocess.run([*START, tmp_path, "--no-launch"], capture_output=True, text=True)
     said = f"Left as it is: exercises/{lesson.name}. Your work in it is on edition \\x1b[2J,"
     assert said in result.stdout
+
+
+def test_it_remembers_the_last_workspace_and_says_when_that_has_gone(tmp_path):
+    home = {"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)}
+
+    def start(*arguments):
+        command = [*START, *arguments, "--no-launch"]
+        return subprocess.check_output(command, cwd=tmp_path, env=os.environ | home, text=True)
+
+    start("my-course")
+    assert start().strip() == f"Your workspace is {tmp_path / 'my-course'}"
+    assert not (tmp_path / "cflesson-workspace").exists()
+    (tmp_path / "my-course").rename(tmp_path / "moved")
+    assert f"{tmp_path / 'my-course'}, which is not there now" in start()
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["--no-browser DIR", "--port 8899 DIR", "--port=1 DIR -y", "DIR --ServerApp.ip 127.0.0.1"],
+)
+def test_the_folder_may_stand_anywhere_among_jupyterlabs_options(line):
+    words = line.split()
+    assert _folders_and_options(words) == (["DIR"], [word for word in words if word != "DIR"])
+
+
+def test_an_option_that_would_serve_another_folder_is_refused():
+    with pytest.raises(CommandError, match="without --notebook-dir"):
+        _folders_and_options(["--notebook-dir=elsewhere"])

@@ -13,6 +13,10 @@ Only = Annotated[
     list[str] | None,
     typer.Option(metavar="NAMES", help="Lessons or exercises, such as 01,02 or pearson."),
 ]
+AssignmentFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="The .toml file that says what is set, and for what points."),
+]
 TimeLimit = Annotated[
     float | None,
     typer.Option(
@@ -38,6 +42,7 @@ def grade(
         Path | None,
         typer.Argument(help="A Canvas or Moodle zip, or a folder with an entry a student."),
     ] = None,
+    assignment: AssignmentFile = None,
     only: Only = None,
     roster: Annotated[
         Path | None,
@@ -45,6 +50,10 @@ def grade(
     ] = None,
     column: Annotated[
         str | None, typer.Option(metavar="HEADING", help="The roster's column to fill.")
+    ] = None,
+    groups: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A Canvas group set's roster, to mark every member."),
     ] = None,
     layout: Annotated[
         LayoutChoice | None,
@@ -67,7 +76,8 @@ def grade(
 ) -> None:
     """Mark a class: a grade sheet, a page for each student, and a report.
 
-    A run into a folder that holds marks adds to that class, and keeps everyone else's.
+    A run into a folder that holds marks adds to that class, and keeps everyone else's. With no
+    submissions, it takes in what you typed in written.csv and adjustments.csv there.
     """
     from cflesson.execution.backends.process import Unconfined
     from cflesson.execution.backends.sandbox import Sandbox
@@ -79,9 +89,11 @@ def grade(
         from cflesson.grading.grade import GradeOptions, grade_class
 
         options = GradeOptions(
+            assignment=assignment,
             only=only or [],
             roster=roster,
             column=column,
+            groups=groups,
             layout=layout.value if layout else None,
             naming=names.value if names else None,
             remove=remove or [],

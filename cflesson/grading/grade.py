@@ -2,34 +2,36 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from cflesson.course.assignment import Assignment
 from cflesson.course.catalogue import Course
 from cflesson.errors import CommandError
 from cflesson.execution.backends.base import Backend
 from cflesson.execution.backends.sandbox import Sandbox
-from cflesson.grading import rerun, upload_sheet
-from cflesson.grading.grade_sheet import grade_sheet
+from cflesson.grading import rerun
+from cflesson.grading.adjustments import Adjustments, read_adjustments
 from cflesson.grading.gradebook import Gradebook
 from cflesson.grading.output_folder import (
-    GRADES,
-    REPORT,
+    ADJUSTMENTS,
     RESULTS,
     UPLOAD,
-    OutputFolder,
+    WRITTEN,
     open_output_folder,
 )
 from cflesson.grading.parallel import marking
-from cflesson.grading.reports import class_report
+from cflesson.grading.publish import publish_class
 from cflesson.grading.results import Result
 from cflesson.grading.results_file import ResultsFile, read_results_file
-from cflesson.grading.roster import Roster, RosterRow, parse_roster, read_roster
-from cflesson.grading.roster_matching import match, with_roster_flags
+from cflesson.grading.roster import Roster, parse_roster, read_canvas_groups, read_roster
+from cflesson.grading.roster_matching import Matches, match
+from cflesson.grading.student_ids import IdCheck, known_ids
 from cflesson.grading.submissions.canvas_file_names import Naming
 from cflesson.grading.submissions.collect import Layout, Student, Submission, collect, labelled
+from cflesson.grading.written_marks import WrittenSheet
 from cflesson.workspace.marker import Marker
 
 Track = Callable[[Iterable[Result], int], AbstractContextManager[Iterable[Result]]]
@@ -39,9 +41,11 @@ Track = Callable[[Iterable[Result], int], AbstractContextManager[Iterable[Result
 class GradeOptions:
     """The options of `cflesson grade`."""
 
+    assignment: Path | None = None
     only: Sequence[str] = ()
     roster: Path | None = None
     column: str | None = None
+    groups: Path | None = None
     layout: Layout | None = None
     naming: Naming | None = None
     remove: Sequence[str] = ()
@@ -72,36 +76,58 @@ def grade_class(
         earlier = read_results_file(out / RESULTS, course)
         if not source and not earlier.results:
             raise CommandError(f"{out} holds no marks yet. Give the submissions to mark.")
+        course = rerun.course_for(course, options.assignment, earlier, out)
         roster = _roster(options, earlier, out)
+        groups = read_canvas_groups(options.groups) if options.groups else earlier.groups
         submissions, kept = _new_and_kept(course, source, out, options, earlier, roster)
         exercises = rerun.exercises_for(course, options.only, earlier, kept)
+        points = {name: exercise.points for name, exercise in exercises.items()}
+        new = {one.student for one in submissions}
         students = [one.student for one in submissions] + [result.student for result in kept]
-        matches = match(roster, students) if roster else None
-        rows = matches.rows if matches else {}
-        had_pages = {student.key: page for student, page in earlier.pages.items()}
-        # Two students of one download never share a page, even if they share an id.
-        inherited = {one: had_pages.pop(one.key) for one in students if one.key in had_pages}
-        pages = outputs.page_names(students, inherited)
+        matches = match(roster, students, groups) if roster else Matches({}, {}, [])
+
+        def read_sheets() -> tuple[WrittenSheet, Adjustments]:
+            return WrittenSheet(out / WRITTEN), read_adjustments(
+                out / ADJUSTMENTS, students, matches, points
+            )
+
+        read_sheets()  # A fault is reported before the wait. What is typed during it counts too.
+        for one in submissions:
+            one.known_ids = known_ids(one.student, matches.rows.get(one.student, []))
         marker = Marker(
             course, seed=earlier.seed, reveal=False, only=set(exercises), seconds=options.seconds
         )
-        submissions = [_with_roster_row(one, rows.get(one.student, [])) for one in submissions]
-        drafts = {one.student: outputs.draft_path(pages[one.student]) for one in submissions}
-        hidden = [*course.source_paths, *filter(None, [source, out, options.roster])]
-        marked = _mark(submissions, drafts, marker, hidden, options, track)
-        results = [with_roster_flags(one, rows.get(one.student, [])) for one in marked + kept]
-        results.sort(key=lambda result: result.student.label.casefold())
-        gradebook = Gradebook(course, exercises, results, matches)
+        results = _mark(submissions, marker, _hidden(course, source, out, options), options, track)
+        results = sorted(results + kept, key=lambda result: result.student.label.casefold())
+        judged = Gradebook(course, exercises, results, matches if roster else None)
+        written, adjustments = read_sheets()
+        ids = IdCheck(results, matches, judged.names)
+        gradebook = judged.finalised(written, adjustments, ids)
         remarks = [
-            *rerun.changes(earlier, results, drafts, gradebook.names),
+            *rerun.changes(earlier, gradebook, new),
+            *rerun.outdated_adjustments(earlier, judged, adjustments),
+            *ids.remarks(),
             *_unattempted_lessons(gradebook),
+            *_lateness_remarks(gradebook, new, roster if options.roster else None),
+            *(
+                _stale_roster_remarks(roster, bool(options.roster))
+                if roster and earlier.results
+                else []
+            ),
         ]
-        if roster and earlier.results:
-            remarks += _stale_roster_remarks(roster, is_new=bool(options.roster))
-        points = {name: exercise.points for name, exercise in exercises.items()}
-        record = ResultsFile(earlier.seed, points, results, pages, roster)
-        removed = set(earlier.pages.values()) - set(pages.values())
-        return _publish(outputs, record, gradebook, remarks, sorted(removed))
+        stored = ResultsFile(
+            seed=earlier.seed,
+            points=points,
+            results=results,
+            pages=outputs.page_names(students, earlier.pages),
+            totals={result.student: result.total for result in gradebook.results},
+            roster=roster,
+            groups=groups,
+            assignment=rerun.stored_assignment(course, out),
+        )
+        gone = set(earlier.pages.values()) - set(stored.pages.values())
+        files, remarks = publish_class(outputs, stored, gradebook, written, remarks, sorted(gone))
+        return GradeSummary(gradebook, remarks, files)
 
 
 def _roster(options: GradeOptions, earlier: ResultsFile, out: Path) -> Roster | None:
@@ -153,7 +179,6 @@ def _new_and_kept(
 
 def _mark(
     submissions: Sequence[Submission],
-    pages: Mapping[Student, Path],
     marker: Marker,
     hidden: Sequence[Path],
     options: GradeOptions,
@@ -163,41 +188,41 @@ def _mark(
         return []
     jobs = options.jobs or _cores()
     with (
-        marking(
-            submissions, pages, marker, backend=options.backend, hidden=hidden, jobs=jobs
-        ) as coming,
+        marking(submissions, marker, backend=options.backend, hidden=hidden, jobs=jobs) as coming,
         track(coming, len(submissions)) as tracked,
     ):
         done = {result.student: result for result in tracked}
     return [done[submission.student] for submission in submissions]
 
 
-def _publish(
-    outputs: OutputFolder,
-    record: ResultsFile,
-    gradebook: Gradebook,
-    remarks: list[str],
-    removed: list[str],
-) -> GradeSummary:
-    files = {GRADES: grade_sheet(gradebook)}
-    if record.roster and gradebook.matches:
-        filled = upload_sheet.fill_roster(
-            record.roster, gradebook.results, gradebook.matches, gradebook.max_points
-        )
-        remarks, files[UPLOAD] = remarks + filled.remarks, filled.sheet
-    files[REPORT] = class_report(gradebook, record.pages, remarks)
-    outputs.publish(files | {RESULTS: record.to_bytes(gradebook.course.edition)}, removed)
-    return GradeSummary(gradebook, remarks, sorted(files))
+def _hidden(course: Course, source: Path | None, out: Path, options: GradeOptions) -> list[Path]:
+    """What students' code must not read."""
+    assignment = course.path if isinstance(course, Assignment) else None
+    given = [source, out, options.roster, options.groups, assignment]
+    return [*course.source_paths, *filter(None, given)]
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _with_roster_row(submission: Submission, rows: Sequence[RosterRow]) -> Submission:
-    """Moodle says who was late in its worksheet, not in its zip."""
-    name = rows[0].name if len(rows) == 1 else ""
-    return replace(submission, name=name, late=submission.late or any(row.late for row in rows))
+def _lateness_remarks(
+    gradebook: Gradebook, marked: Collection[Student], given: Roster | None
+) -> Iterator[str]:
+    """Sentences on work that may be late, unknown to the penalty. `given` is this run's roster."""
+    platforms = {student.platform for student in marked}
+    if not gradebook.late_penalty or (given and given.platform == "Moodle"):
+        return
+    if "Moodle" in platforms:
+        yield (
+            "Moodle says who was late only in its grading worksheet. For the late penalty, "
+            "download a fresh one and give it with --roster."
+        )
+    if "" in platforms:
+        yield (
+            "Files that no platform named do not say who was late. To take points off, give a row "
+            f"in {ADJUSTMENTS} the exercise late_penalty."
+        )
 
 
 def _stale_roster_remarks(roster: Roster, is_new: bool) -> Iterator[str]:

@@ -2,24 +2,37 @@
 
 from cflesson.display import number
 from cflesson.grading.gradebook import Gradebook
+from cflesson.grading.results import INCOMPLETE, LATE_PENALTY
 from cflesson.grading.spreadsheet import escape_formula, to_csv
 
 
 def grade_sheet(gradebook: Gradebook) -> bytes:
-    exercises = gradebook.exercises
-    header = ["student", "status", "total", "max", *exercises, "practice", "notes"]
-    rows: list[list[object]] = [[*header, "name", "id"] if gradebook.matches else [*header]]
-    for result in gradebook.results:
-        marks = [result.marks[name].points if name in result.marks else None for name in exercises]
-        points = [
-            "" if one is None else number(one)
-            for one in (result.total, gradebook.max_points, *marks)
-        ]
-        notes = escape_formula(" ".join(result.flags.values()))
+    """It has a column for the late penalty if anyone can have one."""
+    results, exercises = gradebook.results, gradebook.exercises
+    has_penalty = bool(gradebook.late_penalty) or any(result.penalty for result in results)
+    header = ["student", "status", "total", "max", *exercises, *[LATE_PENALTY] * has_penalty]
+    rows: list[list[object]] = [
+        [*header, "practice", "notes", *["name", "id"] * bool(gradebook.matches)]
+    ]
+    for result in results:
+        marks = [result.marks.get(name) for name in exercises]
+        points = [mark.points if mark and not mark.is_pending else None for mark in marks]
+        points += [None if result.total is None else result.penalty] * has_penalty
         rows.append(
-            [escape_formula(result.student.label), result.status, *points, result.practice, notes]
+            [
+                escape_formula(result.student.label),
+                result.status,
+                INCOMPLETE if result.is_incomplete else _cell(result.total),
+                *map(_cell, [gradebook.max_points, *points]),
+                result.practice,
+                escape_formula(result.notes),
+            ]
         )
         if gradebook.matches:
             names = "; ".join(gradebook.enrolled_names(result.student))
             rows[-1] += [escape_formula(names), result.student.id]
     return to_csv(rows)
+
+
+def _cell(points: float | None) -> str:
+    return "" if points is None else number(points)

@@ -21,6 +21,7 @@ from cflesson.files import name_as_text, write_atomically
 from cflesson.grading.submissions.collect import Student
 
 RESULTS, GRADES, UPLOAD, REPORT = "results.json", "grades.csv", "upload.csv", "report.html"
+ADJUSTMENTS, WRITTEN, FEEDBACK_ZIP = "adjustments.csv", "written.csv", "feedback.zip"
 _IGNORE, _LOCK = ".gitignore", ".lock"
 _DRAFT, _COMMITTED, _REMOVALS = ".draft", ".draft-done", ".remove"
 _MAX_NAME_LENGTH = 50
@@ -40,21 +41,33 @@ class OutputFolder:
         taken = {"con", "prn", "aux", "nul"}  # Windows keeps these for devices.
         there = chain(map(Path, earlier.values()), self.folder.glob("feedback/*.html"))
         taken |= {name_as_text(page.stem).casefold() for page in there}
+        # Two students of one download never share a page, even if they share an id.
+        unclaimed = {student.key: page for student, page in earlier.items()}
         for student in students:
-            names[student] = earlier.get(student) or _new_page(student.label, taken)
+            names[student] = unclaimed.pop(student.key, "") or _new_page(student.label, taken)
         return names
 
-    def draft_path(self, name: str) -> Path:
-        """Where to write the file `name` until it is published."""
-        return self._draft / _path(name)
+    def read(self, name: str) -> bytes | None:
+        """The content of the file `name`, if there is one."""
+        path = self.folder / _path(name)
+        return path.read_bytes() if path.is_file() else None
 
-    def publish(self, files: Mapping[str, bytes], removed: Collection[str] = ()) -> None:
-        """Put `files` and all that was draft_path in place, and move `removed` to earlier/."""
+    def publish(
+        self,
+        files: Mapping[str, bytes],
+        removed: Collection[str] = (),
+        copied: Collection[str] = (),
+    ) -> None:
+        """Put those of `files` that have changed in place, and move `removed` to earlier/.
+
+        A copy of each of `copied` goes there too, and of any sheet that is replaced, as an
+        instructor may have typed in it.
+        """
+        files = {name: content for name, content in files.items() if content != self.read(name)}
         for name, content in files.items():
-            write_atomically(self.draft_path(name), content)
-        # An instructor may have changed a sheet by hand.
-        for name in [*removed, *(sheet for sheet in (GRADES, UPLOAD) if sheet in files)]:
-            self._keep_earlier(self.folder / _path(name), files.get(name))
+            write_atomically(self._draft / _path(name), content)
+        for name in [*removed, *copied, *(n for n in (GRADES, UPLOAD, WRITTEN) if n in files)]:
+            self._keep_earlier(self.folder / _path(name))
         for _, target in _moves(self._draft, self.folder):
             target.parent.mkdir(exist_ok=True)
             if target.exists():
@@ -64,12 +77,12 @@ class OutputFolder:
             self._draft.rename(self.folder / _COMMITTED)
             _finish_commit(self.folder)
 
-    def _keep_earlier(self, file: Path, new: bytes | None) -> None:
-        if file.exists() and (old := file.read_bytes()) != new:
+    def _keep_earlier(self, file: Path) -> None:
+        if file.exists():
             saved = f"{file.stem} {datetime.fromtimestamp(file.stat().st_mtime):%Y-%m-%d %H.%M.%S}"
             names = (Path("earlier", name + file.suffix) for name in _numbered(saved))
             free = next(name for name in names if not (self.folder / name).exists())
-            write_atomically(self._draft / free, old)
+            write_atomically(self._draft / free, file.read_bytes())
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import gc
 import multiprocessing
 import signal
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -13,10 +13,9 @@ from pathlib import Path
 from cflesson.errors import CommandError
 from cflesson.execution.backends.base import Backend
 from cflesson.execution.backends.process import end_with_parent
-from cflesson.files import write_atomically
-from cflesson.grading.reports import feedback_page
-from cflesson.grading.results import Result, mark_submission
-from cflesson.grading.submissions.collect import Student, Submission
+from cflesson.grading.mark_submission import mark_submission
+from cflesson.grading.results import Result
+from cflesson.grading.submissions.collect import Submission
 from cflesson.workspace.marker import Marker
 
 _marker: Marker  # In a process of the pool.
@@ -25,21 +24,20 @@ _marker: Marker  # In a process of the pool.
 @contextmanager
 def marking(
     submissions: Sequence[Submission],
-    pages: Mapping[Student, Path],
     marker: Marker,
     *,
     backend: Backend,
     hidden: Iterable[Path],
     jobs: int,
 ) -> Iterator[Iterator[Result]]:
-    """Each result as it is ready. Feedback goes straight to `pages`, so that none piles up.
+    """Each result as it is ready.
 
     `backend` runs students' code, with the files in `hidden` out of its reach.
     """
     with backend:
         marker = replace(marker, launch=backend.launcher(hidden))
         with _pool(min(jobs, len(submissions)), backend.start_method, marker) as pool:
-            tasks = [pool.submit(_mark, one, pages[one.student]) for one in submissions]
+            tasks = [pool.submit(_mark, one) for one in submissions]
             yield (task.result() for task in as_completed(tasks))
 
 
@@ -65,7 +63,5 @@ def _prepare_process(marker: Marker) -> None:
     end_with_parent()
 
 
-def _mark(submission: Submission, page: Path) -> Result:
-    result, marked = mark_submission(submission, _marker)
-    write_atomically(page, feedback_page(submission.name or result.student.label, result, marked))
-    return result
+def _mark(submission: Submission) -> Result:
+    return mark_submission(submission, _marker)

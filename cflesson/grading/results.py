@@ -1,18 +1,16 @@
-"""What became of one student's submission."""
+"""`Result` and `Mark`: one student's marks, and how they add up to a total."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from cflesson.checking.verdict import Status, Verdict
-from cflesson.course.catalogue import Course
-from cflesson.errors import CommandError
-from cflesson.grading.submissions.collect import Student, Submission
-from cflesson.grading.submissions.unpack import RefusedError, Work, unpack
-from cflesson.workspace.marker import LessonMarks, Marker
+from cflesson.grading.submissions.collect import Student
 
 # With one of these, a total would not be the student's true mark, so there is none.
-UNREADABLE, REFUSED, FAILED = "unreadable", "refused", "failed"
-LATE, NO_ANSWERS, DAMAGED_FILE = "late", "no answers", "damaged file"
+NOT_MARKED = UNREADABLE, REFUSED, FAILED = "unreadable", "refused", "failed"
+LATE, INCOMPLETE, ADJUSTED = "late", "incomplete", "adjusted"
+# What an adjustment may name in place of an exercise.
+LATE_PENALTY, TOTAL = "late_penalty", "total"
 
 
 def total_points(points: Iterable[float]) -> float:
@@ -21,87 +19,112 @@ def total_points(points: Iterable[float]) -> float:
 
 
 @dataclass(frozen=True)
+class ManualMark:
+    """What a person gave. With no `points`, it is only a comment. The student sees both."""
+
+    points: float | None = None
+    comment: str = ""
+
+
+@dataclass(frozen=True)
 class Mark:
-    """`mistakes` has what the student was told, under the name of each mistake found."""
+    """The mark for one exercise. `mistakes` has what the student was told of each, by its name.
+
+    `verdict` is the judge's in full, which format 1 did not store. `manual` has replaced `points`
+    if it has any.
+    """
 
     status: Status
     points: float
     mistakes: dict[str, str]
+    verdict: Verdict | None = None
+    manual: ManualMark = ManualMark()
+
+    @property
+    def is_pending(self) -> bool:
+        """Is it a written answer that nobody has marked yet?"""
+        return self.status == "answered" and self.manual.points is None
+
+    def overruled(self, given: ManualMark) -> "Mark":
+        """With new points, the comment on the old ones goes too. A comment alone is added."""
+        if given.points is not None:
+            return replace(self, points=given.points, manual=given)
+        comment = f"{self.manual.comment}\n{given.comment}".strip()
+        return replace(self, manual=replace(self.manual, comment=comment))
 
 
 @dataclass(frozen=True)
 class Result:
-    """`flags` has a sentence under each thing that the instructor should know.
+    """One submission's marks, by exercise, less those whose answers may be in an unreadable file.
 
-    `marks` is by exercise, and leaves out those whose answers may be in an unreadable file.
+    `flags` has a sentence under each thing that the student and the instructor should know, and
+    `private_flags` those for the instructor alone. `files` names the notebooks used for each
+    lesson; it is None in a result of format 1. `canvas_file` is the name in a Canvas download that
+    feedback can be returned under. `late_share` is the share of the points that lateness costs.
     """
 
     student: Student
     flags: dict[str, str]
     marks: dict[str, Mark] = field(default_factory=dict)
     practice: int = 0
+    files: Mapping[str, str] | None = field(default_factory=dict)
+    canvas_file: str = ""
+    private_flags: dict[str, str] = field(default_factory=dict)
+    late_share: float = 0
+    manual_penalty: ManualMark = ManualMark()
+    manual_total: ManualMark = ManualMark()
 
     @property
     def status(self) -> str:
-        return "; ".join(self.flags) or "ok"
+        return "; ".join([*self.private_flags, *self.flags]) or "ok"
+
+    @property
+    def notes(self) -> str:
+        return " ".join([*self.private_flags.values(), *self.flags.values()])
+
+    @property
+    def student_ids(self) -> set[str]:
+        """The ids that its by-hand answers took their numbers from."""
+        return {mark.verdict.student_id for mark in self.marks.values() if mark.verdict} - {""}
+
+    @property
+    def is_incomplete(self) -> bool:
+        """Is a written answer's mark all that it lacks for a total?"""
+        is_open = self.manual_total.points is None and not self.flags.keys() & NOT_MARKED
+        return is_open and any(mark.is_pending for mark in self.marks.values())
+
+    @property
+    def earned(self) -> float:
+        """The points so far, before any penalty."""
+        return total_points(mark.points for mark in self.marks.values())
+
+    @property
+    def penalty(self) -> float:
+        given = self.manual_penalty.points
+        return min(self.earned, round(self.earned * self.late_share, 2) if given is None else given)
 
     @property
     def total(self) -> float | None:
-        if self.flags.keys() & {UNREADABLE, REFUSED, FAILED}:
+        """The final mark, if there is one yet."""
+        if self.manual_total.points is not None:
+            return self.manual_total.points
+        if self.flags.keys() & NOT_MARKED or self.is_incomplete:
             return None
-        return total_points(mark.points for mark in self.marks.values())
+        return total_points([self.earned, -self.penalty])
 
-    def flagged(self, name: str, sentence: str) -> "Result":
-        earlier = self.flags.get(name, sentence)
-        both = earlier if sentence in earlier else f"{earlier} {sentence}"
-        return replace(self, flags=self.flags | {name: both})
+    def flagged(self, name: str, sentence: str, *, private: bool = False) -> "Result":
+        flags = self.private_flags if private else self.flags
+        earlier = flags.get(name, sentence)
+        flags = flags | {name: earlier if sentence in earlier else f"{earlier} {sentence}"}
+        return replace(self, private_flags=flags) if private else replace(self, flags=flags)
 
-    def as_late(self) -> "Result":
-        return self.flagged(LATE, "The platform marked it late. No penalty is applied.")
-
-
-def mark_submission(submission: Submission, marker: Marker) -> tuple[Result, list[LessonMarks]]:
-    """The result for the sheet, and the verdicts behind it."""
-    marked: list[LessonMarks] = []
-    try:
-        work = unpack(submission, marker.course)
-        marked = marker.mark_work(work.notebooks)
-        # A lesson with no work of its own may be in a file that could not be read.
-        all_read = work.notebooks and not work.problems
-        known = [one for one in marked if all_read or (one.attempted and not one.stray)]
-        is_whole = len(known) == len(marked)
-        result = _result(marker.course, submission.student, work, known, is_whole)
-        marked = known
-    except RefusedError as refusal:
-        result = Result(submission.student, {REFUSED: str(refusal)})
-    except CommandError:
-        raise  # The marker's own trouble, which would be the same for everyone.
-    except Exception as error:
-        result = Result(submission.student, {FAILED: f"Marking failed: {error!r:.300}"})
-    return result.as_late() if submission.late else result, marked
-
-
-def _result(
-    course: Course, student: Student, work: Work, marked: Sequence[LessonMarks], is_whole: bool
-) -> Result:
-    marks = {verdict.id: _mark(verdict) for lesson in marked for verdict in lesson.verdicts}
-    questions = {question.id for lesson in course.lessons for question in lesson.questions}
-    result = Result(student, {}, marks, len(work.practised & questions))
-    problems = " ".join(work.problems[:5])
-    if not is_whole:
-        result = result.flagged(UNREADABLE, problems or "It holds no notebook (.ipynb).")
-    elif problems:
-        result = result.flagged(DAMAGED_FILE, f"{problems} Every lesson has another notebook.")
-    elif not any(lesson.attempted for lesson in marked):
-        sentence = "No exercise is attempted. It may be the wrong notebook, or one never saved."
-        result = result.flagged(NO_ANSWERS, sentence)
-    for lesson in marked:
-        for name, sentence in lesson.notices.items():
-            result = result.flagged(name, sentence)
-    return result
-
-
-def _mark(verdict: Verdict) -> Mark:
-    by_step = {name: step.message for step in verdict.steps for name in step.mistakes}
-    told = {name: by_step.get(name, verdict.message) for name in verdict.mistakes}
-    return Mark(verdict.status, verdict.points, told)
+    def as_late(self, share: float = 0) -> "Result":
+        """Flagged as late, at the cost of `share` of the points that it earned."""
+        if (given := self.manual_penalty.points) is not None:
+            cost = f"The instructor has {'set the' if given else 'removed the'} penalty."
+        elif share:
+            cost = f"That costs {100 * share:g}% of the points earned."
+        else:
+            cost = "No penalty is applied."
+        flags = self.flags | {LATE: f"The platform marked it late. {cost}"}
+        return replace(self, flags=flags, late_share=share)

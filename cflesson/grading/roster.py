@@ -9,10 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 from cflesson.errors import CommandError
-from cflesson.files import decode_text
+from cflesson.grading.spreadsheet import read_sheet, read_text
 from cflesson.grading.student_names import spellings
 
-_MAX_BYTES = 50 * 2**20
 _NUMBER = re.compile(r"\d[\d.,]*")
 _DECIMAL = re.compile(r"\d+[.,]\d+")
 _CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
@@ -41,6 +40,12 @@ class RosterRow:
     group: str = ""
     excused: bool = False
     locked: bool = False
+
+    @property
+    def known_ids(self) -> list[str]:
+        """Its student number, login, address and so on, and an address without its domain."""
+        ids = [*self.aliases[::-1], *(alias.partition("@")[0] for alias in self.aliases)]
+        return list(dict.fromkeys(filter(None, map(str.strip, ids))))
 
     @property
     def late(self) -> bool:
@@ -81,8 +86,7 @@ class Roster:
     def _by_name(self) -> dict[str, set[RosterRow]]:
         index = defaultdict(set)
         for enrolled in self.students:
-            logins = [alias.partition("@")[0] for alias in enrolled.aliases]
-            for name in (enrolled.name, *enrolled.aliases, *logins):
+            for name in (enrolled.name, *enrolled.known_ids):
                 for key in spellings(name):
                     index[key].add(enrolled)
         return index
@@ -111,10 +115,14 @@ def parse_roster(rows: list[list[str]], delimiter: str, column: str | None) -> R
     return None
 
 
+def read_canvas_groups(path: Path) -> dict[str, str]:
+    """The name of each Canvas user's group, by their id, from a group set's roster."""
+    rows = read_sheet(path, ("canvas_user_id", "group_name")).rows
+    return {row["canvas_user_id"]: row["group_name"] for row in rows if row["group_name"]}
+
+
 def _table(path: Path) -> tuple[list[list[str]], str]:
-    if path.stat().st_size > _MAX_BYTES:
-        raise CommandError(f"{path} is over {_MAX_BYTES >> 20} MB, which no roster is.")
-    text = decode_text(path.read_bytes()) or ""
+    text = read_text(path)
     try:
         # The first heading is the platform's. An assignment's, further on, may have commas in it.
         delimiter = next(character for character in text if character in ",;\t")
@@ -169,7 +177,10 @@ def _moodle(rows: list[list[str]], heading: str | None) -> Roster:
             place,
             re.sub(r"\D", "", row[0]),
             row[0] if is_blind else row[1],
-            (row[0], *(cell for cell in row[2:column] if "@" in cell)),
+            (
+                row[0],
+                *(row[n] for n in range(2, column) if "@" in row[n] or _is_id(row[n], n < status)),
+            ),
             status=row[status] if is_blind or status > 1 else "",
             group=row[group] if group > 1 else "",
             locked=any(cell.strip() in _NO for cell in row[column + 2 : column + 4]),
@@ -180,6 +191,11 @@ def _moodle(rows: list[list[str]], heading: str | None) -> Roster:
     if not _NUMBER.fullmatch(most):
         raise CommandError("That Moodle assignment has no maximum grade. Set it to use points.")
     return Roster("Moodle", rows, students, column, most)
+
+
+def _is_id(cell: str, is_identity_column: bool) -> bool:
+    """A site may list an ID number or a username between the name and the status."""
+    return is_identity_column and len(cell.split()) == 1
 
 
 def _before_maximum(rows: list[list[str]]) -> int:

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 
 from cflesson.grading.results import Result
 from cflesson.grading.roster import Roster, RosterRow
@@ -26,7 +26,8 @@ class Matches:
     missing: list[RosterRow]
 
 
-def match(roster: Roster, students: Collection[Student]) -> Matches:
+def match(roster: Roster, students: Collection[Student], groups: Mapping[str, str]) -> Matches:
+    """`groups` has the name of each Canvas user's group, by their id."""
     names = Counter(student.name for student in students)
     rows, unmatched = {}, {}
     for student in students:
@@ -36,7 +37,7 @@ def match(roster: Roster, students: Collection[Student]) -> Matches:
                 unmatched[student] = "Several rows of the roster have this name."
                 del rows[student]
         elif student.platform == "Canvas":
-            rows[student] = _canvas_rows(roster, student)
+            rows[student] = _canvas_rows(roster, student, groups)
         else:
             rows[student] = _moodle_rows(roster, student, names[student.name] > 1)
     claims = Counter(row for own in rows.values() for row in own)
@@ -53,12 +54,10 @@ def match(roster: Roster, students: Collection[Student]) -> Matches:
 
 
 def with_roster_flags(result: Result, rows: Collection[RosterRow]) -> Result:
-    """`result`, flagged with what this roster says of its rows and nothing that another said."""
-    flags = {k: text for k, text in result.flags.items() if k not in (DRAFT, LOCKED, EXCUSED)}
-    result = replace(result, flags=flags)
+    """`result`, flagged with what the roster says of its rows. Only there does Moodle say late."""
     for row in rows:
         for name, sentence in _flags(row):
-            result = result.flagged(name, sentence)
+            result = result.flagged(name, sentence, private=True)
     return result.as_late() if any(row.late for row in rows) else result
 
 
@@ -71,9 +70,11 @@ def _flags(row: RosterRow) -> Iterator[tuple[str, str]]:
         yield EXCUSED, "Canvas has EX for this student. It stays in the upload, with no mark."
 
 
-def _canvas_rows(roster: Roster, student: Student) -> list[RosterRow]:
+def _canvas_rows(roster: Roster, student: Student, groups: Mapping[str, str]) -> list[RosterRow]:
     """A group has its own name and one member's id. A classmate's name is a contradiction."""
     row = roster.with_id("Canvas", student.id)
+    if (group := groups.get(student.id)) and _letters(group) == _letters(student.name):
+        return [one for one in roster.students if groups.get(one.id) == group]
     others = set() if student.name.isdigit() else roster.rows_named(student.name)
     return [row] if row and (row in others or not others) else []
 
@@ -95,6 +96,10 @@ def _moodle_rows(roster: Roster, student: Student, has_namesake: bool) -> list[R
     is_blind = has_namesake or person in (["participant"], hidden)
     own = set(words(_as_in_file_name(row.name)))
     return [row] if is_blind or (own and own <= set(person)) else []
+
+
+def _letters(name: str) -> str:
+    return "".join(words(name))
 
 
 def _as_in_file_name(name: str) -> str:

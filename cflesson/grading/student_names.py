@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from cflesson.course.assignment import Assignment
 from cflesson.course.catalogue import Course
 
+_MAX_LISTED = 10
 _ENDING = re.compile(r"(?i)(\.(ipynb|zip|json|txt))+$")
 _COPY = re.compile(r"(?i) ?\(\d+\)|-copy\d+")
 _WORD_FOR_WORK = re.compile(
@@ -27,6 +28,17 @@ def spellings(name: str) -> set[str]:
     """The same for "Ruiz, José", "jose_ruiz" and "ruizjose"."""
     found = words(name)
     return {"".join(found), "".join(found[-1:] + found[:-1]), " ".join(sorted(found))} - {""}
+
+
+def id_spellings(name: str) -> set[str]:
+    """`spellings`, where a number has lost its leading zeros, as it does in a spreadsheet."""
+    return spellings(name.lstrip("0") if name.isdigit() else name)
+
+
+def listed(names: Sequence[str]) -> str:
+    """The first few of `names`, for a sentence. A name may have a comma in it."""
+    more = f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
+    return "; ".join(names[:_MAX_LISTED]) + more
 
 
 def personal_part(course: Course, file: str, owner: str = "") -> str:

@@ -9,6 +9,7 @@ from cflesson.grading.results import Result
 from cflesson.grading.roster import Roster
 from cflesson.grading.roster_matching import Matches
 from cflesson.grading.spreadsheet import escape_formula, to_csv
+from cflesson.grading.student_names import listed
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,10 @@ def fill_roster(
     out_of = _number(roster.max_points) or most
     replaced, by_id_alone = [], []
     for result in results:
-        for enrolled in matches.rows.get(result.student, []):
+        is_group = len(own := matches.rows.get(result.student, [])) > 1
+        for enrolled in own:
             if result.student.platform == roster.platform == "Canvas":
-                is_named = enrolled in roster.rows_named(result.student.name)
+                is_named = is_group or enrolled in roster.rows_named(result.student.name)
                 by_id_alone += [] if is_named else [f"{result.student.label} as {enrolled.name}"]
             if result.total is None or enrolled.excused:
                 continue
@@ -49,8 +51,9 @@ def fill_roster(
         remarks.append(f"Marks that the roster had are replaced: {'; '.join(replaced)}.")
     if by_id_alone:
         remarks.append(
-            f"Matched by id, under another name: {'; '.join(by_id_alone)}. If that is a group, "
-            "its other members' rows are not filled: the gradebook does not say who they are."
+            f"Matched by id, under another name: {listed(by_id_alone)}. If that is a group, only "
+            "that member's row is filled. To fill the rest, download the group set's roster (in "
+            "Canvas: People, the group set, Import), and run this again with --groups FILE."
         )
     return UploadSheet(to_csv(rows, roster.delimiter), remarks)
 

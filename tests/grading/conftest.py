@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 import pytest
 
 from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
+from cflesson.course.assignment import read_assignment
 from cflesson.course.catalogue import installed_course
 from cflesson.workspace.submit import ANSWERS, MANIFEST
 
@@ -176,3 +177,54 @@ def grade():
         return done
 
     return grade
+
+
+DOUBLE = """
+from cflesson.checking.exercise import Case, CodingExercise
+
+
+def double(ratings: list[float]) -> float:
+    "Twice their mean, or 0."
+    return 2 * sum(ratings) / len(ratings) if ratings else 0.0
+
+
+def cases(random):
+    yield from (Case(random.randint(1, 6, n).tolist()) for n in range(1, 6))
+    yield Case([], when="there are none")
+
+
+exercise = CodingExercise(
+    solution=double, title="Double", prompt="", example="", cases=cases, mistakes=[]
+)
+"""
+
+
+class Homework:
+    """An assignment worth 10, of which 2 are written. Call it for a student's notebook."""
+
+    hand = next(name for name in POINTS if name.endswith("by_hand"))
+
+    def __init__(self, folder):
+        (folder / "private").mkdir()
+        (folder / "private" / "double.py").write_text(DOUBLE)
+        self.file = folder / "hw1.toml"
+        self.file.write_text(
+            'title = "Homework <1>"\nexercises_from = "private"\nedge_case_credit = 0.5\n'
+            "late_penalty = 0.1\n[points]\nuser_means = 2.5\ndouble = 3\n"
+            f"{self.hand} = 2.5\nwhy_not_fill_blanks = 2\n"
+        )
+        self.assignment = read_assignment(COURSE, self.file)
+
+    def __call__(self, student_id, text="Means move to 3.", *, typed=None, **answers):
+        exercises = self.assignment.exercises
+        seed = exercises[self.hand].seed_for(student_id)
+        sources = {name: one.solution_text(seed) for name, one in exercises.items()}
+        sources |= {"why_not_fill_blanks": f"why_not_fill_blanks = {text!r}", **answers}
+        top = f"import pandas as pd\nstudent_id = {student_id if typed is None else typed!r}"
+        cells = [{"cell_type": "code", "source": one} for one in [top, *sources.values()]]
+        return json.dumps({"cells": cells}).encode()
+
+
+@pytest.fixture(scope="session")
+def homework(tmp_path_factory):
+    return Homework(tmp_path_factory.mktemp("course"))

@@ -21,7 +21,7 @@ EXERCISES = [e for e in LESSON.exercises if e.id != "long_to_wide"][-4:]
 # Notes each verdict, so that a check counts wherever it stands in its cell.
 FRESH_START = """\
 import os, sys, cflesson
-from cflesson.course.verbs import check as _check
+from cflesson import check as _check
 def _noting(name, check=_check, names=globals()):
     verdict = eval("check(name)", names, {{"check": check, "name": name}})
     with open({log!r}, "a") as log:

@@ -7,9 +7,9 @@ import pytest
 from cflesson.authoring.generate_notebooks import exercise_notebook
 from cflesson.course.catalogue import installed_course
 from cflesson.errors import CommandError
-from cflesson.grading import results
+from cflesson.grading import mark_submission as marking
+from cflesson.grading.mark_submission import mark_submission
 from cflesson.grading.output_folder import OutputFolder
-from cflesson.grading.results import mark_submission
 from cflesson.grading.results_file import read_results_file
 from cflesson.grading.submissions import unpack as unpacking
 from cflesson.grading.submissions.collect import Student, collect
@@ -113,7 +113,7 @@ def test_a_link_to_a_classmates_work_is_refused(lay_out, notebook, tmp_path):
 def test_a_zip_that_cannot_be_read_is_unreadable(collected, zipped, notebook):
     packed = zipped({"a.ipynb": notebook()}, zipfile.ZIP_BZIP2)
     for found in collected({"a.zip": packed, "b.zip": packed[:50]}):
-        result, _ = mark_submission(found, Marker(COURSE))
+        result = mark_submission(found, Marker(COURSE))
         assert (result.status, result.total) == ("unreadable", None)
 
 
@@ -125,13 +125,13 @@ def test_a_damaged_file_blanks_the_total_if_it_may_hold_answers(
 ):
     work = notebook("def pearson(a, b): return 0  # A helper, not the second lesson's notebook.")
     found = collected({"a/1.ipynb": work, "a/2.ipynb": b"{", "b/": b""})[0]
-    result, _ = mark_submission(found, Marker(COURSE, only={"user_means", *only}))
+    result = mark_submission(found, Marker(COURSE, only={"user_means", *only}))
     assert (result.status, result.total, list(result.marks)) == (status, total, ["user_means"])
 
 
 def test_a_fault_in_marking_is_never_a_zero(collected, monkeypatch):
-    monkeypatch.setattr(results, "unpack", lambda _: 1 / 0)
-    result, _ = mark_submission(collected({"a.ipynb": b"", "b.ipynb": b""})[0], Marker(COURSE))
+    monkeypatch.setattr(marking, "unpack", lambda _: 1 / 0)
+    result = mark_submission(collected({"a.ipynb": b"", "b.ipynb": b""})[0], Marker(COURSE))
     assert (result.status, result.total) == ("failed", None)
 
 
@@ -177,7 +177,7 @@ def test_a_printout_beside_its_notebook_is_passed_over(collected, notebook):
 @pytest.mark.parametrize("other", ["rest.7z", "02_similarity.py", "02_similarity (1).pdf"])
 def test_work_in_another_kind_of_file_is_no_silent_zero(collected, notebook, other):
     found = collected({"a/1.ipynb": notebook(), f"a/{other}": b"...", "b/": b""})[0]
-    result, _ = mark_submission(found, Marker(COURSE, only={"user_means", "pearson"}))
+    result = mark_submission(found, Marker(COURSE, only={"user_means", "pearson"}))
     assert (result.status, result.total) == ("unreadable", None)
 
 
@@ -190,8 +190,7 @@ def test_a_blank_notebook_does_not_hide_answers_in_another(collected, notebook, 
     blank = json.dumps(exercise_notebook(COURSE, COURSE.lessons[1]))
     found = collected({"a/1.ipynb": notebook(extra), "a/2.ipynb": blank, "b/": b""})[0]
     assert (
-        mark_submission(found, Marker(COURSE, only={"pearson"}))[0].marks["pearson"].status
-        == status
+        mark_submission(found, Marker(COURSE, only={"pearson"})).marks["pearson"].status == status
     )
 
 
@@ -199,7 +198,5 @@ def test_a_lessons_demonstration_is_no_answer_until_it_is_changed(collected, not
     lesson = (Path(__file__).parents[2] / "notebooks/00_start_here.ipynb").read_bytes()
     mended = lesson.replace(b".fillna(0).mean(", b".mean(")
     files = {"a.ipynb": lesson, "b/0.ipynb": lesson, "b/1.ipynb": notebook(), "c.ipynb": mended}
-    marked = [
-        mark_submission(one, Marker(COURSE, only={"user_means"}))[0] for one in collected(files)
-    ]
+    marked = [mark_submission(one, Marker(COURSE, only={"user_means"})) for one in collected(files)]
     assert [(one.status, one.total) for one in marked] == [("no answers", 0), ("ok", 1), ("ok", 1)]

@@ -191,5 +191,5 @@ def test_no_class_is_merged_and_no_mark_goes_astray(download, pattern, several, 
         assert sorted(map(sorted, whose.values())) == [[n] for n in sorted({*owners.values()})], (
             owners
         )
-        for student, rows in match(roster, whose).rows.items() if given else ():
+        for student, rows in match(roster, whose, {}).rows.items() if given else ():
             assert {int(row.id) for row in rows} == whose[student], owners

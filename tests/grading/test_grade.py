@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -188,8 +189,11 @@ def test_an_interrupted_run_changes_nothing(sandbox, notebook, lay_out, grade, t
     before = contents(out)
     lay_out(source, {"a.ipynb": notebook(centre=None), "b.ipynb": notebook("while True: pass")})
     command = [sys.executable, "-m", "cflesson", "grade", source, "--out", out]
-    with subprocess.Popen([*command, "--time-limit", "600"], stderr=subprocess.PIPE) as run:
-        while run.poll() is None and not list(out.glob(".draft*/feedback/a.html")):
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
+    command += ["--time-limit", "600", "--jobs", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed) as run:
+        children = Path(f"/proc/{run.pid}/task/{run.pid}/children")
+        while run.poll() is None and len(children.read_text().split()) < 3:  # Sandbox and pool.
             time.sleep(0.05)
         run.send_signal(getattr(signal, stop))
         # The pipe closes only when every worker has gone too.

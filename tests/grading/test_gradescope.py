@@ -86,3 +86,28 @@ def test_with_no_sandbox_students_code_runs_as_nobody(without_landlock, root, la
     pried, right = results(root, preexec_fn=without_landlock)["tests"]
     assert "(65534, [False, False, False, False, True])" in pried["output"]
     assert right["status"] == "passed"
+
+
+def test_an_assignment_with_a_private_exercise(sandbox, root, lay_out, tmp_path, homework):
+    command = ["gradescope", "--assignment", homework.file, "--out", tmp_path / "a.zip"]
+    subprocess.run([sys.executable, "-m", "cflesson", *command], check=True)
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        archive.extractall(root / "source")
+    due = {"due_date": "2027-02-01T23:00:00.000000-07:00"}
+    metadata = {"created_at": "2027-02-02T06:00:01.5+00:00", "assignment": due}
+    user = {"email": "ada@example.edu", "id": 5, "name": "Ada Lee"}
+
+    def marked(typed, **more):
+        about = json.dumps(metadata | {"users": [user | more]}).encode()
+        lay_out(root, {"submission/hw1.ipynb": homework(typed), "submission_metadata.json": about})
+        return results(root)
+
+    late = marked("ada")
+    tests = {test["name"]: test for test in late["tests"]}
+    assert list(tests) == list(homework.assignment.points)
+    assert (late["score"], "incomplete" in late["output"]) == (7.2, True)
+    assert tests["double"]["score"] == 3
+    assert tests[homework.hand]["visibility"] == "after_published"
+    assert "score" not in tests["why_not_fill_blanks"]
+    extended = marked("bo", assignment={"due_date": "2027-02-03T23:00:00-07:00"})
+    assert (extended["score"], extended["tests"][-1]["visibility"]) == (8, "hidden")

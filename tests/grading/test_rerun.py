@@ -3,6 +3,7 @@
 import csv
 import errno
 import json
+import re
 import shutil
 from contextlib import nullcontext
 from pathlib import Path
@@ -28,6 +29,10 @@ def sheet(path, *columns):
         return [tuple(row[column] for column in columns) for row in csv.DictReader(file)]
 
 
+def points_on(page):
+    return re.search(r"<b>(\S+) <span>of", page.read_text("utf-8"))[1]
+
+
 def contents(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
@@ -41,11 +46,10 @@ def out(tmp_path):
 def run(lay_out, out, tmp_path_factory, monkeypatch):
     """`grade`, where each file holds the points that every exercise gets. Gives the remarks."""
 
-    def mark(submissions, pages, marker, *_):
+    def mark(submissions, marker, *_):
         results = []
         for one in submissions:
             points = json.loads((one.source / one.members[0]).read_bytes())
-            lay_out(pages[one.student].parent, {pages[one.student].name: str(points).encode()})
             marks = {name: Mark("correct", points, {}) for name in marker.only}
             results.append(Result(one.student, {}, marks))
         return results
@@ -75,7 +79,7 @@ def test_a_latecomer_who_is_a_namesake_joins_every_output(run, out):
     ]
     assert sheet(out / "upload.csv", "HW (7)", "Quiz (8)") == [("1", ""), ("0", ""), ("1", "")]
     students = json.loads((out / "results.json").read_bytes())["students"]
-    assert [(out / one["page"]).read_text() for one in students] == ["1", "0", "1"]
+    assert [points_on(out / one["page"]) for one in students] == ["1", "0", "1"]
     report = (out / "report.html").read_text("utf-8")
     assert all(f">{name}</a>" in report for name in ("Ada", "Li (2)", "Li (3)"))
     assert "Added: Li (3). Kept from an earlier run: Ada; Li (2)." in remarks
@@ -120,7 +124,7 @@ def test_removing_a_student_keeps_a_copy(run, out):
     assert sheet(out / "grades.csv", "student") == [("bo",)]
     assert sheet(out / "upload.csv", "HW (7)")[0] == ("",)
     assert [page.name for page in (out / "feedback").iterdir()] == ["bo.html"]
-    assert [page.read_text() for page in (out / "earlier").glob("ada *.html")] == ["1"]
+    assert [points_on(page) for page in (out / "earlier").glob("ada *.html")] == ["1"]
 
 
 def test_a_file_that_names_nobody_is_not_added(run):
@@ -139,8 +143,23 @@ def test_a_latecomer_joins_a_folder_of_format_1(run, out, tmp_path):
     assert sheet(out / "grades.csv", "student", "total") == [("ada", "3"), ("bo", "2"), ("cy", "0")]
     lines = (out / "grades.csv").read_text("utf-8-sig").splitlines()
     assert all(new.startswith(old) for old, new in zip(rows.splitlines(), lines, strict=False))
-    assert contents(out / "feedback") == pages | {Path("cy.html"): b"0"}
+    assert contents(out / "feedback").items() > pages.items()
+    assert points_on(out / "feedback/cy.html") == "0"
     assert sheet(out / "upload.csv", "HW (7)") == [("3",), ("0",)]
+
+
+def test_a_mark_of_format_1_can_be_overruled_and_restored(run, out, tmp_path):
+    with ZipFile(Path(__file__).parents[1] / "stored_formats/version_1.zip") as stored:
+        stored.extractall(tmp_path / "old")
+    shutil.copytree(tmp_path / "old/marks", out)
+    old = (out / "feedback/bo.html").read_bytes()
+    (out / "adjustments.csv").write_text("student,exercise,points\nbo,total,2.5\n")
+    run({})
+    assert points_on(out / "feedback/bo.html") == "2.5"
+    assert [page.read_bytes() for page in (out / "earlier").glob("bo *.html")] == [old]
+    (out / "adjustments.csv").write_text("")
+    run({})
+    assert points_on(out / "feedback/bo.html") == "2"
 
 
 def test_a_second_run_at_once_is_refused(grade, lay_out, out, tmp_path):

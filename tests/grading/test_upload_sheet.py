@@ -6,7 +6,7 @@ from cflesson.course.catalogue import installed_course
 from cflesson.errors import CommandError
 from cflesson.grading.gradebook import Gradebook
 from cflesson.grading.results import Mark, Result
-from cflesson.grading.roster import read_roster
+from cflesson.grading.roster import read_canvas_groups, read_roster
 from cflesson.grading.roster_matching import match, with_roster_flags
 from cflesson.grading.submissions.collect import Student
 from cflesson.grading.upload_sheet import fill_roster
@@ -29,10 +29,10 @@ Teilnehmer/in72,"=Wei Li",wl@example.org,Abgegeben,,"100,00",-
 
 @pytest.fixture
 def filled(tmp_path):
-    def filled(text, *results, column=None, encoding="utf-8-sig"):
+    def filled(text, *results, column=None, groups=None, encoding="utf-8-sig"):
         (tmp_path / "roster.csv").write_text(text, encoding)
         roster = read_roster(tmp_path / "roster.csv", column)
-        matches = match(roster, [one.student for one in results])
+        matches = match(roster, [one.student for one in results], groups or {})
         results = [with_roster_flags(r, matches.rows.get(r.student, [])) for r in results]
         upload = fill_roster(roster, results, matches, 8)
         review_items = [
@@ -194,3 +194,17 @@ def test_an_excused_student_stays_excused_and_a_replaced_mark_is_named(filled):
 def test_an_id_under_a_classmates_name_is_not_matched(filled):
     lines, _ = filled(CANVAS, result("ruizjose", "Canvas", "12"), column="Homework")
     assert lines == CANVAS.splitlines()
+
+
+def test_a_canvas_groups_mark_reaches_its_members_or_says_how_it_can(filled, tmp_path):
+    sheet = "Student,ID,Section,HW (7)\nAda,1,A,\nBo,2,A,\nCy,3,A,\n"
+    team = result("team_1", "Canvas", "1")
+    lines, remarks = filled(sheet, team)
+    assert (grades(lines, 3), "--groups FILE" in remarks) == (["3", "", ""], True)
+    (tmp_path / "groups.csv").write_text(
+        "name,canvas_user_id,login_id,group_name\nAda,1,a,Team 1\nBo,2,b,Team 1\nCy,3,c,\n"
+    )
+    groups = read_canvas_groups(tmp_path / "groups.csv")
+    lines, remarks = filled(sheet, team, groups=groups)
+    assert (grades(lines, 3), "--groups" in remarks) == (["3", "3", ""], False)
+    assert grades(filled(sheet, result("ada", "Canvas", "1"), groups=groups)[0], 3) == ["3", "", ""]

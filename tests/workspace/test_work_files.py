@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
 from cflesson.course.catalogue import installed_course
-from cflesson.grading.results import mark_submission
+from cflesson.grading.mark_submission import mark_submission
 from cflesson.grading.submissions.collect import collect
 from cflesson.grading.submissions.unpack import unpack
 from cflesson.workspace import work_files
@@ -66,7 +66,7 @@ def solved(statuses):
 
 
 def graded(folder):
-    results = [mark_submission(one, Marker(COURSE))[0] for one in collect(COURSE, folder)]
+    results = [mark_submission(one, Marker(COURSE)) for one in collect(COURSE, folder)]
     return [(r.status, solved({k: m.status for k, m in r.marks.items()})) for r in results]
 
 

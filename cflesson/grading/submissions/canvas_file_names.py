@@ -39,6 +39,12 @@ class CanvasName:
     late: bool
     unmistakable: bool
 
+    def feedback_name(self, is_folder: bool) -> str:
+        """The name under which Canvas takes feedback on this file, if it is a notebook or a zip."""
+        original = self.original.lower()
+        suffix = ".zip" if is_folder or original.endswith(".zip") else ".ipynb"
+        return f"{self.prefix}feedback{suffix}" if is_folder or suffix in original else ""
+
 
 def read_names(
     course: Course,

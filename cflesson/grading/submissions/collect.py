@@ -62,16 +62,18 @@ class Student:
 class Submission:
     """One student's files: the `members` of `source`, which is the class's folder or zip.
 
-    `name` is what a roster calls the student, if one does. `prefixes` are the beginnings of the
-    members' paths that only say whose they are.
+    `prefixes` are the beginnings of the members' paths that only say whose they are. `known_ids`
+    are what the student might type as their id. Canvas takes feedback in a file named
+    `canvas_file`, if there is such a name.
     """
 
     student: Student
     source: Path
     members: list[str] = field(default_factory=list)
     late: bool = False
-    name: str = ""
     prefixes: set[str] = field(default_factory=set)
+    known_ids: Sequence[str] = ()
+    canvas_file: str = ""
 
     def original_names(self, path: str) -> list[str]:
         """The names that the student may have had for `path`, a member or a file inside one.
@@ -151,6 +153,9 @@ def _submissions(
             submission.members += entry.members
             submission.late |= late
             submission.prefixes.add("/".join([*entry.path[:-1], prefix]))
+            if student.platform == "Canvas" and not submission.canvas_file.endswith(".ipynb"):
+                feedback = readings[entry.name].feedback_name(is_folder=not entry.is_file)
+                submission.canvas_file = feedback or submission.canvas_file
             if not student.platform:
                 without_platform.setdefault(student, []).append(entry)
     if not found:

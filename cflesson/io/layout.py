@@ -90,8 +90,6 @@ def _first_row(grid: Grid, options: ReadOptions) -> int:
             return place
         if sum(map(bool, row[1:])) >= 2 and not row[0].startswith("# "):
             return place
-    if not grid.head:
-        raise ValueError("It is empty.")
     raise ReadError(
         f"No line has three cells, for a user, an item and a rating; line {grid.lines[0]} is read "
         f"as {grid.head[0][:2]}. ",

@@ -76,7 +76,10 @@ def open_grid(path: PathLike | UploadedFile, options: ReadOptions) -> tuple[Sour
     """The files at `path`, and the cells of the one with the ratings."""
     check_options(options)
     source = find_source(path)
-    return source, read_grid(source.read(source.name), options)
+    grid = read_grid(source.read(source.name), options)
+    if not grid.head:
+        raise ValueError("It is empty.")
+    return source, grid
 
 
 def parse_grid(

@@ -186,6 +186,7 @@ class RatingsUpload(Frame):
             asking=asking,
             menus=self.menus,
             main_menu=MAIN_MENU,
+            undo=UNDO if self._choices else "",
         )
         if self.shortlist:
             self.result.value = render(

@@ -63,6 +63,7 @@ def test_a_typed_list_needs_its_scale_and_an_unclear_title_is_not_guessed(save):
     ("text", "message"),
     [
         ("Date,Name,Year,Letterboxd URI\n2024-01-02,Heat,1995,link", "Use its ratings.csv"),
+        ("", "It is empty"),
         ("user,title,rating\nAl,Heat,4", "read_ratings"),
         ("name,title,rating\nAl,Heat,4", "read_ratings"),
     ],

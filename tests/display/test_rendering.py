@@ -33,5 +33,5 @@ def test_control_characters_are_spelt_out_once(text, shown):
 
 
 def test_a_text_template_passes_on_no_terminal_escape():
-    board = SimpleNamespace(heading="Up\x1b[2J", steps=[])
-    assert render("explanation.txt", board=board).strip() == r"Up\x1b[2J"
+    view = SimpleNamespace(heading="Up\x1b[2J", sections=[])
+    assert render("explanation.txt", view=view).strip() == r"Up\x1b[2J"

@@ -7,6 +7,7 @@ meet a hidden case, so nothing that it learns there can come back in a message, 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from cflesson.checking.by_hand import PersonalExercise
 from cflesson.checking.exercise import CodingExercise, Exercise
 from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.checking.judge.judge import judge
@@ -105,11 +106,22 @@ class AttemptSearch:
                 tried.append(self._unattempted(session, exercise))
         if wanted:
             self._close()
+        personal = {
+            one for one in wanted if isinstance(self.places[session][one], PersonalExercise)
+        }
         for point in session.checkpoints(wanted):
             attempt = self._public_attempt(session, point)
             self._tried[point.name].append(attempt)
-            if attempt.is_correct:
+            if attempt.is_correct and point.name not in personal:
                 wanted.remove(point.name)
+        for name in personal:
+            self._keep_last_numbers(session, self._tried[name])
+
+    def _keep_last_numbers(self, session: NotebookSession, tried: list[Attempt]) -> None:
+        """The notebook never said which numbers were right, so a row of guesses must not count."""
+        own = [one for one in tried if one.session is session]
+        if judged := [one for one in own if one.is_correct or one.verdict.steps]:
+            tried[:] = [*(one for one in tried if one not in own), judged[-1]]
 
     def _unattempted(self, session: NotebookSession, exercise: Exercise) -> Attempt:
         reply = Reply("blank" if exercise.id in session.script.binders else "missing")

@@ -1,8 +1,10 @@
 """Mark one person's notebooks, lesson by lesson."""
 
+import re
 import secrets
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import dropwhile, islice, takewhile
 
 from cflesson.checking.exercise import Exercise
 from cflesson.checking.verdict import Verdict
@@ -18,11 +20,13 @@ from cflesson.workspace.best_attempt import Attempt, AttemptSearch
 from cflesson.workspace.outdated_notebooks import (
     OLDER_NOTEBOOK,
     OTHER_EDITION,
+    heading_of,
     is_other_edition,
     with_real_reason,
 )
 
 TWO_FILES, OTHER_ASSIGNMENT = "two files", "other assignment"
+_NEXT_PART = re.compile(r"## (\d+\. .* points?\)|Hand in)")
 
 
 @dataclass(frozen=True)
@@ -181,13 +185,22 @@ def _counting(attempts: Sequence[Attempt], own: Sequence[Script]) -> Attempt | N
 
 
 def _with_raw_text(verdict: Verdict, exercise: Exercise, script: Script) -> Verdict:
-    """A written answer that Python cannot read still reaches a person, as its cell was typed."""
-    if not isinstance(exercise, WrittenExercise) or verdict.status not in ("error", "timeout"):
+    """A written answer that is not in its string still reaches a person, as it was typed."""
+    if not isinstance(exercise, WrittenExercise) or verdict.status == "answered":
         return verdict
-    cells = dict.fromkeys(one.cell for one in script.binders.get(exercise.id, []))
-    text = "\n\n".join(script.notebook.cells[cell] for cell in cells)
-    message = f"{verdict.message} A person will mark the cell as you typed it."
-    return replace(verdict, status="answered", message=message, text=text) if text else verdict
+    notebook = script.notebook
+    places = sorted({one.cell for one in script.binders.get(exercise.id, [])})
+    texts = [notebook.cells[place] for place in places if verdict.status != "not_attempted"]
+    if not (text := "\n\n".join([*texts, *_notes_under(exercise, notebook)]).strip()):
+        return verdict
+    message = "Your answer is not between the quotes. A person will mark it as you typed it."
+    return Verdict(verdict.id, verdict.max_points, "answered", message, text=text)
+
+
+def _notes_under(exercise: Exercise, notebook: Notebook) -> list[str]:
+    """The Markdown cells between the exercise's heading and the next one of the notebook's own."""
+    texts = dropwhile(lambda text: not heading_of(exercise).search(text), notebook.prose.values())
+    return list(takewhile(lambda text: not _NEXT_PART.match(text), islice(texts, 1, None)))
 
 
 def _files(scripts: Iterable[Script]) -> str:

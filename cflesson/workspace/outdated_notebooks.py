@@ -67,9 +67,14 @@ def is_other_edition(script: Script, edition: int) -> bool:
     return script.notebook.edition not in (None, edition)
 
 
+def heading_of(exercise: Exercise) -> re.Pattern[str]:
+    """What finds the exercise's heading in a Markdown cell."""
+    return re.compile(rf"(?m)^## \d+\. {re.escape(exercise.title)} \(.*\n")
+
+
 def _prompt(script: Script, exercise: Exercise) -> str:
     """What stands under the exercise's heading, in that heading's cell."""
-    heading = re.compile(rf"(?m)^## \d+\. {re.escape(exercise.title)} \(.*\n")
+    heading = heading_of(exercise)
     texts = script.notebook.prose.values()
     return next((text[found.end() :] for text in texts if (found := heading.search(text))), "")
 

@@ -135,6 +135,26 @@ def test_copied_numbers_fail_and_a_borrowed_id_shows():
     assert "Type your id" in verdicts(answered("", user_based_by_hand=theirs))[BY_HAND.id].message
 
 
+def test_only_the_last_numbers_count():
+    right, check = working_for("ada"), f'cf.check("{BY_HAND.id}")'
+    wrong = f"{BY_HAND.id} = dict(a=9, b=9, c=9)"
+    for lines, points in [
+        ([right, wrong], 0),
+        ([wrong, right], 2),
+        ([right, f"{BY_HAND.id} = 1"], 2),
+    ]:
+        notebook = answered("ada", user_based_by_hand=f"\n{check}\n".join(lines))
+        assert verdicts(notebook)[BY_HAND.id].points == points
+
+
+def test_a_written_answer_in_a_markdown_cell_reaches_the_marker():
+    notebook = answered()
+    place = [cell.id for cell in notebook.cells].index("why_off_the_scale-answer")
+    notebook.cells.insert(place, nbformat.v4.new_markdown_cell("## My answer\nDeviations."))
+    *_, first, second = marks_of(notebook).verdicts
+    assert (first.text, second.status) == ("## My answer\nDeviations.", "not_attempted")
+
+
 def test_a_class_gets_different_numbers():
     assert len({BY_HAND.question(BY_HAND.seed_for(f"s{n}")) for n in range(120)}) == 120
 
@@ -147,7 +167,9 @@ def test_numbers_that_changed_after_the_hand_out_are_flagged(lecturer):
     assert "recall_by_hand have changed" in marks.notices["older notebook"]
 
 
-@pytest.mark.parametrize("source", ['x = r"""\nSay """no""" to it.\n"""', "x = Say no to it."])
+@pytest.mark.parametrize(
+    "source", ['x = r"""\nSay """no""" to it.\n"""', "x = Say no to it.", "x = No"]
+)
 def test_a_written_answer_that_is_not_valid_python_still_reaches_the_marker(source):
     source = source.replace("x", "why_recall_grows", 1)
     verdict = verdicts(answered(why_recall_grows=source))["why_recall_grows"]

@@ -1,6 +1,6 @@
 """Speed and memory against Surprise and LensKit, where they compute the same thing.
 
-    python benchmarks/prediction.py --peers peers/bin/python [--only "100k items"] [--skip "1m Surprise"]
+    python benchmarks/prediction.py --peers peers/bin/python [--only WORDS] [--skip WORDS]
 
 Each run goes from a DataFrame to predictions for a held-out 20%, with k = 40 and positive
 neighbours only. `contestants.py` says how to install the peers. The four rows of

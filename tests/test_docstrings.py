@@ -26,7 +26,6 @@ def public(module, prefix):
 
 
 PUBLIC = dict([*public(recsys, "recsys."), *public(cf, "")])
-PUBLIC = {value: name for value, name in PUBLIC.items() if "recsys" in value.__module__}
 every_name = pytest.mark.parametrize("value", PUBLIC, ids=PUBLIC.values())
 
 

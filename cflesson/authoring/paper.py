@@ -1,15 +1,8 @@
 """`cflesson paper`: printable versions of the by-hand and written questions, and their schemes."""
 
-import base64
-import io
 from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
-
-import mistune
-from markupsafe import Markup
-from matplotlib.font_manager import FontProperties
-from matplotlib.mathtext import math_to_image
 
 from cflesson.authoring.handout_folder import SCHEMES_ENDING, require_no_handout
 from cflesson.authoring.validate import try_out
@@ -18,6 +11,7 @@ from cflesson.checking.exercise import Exercise
 from cflesson.checking.written import WrittenExercise
 from cflesson.course.assignment import PRIVATE_VERSIONS, Assignment
 from cflesson.display import render
+from cflesson.display.markdown import markdown_to_html
 from cflesson.errors import CommandError
 from cflesson.files import write_atomically
 
@@ -40,7 +34,7 @@ def write_paper(assignment: Assignment, out: Path, versions: int) -> tuple[Path,
         "title": assignment.title,
         "points": sum(exercise.points for exercise in exercises),
         "versions": list(islice(zip(*map(_versions, exercises), strict=True), versions)),
-        "markdown": _as_html,
+        "markdown": markdown_to_html,
     }
     files = out / f"{assignment.name}-questions.html", out / f"{assignment.name}{SCHEMES_ENDING}"
     pages = [render(f"paper/{name}.html", **values) for name in ("questions", "marking_schemes")]
@@ -63,32 +57,3 @@ def _versions(exercise: HandExercise | WrittenExercise) -> Iterator[Question]:
             patience = 1
         seen.add(text)
         yield exercise, problem, text
-
-
-def _as_html(markdown: str) -> Markup:
-    convert = mistune.create_markdown(renderer=_Renderer(escape=True), plugins=["table", "math"])
-    return Markup(convert(markdown))
-
-
-class _Renderer(mistune.HTMLRenderer):
-    """Draws formulas as pictures, so that the page needs no script and no network."""
-
-    def inline_math(self, text: str) -> str:
-        return _formula(text, is_block=False)
-
-    def block_math(self, text: str) -> str:
-        return _formula(text, is_block=True)
-
-
-def _formula(text: str, *, is_block: bool) -> str:
-    picture, font = io.BytesIO(), FontProperties(size=11, math_fontfamily="stix")
-    formula = " ".join(text.split())
-    try:
-        depth = math_to_image(f"${formula}$", picture, font, format="svg")
-    except ValueError:
-        raise CommandError(
-            f"The formula ${formula}$ cannot be printed. Use only the part of LaTeX that "
-            "matplotlib's mathtext knows."
-        ) from None
-    svg = base64.b64encode(picture.getvalue()).decode()
-    return render("paper/formula.html", svg=svg, formula=formula, depth=depth, is_block=is_block)

@@ -13,6 +13,7 @@ from cflesson.checking.verdict import HEADINGS, Status, Verdict
 from cflesson.checking.written import WrittenExercise
 from cflesson.course.catalogue import Course, Lesson
 from cflesson.display import render
+from cflesson.errors import CommandError
 from cflesson.grading.gradebook import Gradebook
 from cflesson.grading.results import Mark, Result
 from cflesson.grading.submissions.collect import Student
@@ -116,9 +117,13 @@ def _is_only_programming(mistakes: Collection[str]) -> bool:
 
 
 def _markdown(text: str) -> Markup:
-    from markdown_it import MarkdownIt  # Here, as few runs have a written question.
+    """A formula that cannot be drawn must not stop the marking, so that text is shown as typed."""
+    from cflesson.display.markdown import markdown_to_html  # Here, as few runs need it.
 
-    return Markup(MarkdownIt("commonmark", {"html": False}).enable("table").render(text))
+    try:
+        return markdown_to_html(text)
+    except CommandError:
+        return Markup("<p>{}</p>").format(text)
 
 
 def class_report(

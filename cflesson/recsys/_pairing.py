@@ -46,7 +46,8 @@ def aligned(**sequences: Numbers) -> list[pd.Series]:
             f"{name} has shape {array.shape}" for name, array in zip(sequences, arrays, strict=True)
         )
         raise ValueError(f"Expected flat sequences of one length, but {sizes}.")
-    return [pd.Series(array, copy=False) for array in arrays]
+    positions = pd.Index(np.arange(len(arrays[0])))  # quicker to filter than a RangeIndex
+    return [pd.Series(array, positions, copy=False) for array in arrays]
 
 
 def _as_labelled(values: Numbers) -> "Sequence[float] | Floats | pd.Series":

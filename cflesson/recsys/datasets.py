@@ -185,7 +185,7 @@ def _match(tastes: Floats, users: Ints, traits: Floats, items: Ints) -> Floats:
 def _rank_in_run(ordered: Ints) -> Ints:
     """For each of some sorted numbers, how many equal ones come before it."""
     counts = np.bincount(ordered)
-    return np.arange(len(ordered)) - (counts.cumsum() - counts).repeat(counts)
+    return np.asarray(np.arange(len(ordered)) - (counts.cumsum() - counts).repeat(counts))
 
 
 def _apportion(weights: Floats, total: int, most: int) -> Ints:

@@ -188,12 +188,14 @@ def centred(ratings: pd.Series) -> pd.Series:
 
 def deviations(ratings: pd.Series, centres: pd.Series) -> pd.Series:
     """Each rating, less the centre that has its label."""
-    return _without_rounding(ratings - centres, centres.abs())
+    centres = centres.reindex(ratings.index)
+    return _without_rounding(ratings - centres, centres.abs().to_numpy())
 
 
-def _without_rounding(differences: pd.Series, size: "float | pd.Series") -> pd.Series:
+def _without_rounding(differences: pd.Series, size: "float | Floats") -> pd.Series:
     """A computer finds that 0.7 is not quite the mean of 0.7, 0.7 and 0.7. Make that exactly 0."""
-    return differences.mask(differences.abs() - ROUNDING * size <= 0, 0.0)
+    values = differences.to_numpy()
+    return pd.Series(np.where(np.abs(values) <= ROUNDING * size, 0.0, values), differences.index)
 
 
 def _similarity(numerator: float, denominator: float) -> float:

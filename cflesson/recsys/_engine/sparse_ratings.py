@@ -82,7 +82,7 @@ class GroupedRatings:
     def all_entries(self, rows: Ints) -> Ints:
         """The entries of several rows, end to end."""
         counts = self.counts[rows]
-        entries = (self.starts[rows + 1] - counts.cumsum()).repeat(counts)
+        entries: Ints = (self.starts[rows + 1] - counts.cumsum()).repeat(counts)
         entries += np.arange(len(entries))
         return entries
 

@@ -37,4 +37,4 @@ def first_keys(keys: Ints, k: int) -> Ints:
 
 def columns(keys: Ints) -> Ints:
     """The columns that `first_keys` packed."""
-    return keys & (2**COLUMN_BITS - 1)
+    return np.asarray(keys & (2**COLUMN_BITS - 1))

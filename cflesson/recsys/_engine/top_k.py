@@ -9,21 +9,22 @@ import numpy as np
 from cflesson.recsys.arrays import Floats, Ints
 from cflesson.recsys.formulas import PRECISION
 
-COLUMN_BITS = 32
+COLUMN_BITS = 32  # for rows of any length; the rest of a key just holds a value in [−2, 2]
 BLANK = round(2 / PRECISION) << COLUMN_BITS  # the key of NaN, which sorts after every value
 
 
 def top_k(values: Floats, k: int) -> Ints:
     """The columns of each row's k highest values, all in [−1, 1]: best first, and NaN last."""
-    return columns(first_keys(sort_keys(values), k))
+    bits = values.shape[1].bit_length()
+    return columns(first_keys(sort_keys(values, bits), k), bits)
 
 
-def sort_keys(values: Floats) -> Ints:
-    """For each value, an integer that is lower where the value is higher."""
+def sort_keys(values: Floats, bits: int = COLUMN_BITS) -> Ints:
+    """For each value, an integer that is lower where the value is higher, with `bits` left free."""
     scaled = np.fmax(values, -2, order="C")
     scaled *= -1 / PRECISION
     keys = np.rint(scaled, out=scaled).astype(np.int64)
-    keys <<= COLUMN_BITS
+    keys <<= bits
     return keys
 
 
@@ -35,6 +36,6 @@ def first_keys(keys: Ints, k: int) -> Ints:
     return np.sort(keys[:, :k], axis=1)
 
 
-def columns(keys: Ints) -> Ints:
+def columns(keys: Ints, bits: int = COLUMN_BITS) -> Ints:
     """The columns that `first_keys` packed."""
-    return np.asarray(keys & (2**COLUMN_BITS - 1))
+    return np.asarray(keys & (2**bits - 1))

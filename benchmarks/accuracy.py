@@ -59,6 +59,7 @@ def peer_scores(python, train, test):
 def against_peers(title, ratings, python):
     train, test = contestants.numbered(*cf.random_split(ratings))
     models = {"UserKNN": cf.UserKNN(), "ItemKNN": cf.ItemKNN(), "Recommender": cf.Recommender()}
+    models["EASE"] = cf.EASE()
     ours = cf.compare(models, train, test, relevant_from=LIKED)
     peers = peer_scores(python, train, test)
     show(pd.concat([peers, ours])[["rmse", "precision@10", "ndcg@10"]], title)

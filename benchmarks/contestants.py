@@ -57,6 +57,32 @@ def lenskit_knn(between, k, threads):
     return job
 
 
+def cflesson_lists(name, **options):
+    import cflesson as cf
+
+    model = getattr(cf, name)(**options)
+    return lambda train, _: model.fit(train).recommend_many(train["user"].unique())[
+        ["user", "item"]
+    ]
+
+
+def lenskit_ease(penalty, threads):
+    os.environ |= {"LK_NUM_THREADS": str(threads), "LK_NUM_BACKEND_THREADS": str(threads)}
+    from lenskit import batch
+    from lenskit.data import from_interactions_df
+    from lenskit.knn.ease import EASEScorer
+    from lenskit.pipeline import topn_pipeline
+
+    def job(train, _):
+        pipeline = topn_pipeline(EASEScorer(regularization=penalty), n=10)
+        names = {"user": "user_id", "item": "item_id"}
+        pipeline.train(from_interactions_df(train.rename(columns=names)))
+        lists = batch.recommend(pipeline, train["user"].unique(), 10, n_jobs=1)
+        return lists.to_df()[["user_id", "item_id"]]
+
+    return job
+
+
 def implicit_knn(name, k, values, liked):
     """Ten items for each user, from the stars, from who rated what, or from the likes alone."""
     from implicit import nearest_neighbours

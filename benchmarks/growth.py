@@ -78,6 +78,11 @@ ROWS = {
     "`datasets.synthetic`, from a million ratings": generating,
     "`ItemKNN.fit`, from a million ratings": fitting(cf.ItemKNN(), millions),
     **{
+        f"`{model.__name__}.fit`, from {size}": fitting(model(), data)
+        for size, data in {"a million ratings": millions, "10,000 light users": light_users}.items()
+        for model in (cf.EASE, cf.Recommender)
+    },
+    **{
         f"`{model.__name__}`, 1,000 predictions, from {size}": predicting(model(), data)
         for size, data in {"a million ratings": millions, "10,000 light users": light_users}.items()
         for model in (cf.ItemKNN, cf.UserKNN, cf.Recommender)

@@ -1,6 +1,7 @@
 from .io.match_export import match_export as match_export
 from .io.read import read_ratings as read_ratings
 from .recommend import recommend_from as recommend_from
+from .recsys import EASE as EASE
 from .recsys import Baseline as Baseline
 from .recsys import Explanation as Explanation
 from .recsys import GlobalMean as GlobalMean

@@ -4,6 +4,7 @@ from .base import Model as Model
 from .baselines import Baseline as Baseline
 from .baselines import GlobalMean as GlobalMean
 from .baselines import MostPopular as MostPopular
+from .ease import EASE as EASE
 from .evaluation import compare as compare
 from .evaluation import coverage as coverage
 from .evaluation import mae as mae

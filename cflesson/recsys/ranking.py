@@ -2,24 +2,29 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from cflesson.recsys._engine.blocks import blocks, on_each
+from cflesson.recsys._engine.item_weights import Inputs, ItemWeights
 from cflesson.recsys._engine.neighbourhood import Neighbourhood
 from cflesson.recsys._engine.sparse_ratings import GroupedRatings, SparseRatings
 from cflesson.recsys._engine.top_k import top_k
 from cflesson.recsys._labels import UNKNOWN
+from cflesson.recsys._progress import progress
 from cflesson.recsys.arrays import Bools, Floats, Ints, Sparse
 
 MAX_VOTING_ITEMS = 2000  # for one user, as each of them is compared with the whole catalogue
 VOTER_SHRINKAGE = 100.0  # in choosing who may vote, for a method that has none of its own
+NO_WEIGHT = 1e-7  # as a share of a user's largest score: a score below it is a rounding error
 
 
 class Ranking(ABC):
     """A way to score every item for each of `users`, who are positions within `people`."""
+
+    block_rows = 1  # the fewest users worth scoring at once
 
     def __init__(self, table: SparseRatings, people: GroupedRatings, users: Ints) -> None:
         self.table, self.people, self.users = table, people, users
@@ -83,11 +88,79 @@ class ByRating(Ranking):
         return [f"high predicted rating; it has {_ratings(count)}" for count in counts]
 
 
+class ByWeights(ByPopularity):
+    """Scores each item by a sum over what the user rated: input × the weight between the items.
+
+    `parts` has inputs, a row for each of `users`, and the weights that they go with. `bonus` is
+    added to the score of each item that any weight leads to.
+    """
+
+    block_rows = 128
+
+    def __init__(
+        self,
+        table: SparseRatings,
+        people: GroupedRatings,
+        users: Ints,
+        parts: list[tuple[Inputs, ItemWeights]],
+        bonus: Floats | None = None,
+    ) -> None:
+        super().__init__(table, people, users)
+        self.parts = parts
+        self.bonus = np.zeros(people.width) if bonus is None else bonus
+
+    def scores(self, rows: slice) -> Floats:
+        scores = reduce(np.add, (weights.scores(inputs[rows]) for inputs, weights in self.parts))
+        sizes = np.abs(scores)
+        return np.where(sizes > NO_WEIGHT * sizes.max(axis=1)[:, None], scores + self.bonus, 0.0)
+
+    def order(self, scores: Floats) -> Floats:
+        # Items with a score of 0 lie between those above and below it, the most popular first.
+        step = 1e-3 * np.abs(scores).max(axis=1, keepdims=True) + np.finfo(np.float32).tiny
+        order: Floats = scores + np.copysign(step, scores)
+        np.copyto(order, step * (self.popularity / self.popularity.max() / 2), where=scores == 0)
+        return order
+
+    def reasons(self, items: Ints) -> list[str]:
+        reasons = super().reasons(items)
+        if self.users[0] == UNKNOWN:
+            return reasons
+        own = self.people.subset(self.users[:1])
+        liked = self.table.liked(own)
+        pulls = reduce(
+            np.add,
+            (
+                weights.between(own.partners, items).T * inputs[:1].data
+                for inputs, weights in self.parts
+            ),
+        )
+        for place, score in enumerate(self.scores(slice(1))[0, items]):
+            if score < 0:
+                reasons[place] = "your ratings count against it"
+            elif score > 2 * max(self.bonus[items[place]], 0):
+                reasons[place] = self._reason(items[place], own.partners, pulls[place], liked)
+        return reasons
+
+    def _reason(self, item: int, rated: Ints, pulls: Floats, liked: Bools) -> str:
+        """Name the liked item that adds most to the score, if any of its fans liked `item`."""
+        labels, pulls = self.table.items.labels, pulls / np.abs(pulls).max()
+        liked_most, most = top_k(np.array([np.where(liked, pulls, -1), pulls]), 1).ravel()
+        if liked[liked_most] and pulls[liked_most] > 0:
+            source = rated[liked_most]
+            if count := np.isin(self._fans(item), self._fans(source), kind="table").sum():
+                return f"you liked {labels[source]}; {count:,} of its fans liked this too"
+        return f"your rating of {labels[rated[most]]} counts most for it"
+
+    def _fans(self, item: int) -> Ints:
+        rated = self.table.items.subset(np.array([item]))
+        return rated.partners[self.table.liked(rated)]
+
+
 def best_unseen(ranking: Ranking, n: int) -> tuple[Ints, Ints, Floats]:
     """Each user's best `n` items, best first: the user's row, the item and its score."""
     people = ranking.people
     found = [(np.empty(0, int), np.empty(0, int), np.empty(0))]
-    for block in blocks(len(ranking.users), people.width):
+    for block in progress(blocks(len(ranking.users), people.width, ranking.block_rows), "Ranking"):
         scores = ranking.scores(block)
         order = ranking.order(scores)
         order = order / (np.abs(order).max(axis=1, keepdims=True) + np.finfo(float).tiny)

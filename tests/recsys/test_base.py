@@ -11,7 +11,7 @@ import cflesson as cf
 
 
 @pytest.fixture(
-    params=["UserKNN", "ItemKNN", "Recommender", "Baseline", "MostPopular", "GlobalMean"]
+    params=["UserKNN", "ItemKNN", "Recommender", "EASE", "Baseline", "MostPopular", "GlobalMean"]
 )
 def model(request):
     return getattr(cf, request.param)()

@@ -42,7 +42,7 @@ def test_a_perfect_match_on_two_ratings_does_not_take_the_only_vote(written):
     assert cf.UserKNN(k=1).fit(ratings).recommend("u")["item"].tolist() == ["y", "x"]
 
 
-@pytest.mark.parametrize("kind", [cf.UserKNN, cf.ItemKNN, cf.Recommender])
+@pytest.mark.parametrize("kind", [cf.UserKNN, cf.ItemKNN, cf.EASE, cf.Recommender])
 def test_where_votes_run_out_popular_items_follow(written, kind):
     model = kind().fit(written("u: a=5; v: y=5 z=5; w: z=5"))
     for user in "u", "stranger":
@@ -54,7 +54,8 @@ def test_where_votes_run_out_popular_items_follow(written, kind):
     [
         (cf.ItemKNN(similarity="jaccard"), "you liked tent"),
         (cf.UserKNN(similarity="cosine"), "liked by similar user v"),
-        (cf.Recommender(), "1 similar user voted for it; you liked tent"),
+        (cf.Recommender(), "you liked tent; 1 of its fans liked this too"),
+        (cf.EASE(), "you liked tent; 1 of its fans liked this too"),
     ],
     ids=repr,
 )

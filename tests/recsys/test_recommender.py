@@ -1,4 +1,7 @@
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import cflesson as cf
@@ -12,7 +15,7 @@ def fitted(split):
 def test_it_reaches_the_quoted_scores_on_movielens():
     table = cf.compare({"ours": cf.Recommender()}, *cf.random_split(cf.datasets.movielens()))
     assert table.loc["ours", "rmse"] < 0.867
-    assert table.loc["ours", "ndcg@10"] > 0.26
+    assert table.loc["ours", "ndcg@10"] > 0.3
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -72,13 +75,58 @@ def test_a_newcomer_is_not_sent_after_what_they_hated(written):
     assert model.recommend_for({"gore": 5, "pup": 1})["item"][0] == "more"
 
 
-def test_what_everybody_likes_gives_way_to_what_similar_people_like(written):
-    crowd = "; ".join(f"u{n}: hit=1" for n in range(10))
-    ratings = written(
-        f"a: anime=1 hit=1 ghibli=1; b: anime=1 hit=1 ghibli=1; c: anime=1 hit=1; {crowd}"
-    )
-    top = cf.Recommender().fit(ratings).recommend_for({"anime": 1})
-    assert top["item"].tolist() == ["ghibli", "hit"]
+def film_club(seed):
+    """Two camps of four with opposite tastes, who have each seen most of twelve films."""
+    random = np.random.RandomState(seed)
+    agrees = np.outer([1] * 4 + [-1] * 4, [1] * 6 + [-1] * 6)
+    stars = np.where(agrees > 0, 4, 1) + random.randint(0, 2, agrees.shape)
+    seen = random.random_sample(agrees.shape) < 0.7
+    return cf.recsys.long_ratings(pd.DataFrame(np.where(seen, stars, np.nan))), agrees
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_in_a_film_club_a_list_follows_taste_and_its_reasons_are_true(seed):
+    ratings, agrees = film_club(seed)
+    model = cf.Recommender().fit(ratings)
+    likes = ratings[ratings["rating"] >= ratings["rating"].mean()]
+    fans = likes.groupby("item")["user"].agg(set)
+    for member in range(8):
+        top = model.recommend(member)
+        assert (np.diff(agrees[member, top["item"]]) <= 0).all()
+        for film, because in zip(top["item"], top["because"], strict=True):
+            if found := re.fullmatch(r"you liked (\d+); (\d+) of its fans liked this too", because):
+                source, count = map(int, found.groups())
+                assert member in fans[source]
+                assert len(fans[source] & fans[film]) == count
+                assert agrees[member, film] > 0
+
+
+def test_a_newcomer_who_only_dislikes_is_not_offered_more_of_the_same():
+    model = cf.Recommender().fit(film_club(0)[0])
+    top = model.recommend_for({0: 1, 1: 1}).set_index("item")
+    assert set(top.index[:6]) == set(range(6, 12))
+    assert top.loc[2, "because"] == "your ratings count against it"
+
+
+def test_a_member_and_a_newcomer_with_the_same_ratings_get_the_same_list(split, fitted):
+    train = split[0]
+    many = fitted.recommend_many(train["user"])
+    for user in train["user"].unique()[:3]:
+        own = train[train["user"] == user].set_index("item")["rating"]
+        top = fitted.recommend_for(own)
+        pd.testing.assert_frame_equal(top, fitted.recommend(user))
+        np.testing.assert_allclose(many.loc[many["user"] == user, "score"], top["score"])
+
+
+def test_its_lists_are_ahead_of_ease_at_its_best():
+    rivals = {
+        f"{inputs} {penalty}": cf.EASE(inputs=inputs, penalty=penalty * size)
+        for inputs, size in {"rated": 1, "liked": 1, "rating": 10, "squared": 150}.items()
+        for penalty in (100, 400)
+    }
+    split = cf.random_split(cf.datasets.synthetic(600, 300, 24_000, seed=7))
+    ndcg = cf.compare({"ours": cf.Recommender(), **rivals}, *split)["ndcg@10"]
+    assert ndcg["ours"] > ndcg.drop("ours").max()
 
 
 def test_on_very_sparse_ratings_its_lists_keep_up_with_the_most_popular():
@@ -90,4 +138,4 @@ def test_on_very_sparse_ratings_its_lists_keep_up_with_the_most_popular():
 def test_someone_who_disliked_an_item_is_not_counted_as_its_fan(written):
     ratings = written("u: a=5 b=4; v: a=5 x=5 y=1; w: a=4 b=5 x=2; z: b=5 x=2")
     top = cf.Recommender().fit(ratings).recommend("u").set_index("item")
-    assert top.loc["x", "because"] == "1 similar user voted for it; you liked a"
+    assert top.loc["x", "because"] == "you liked a; 1 of its fans liked this too"

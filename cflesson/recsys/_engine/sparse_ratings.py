@@ -1,8 +1,6 @@
 """Ratings as a fitted model keeps them: sparse, and grouped both by user and by item."""
 
-import copy
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -90,9 +88,17 @@ class GroupedRatings:
         """The bias of each of `rows`, or 0 for an unknown one."""
         return np.where(rows == UNKNOWN, 0.0, self.biases[rows])
 
-    def converted(self, convert: Callable[[Floats], Floats]) -> "GroupedRatings":
-        """The same rows, with the ratings passed through `convert`."""
-        return replace(self, ratings=convert(self.ratings))
+    def subset(self, rows: Ints) -> "GroupedRatings":
+        """These rows alone, in this order and labelled by their places. An unknown one is empty."""
+        known = np.flatnonzero(rows != UNKNOWN)
+        entries = self.all_entries(rows[known])
+        labels = Labels(self.labels.kind, pd.RangeIndex(len(rows)))
+        rated = (
+            known.repeat(self.counts[rows[known]]),
+            self.partners[entries],
+            self.ratings[entries],
+        )
+        return GroupedRatings(labels, self.width, *rated, self.bias(rows))
 
     def matrix(self, values: Floats) -> Sparse:
         """A sparse matrix with `values` where the ratings are."""
@@ -151,12 +157,6 @@ class SparseRatings:
     def liked(self, side: GroupedRatings) -> Bools:
         """Which ratings of `side` are a like: the global mean or more. Every click is one."""
         return side.ratings >= self.global_mean - self.tolerance
-
-    def converted(self, convert: Callable[[Floats], Floats]) -> "SparseRatings":
-        """The same users and items with ratings from 0 to 1, for methods that use no baseline."""
-        table = copy.copy(self)
-        table.users, table.items = self.users.converted(convert), self.items.converted(convert)
-        return table
 
     def newcomer(self, items: Ints, ratings: Floats) -> GroupedRatings:
         """A side with one user, who is not in the table and who gave `items` these `ratings`."""

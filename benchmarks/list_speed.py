@@ -29,9 +29,7 @@ def main():
     parser.add_argument("--peers", required=True, help="a Python that has the peers installed")
     parser.add_argument("--size", action="append", choices=SIZES, help="by default, both")
     arguments = parser.parse_args()
-    print(
-        "| Ratings | Model | Seconds | Speed-up | Processor seconds | Speed-up | Peak MB | Same |"
-    )
+    print("| Ratings | Model | Seconds | Speed-up | Processor, s | Speed-up | Peak MB | Same |")
     print("|---|---" + "|--:" * 6 + "|")
     for size in arguments.size or SIZES:
         [ratings] = contestants.numbered(SIZES[size]())

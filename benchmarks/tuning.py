@@ -1,4 +1,4 @@
-"""How Recommender's settings for predictions score on validation data, one setting varied at a time.
+"""How Recommender's RMSE on validation data, with one setting varied at a time.
 
     python benchmarks/tuning.py
 

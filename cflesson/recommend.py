@@ -134,7 +134,7 @@ def _for_export(films: FilmList, catalogue: Catalogue, n: int) -> Shortlist:
             problem += (f" For more films, download ml-32m.zip from {export.download_url}",)
             problem += advice(" and give its path with {}.", Option("catalogue"))
         raise ReadError(*problem)
-    model, unrated = _fitted_to(catalogue), export.watched.difference(export.ratings)
+    model, unrated = fitted_to(catalogue), export.watched.difference(export.ratings)
     table = model.recommend_for(export.ratings, n)
     if table["item"].isin(unrated).any():
         table = model.recommend_for(export.ratings, n + len(unrated))
@@ -147,7 +147,7 @@ def _fitted_to_bundled(catalogue: Catalogue) -> recsys.Recommender:
     return recsys.Recommender().fit(catalogue.ratings)
 
 
-def _fitted_to(catalogue: Catalogue) -> recsys.Recommender:
+def fitted_to(catalogue: Catalogue) -> recsys.Recommender:
     """A `Recommender` for `catalogue`. One for a download is kept on disk."""
     if not catalogue.fingerprint:
         return _fitted_to_bundled(catalogue)

@@ -180,7 +180,7 @@ def test_07_the_textbooks_own_lists_score_almost_0():
 
 
 def test_07_fewer_voters_offer_more_films_and_items_more_than_users():
-    assert says("07", "562 films", "reaches 746")
+    assert says("07", "562 films in place of 208", "reaches 746")
     users = movielens()["user"].unique()
     offered = [
         route(similarity="cosine", k=k).fit(movielens()).recommend_many(users)["item"].nunique()
@@ -190,7 +190,7 @@ def test_07_fewer_voters_offer_more_films_and_items_more_than_users():
 
 
 def test_07_two_romances_bring_more_than_romances():
-    films = ["Sleepless in Seattle", "Ghost", "Speed", "Schindler's List"]
+    films = ["Sleepless in Seattle", "Ghost", "Speed", "Forrest Gump"]
     assert says("07", *(f"*{film}*" for film in films))
     given = {"Pretty Woman (1990)": 5, "Notting Hill (1999)": 5}
     listed = cf.Recommender().fit(movielens()).recommend_for(given, 7)["item"]

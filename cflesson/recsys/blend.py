@@ -51,6 +51,8 @@ USUAL_SHARES = {
     "popularity": 0.03,
 }
 DENSE_TASTE = 4.0  # Where all rate nearly everything, choices say little and taste must decide.
+NEWCOMER_POPULARITY = 0.05  # the share of popularity for someone with hardly any ratings
+LIGHT_USERS = 0.1  # the quantile of ratings a user, at which that extra share has faded to 0
 PRIOR_STRENGTH = 20.0
 MIN_HITS = 50  # held-back likes among the candidates, to learn any shares from
 HELD_BACK, MAX_HELD_BACK, MAX_TESTED_USERS = 0.2, 20_000, 2500
@@ -66,6 +68,7 @@ class Blend:
         self._levels, counts = np.unique(table.users.ratings, return_counts=True)
         self._likings = (counts.cumsum() - counts / 2) / counts.sum()
         self._precision = np.float64 if counts.sum() <= DOUBLE_UP_TO else np.float32
+        self._few = np.quantile(table.users.counts, LIGHT_USERS)
         likings = self._liking(table.users)
         shares = _usual_shares(likings)
         held = _hold_back(table.users)
@@ -84,8 +87,12 @@ class Blend:
 
     def ranking(self, people: GroupedRatings, users: Ints) -> ByWeights:
         """The scores of `users`, who are positions within `people`."""
-        parts = self.models.parts(self._liking(people.subset(users)), self.shares)
-        return ByWeights(self.table, people, users, parts, self.shares[-1] * self.models.popularity)
+        rows = people.subset(users)
+        parts = self.models.parts(self._liking(rows), self.shares)
+        # The shares suit the table's users. Someone with far fewer ratings has told us less.
+        newness = np.maximum(1 - np.square(rows.counts / self._few), 0)
+        popular = self.shares[-1] + newness * max(NEWCOMER_POPULARITY - self.shares[-1], 0)
+        return ByWeights(self.table, people, users, parts, (popular, self.models.popularity))
 
     def _liking(self, people: GroupedRatings) -> Inputs:
         """Each rating as the share of all ratings that it beats, counting half of its equals.

@@ -50,7 +50,7 @@ class EASE(Model):
     >>> model = cf.EASE(penalty=1, inputs="liked").fit(cf.datasets.fitting_room())
     >>> model.recommend("Carla")[["item", "score"]].round(3)
                 item  score
-    0  Satin Chemise  0.615
+    0  Satin Chemise  0.462
     """
 
     penalty: float = 200.0

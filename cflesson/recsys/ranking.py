@@ -91,8 +91,8 @@ class ByRating(Ranking):
 class ByWeights(ByPopularity):
     """Scores each item by a sum over what the user rated: input × the weight between the items.
 
-    `parts` has inputs, a row for each of `users`, and the weights that they go with. `bonus` is
-    added to the score of each item that any weight leads to.
+    `parts` has inputs, a row for each of `users`, and the weights that they go with. `bonus` is a
+    factor for each user and one for each item, whose product is added to every score but 0.
     """
 
     block_rows = 128
@@ -103,16 +103,19 @@ class ByWeights(ByPopularity):
         people: GroupedRatings,
         users: Ints,
         parts: list[tuple[Inputs, ItemWeights]],
-        bonus: Floats | None = None,
+        bonus: tuple[Floats, Floats] | None = None,
     ) -> None:
         super().__init__(table, people, users)
         self.parts = parts
-        self.bonus = np.zeros(people.width) if bonus is None else bonus
+        self.user_bonus, self.item_bonus = bonus or (np.zeros(len(users)), np.zeros(people.width))
 
     def scores(self, rows: slice) -> Floats:
         scores = reduce(np.add, (weights.scores(inputs[rows]) for inputs, weights in self.parts))
         sizes = np.abs(scores)
-        return np.where(sizes > NO_WEIGHT * sizes.max(axis=1)[:, None], scores + self.bonus, 0.0)
+        total: Floats = np.outer(self.user_bonus[rows], self.item_bonus)
+        total += scores
+        total[sizes <= NO_WEIGHT * sizes.max(axis=1)[:, None]] = 0
+        return total
 
     def order(self, scores: Floats) -> Floats:
         # Items with a score of 0 lie between those above and below it, the most popular first.
@@ -137,7 +140,7 @@ class ByWeights(ByPopularity):
         for place, score in enumerate(self.scores(slice(1))[0, items]):
             if score < 0:
                 reasons[place] = "your ratings count against it"
-            elif score > 2 * max(self.bonus[items[place]], 0):
+            elif score > 2 * max(self.user_bonus[0] * self.item_bonus[items[place]], 0):
                 reasons[place] = self._reason(items[place], own.partners, pulls[place], liked)
         return reasons
 

@@ -118,6 +118,18 @@ def test_a_member_and_a_newcomer_with_the_same_ratings_get_the_same_list(split, 
         np.testing.assert_allclose(many.loc[many["user"] == user, "score"], top["score"])
 
 
+def test_with_three_ratings_a_newcomer_does_better_than_with_the_most_popular():
+    ratings = cf.datasets.synthetic(600, 300, 24_000, seed=7).sample(frac=1, random_state=0)
+    new = ratings["user"] % 4 == 0
+    people = ratings[new & ratings["item"].isin(ratings.loc[~new, "item"])].groupby("user")
+    given = [own.set_index("item")["rating"] for _, own in people]
+    ours, popular = (
+        sum(cf.ndcg_at(model.recommend_for(own.iloc[:3]), own.iloc[3:].ge(4)) for own in given)
+        for model in (cf.Recommender().fit(ratings[~new]), cf.MostPopular().fit(ratings[~new]))
+    )
+    assert ours > popular
+
+
 def test_its_lists_are_ahead_of_ease_at_its_best():
     rivals = {
         f"{inputs} {penalty}": cf.EASE(inputs=inputs, penalty=penalty * size)

@@ -291,7 +291,7 @@ def test_two_romances_bring_what_the_lesson_says(reads, press):
     press(rater.buttons["Clear the ratings"])
     assert rater.scene.remark.startswith("You have rated nothing yet")
     fill(rater.inputs[4:], 5, 5)
-    for film in ["Sleepless in Seattle", "Ghost", "Speed", "Schindler's List"]:
+    for film in ["Sleepless in Seattle", "Ghost", "Speed", "Forrest Gump"]:
         assert film in reads(rater.view)
 
 

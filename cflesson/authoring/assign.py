@@ -47,7 +47,9 @@ def assign(
         write_atomically(solutions, to_bytes(worked))
         report(f"Wrote {solutions}. Keep it from students until the marking is over.")
     if not (assignment.install_from or course_address()):
-        report("Note: there is no `install_from`, so on Colab students must install cflesson first.")
+        report(
+            "Note: there is no `install_from`, so on Colab students must install cflesson first."
+        )
 
 
 def _require_free(

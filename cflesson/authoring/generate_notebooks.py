@@ -7,6 +7,8 @@ from nbformat import NotebookNode, from_dict, v4, writes
 from cflesson.authoring.install_cell import course_address, install_source
 from cflesson.checking.by_hand import HandExercise
 from cflesson.checking.exercise import CodingExercise, Exercise
+from cflesson.checking.experiment import ExperimentExercise
+from cflesson.checking.written import WrittenExercise
 from cflesson.course.catalogue import Course, Lesson
 from cflesson.display import render
 from cflesson.execution import notebook_file
@@ -61,21 +63,30 @@ def _exercise(
         yield prose(f"{name}-prompt", "by_hand.md", place=place, exercise=exercise, problem=problem)
         yield cell("code", f"{name}-answer", answer)
     else:
-        assert isinstance(exercise, CodingExercise)
         yield prose(f"{name}-prompt", "coding.md", place=place, exercise=exercise)
         yield cell("code", f"{name}-answer", answer)
+    if isinstance(exercise, CodingExercise):
         yield cell("code", f"{name}-example", exercise.example)
     yield cell("code", f"{name}-check", f'{IMPORT}cf.check("{name}")')
     if solved:
         yield prose(f"{name}-why", "why.md", working=working, why=exercise.why)
+    if isinstance(exercise, ExperimentExercise):
+        conclusion = exercise.conclusion
+        yield from _written(conclusion.id, "conclusion.md", conclusion, solved=solved)
+
+
+def _written(
+    key: str, template: str, exercise: WrittenExercise, *, solved: bool
+) -> Iterator[NotebookNode]:
+    yield prose(key, template, exercise=exercise)
+    reply = exercise.model_answer if solved else "*Double-click here and write your answer.*"
+    yield cell("markdown", f"{key}-reply", reply)
 
 
 def _ending(course: Course, lesson: Lesson, *, solved: bool) -> Iterator[NotebookNode]:
-    for place, written in enumerate(lesson.written):
+    for place, written in enumerate(lesson.explanations):
         key = written.id if place else "puzzle"  # Stored notebooks know the first by this id.
-        reply = written.model_answer if solved else "*Double-click here and write your answer.*"
-        yield prose(key, "written.md", exercise=written)
-        yield cell("markdown", f"{key}-reply", reply)
+        yield from _written(key, "written.md", written, solved=solved)
     if solved and lesson.questions:
         yield cell("markdown", "questions", "## The questions in the lesson")
         for question in lesson.questions:

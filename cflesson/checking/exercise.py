@@ -5,7 +5,7 @@ import inspect
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
@@ -103,6 +103,7 @@ class CodingExercise(Exercise):
     may_use: tuple[str, ...] = ()
     rule: Callable[[Any, Case], Ruling] | None = None
     seconds: float = 5
+    one_liners: Mapping[str, str] = field(default_factory=dict)  # Praise, by a library's method.
     equivalent: Sequence[str] = ()
 
     @property

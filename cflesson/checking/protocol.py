@@ -17,7 +17,8 @@ class Request:
 
     With `repairs`, make those calls on variants of the answer instead, each made by the repairs of
     these numbers. With `trace`, report the "numbers" worked out on the way, or the "faults" that no
-    result shows: the first exception that each call caught, and those that show in the source.
+    result shows: the first exception that each call caught, and those that show in the source. With
+    "lines", report whether the second call runs about as few lines of Python as the first.
     """
 
     name: str
@@ -25,7 +26,7 @@ class Request:
     may_use: tuple[str, ...] = ()
     seconds: float = 5
     repairs: tuple[tuple[int, ...], ...] = ()
-    trace: Literal["", "numbers", "faults"] = ""
+    trace: Literal["", "numbers", "faults", "lines"] = ""
 
 
 @dataclass(frozen=True)
@@ -75,12 +76,13 @@ class Reply:
     library_call: str = ""
     findings: tuple[Finding, ...] = ()
     warnings: tuple[str, ...] = ()
+    methods: tuple[str, ...] = ()  # Those that the answer's source names.
     notes: tuple[str, ...] = ()
     seconds: float = 0  # The time limit that applied, which may not be the one in the request.
 
     @classmethod
     def parse(cls, text: str | bytes) -> Self:
-        """Read what `answering.answer` wrote, trusting none of it."""
+        """Read what `runner.call.handle_request` wrote, trusting none of it."""
         try:
             data = json.loads(text)
             if data["state"] not in get_args(State):
@@ -93,6 +95,7 @@ class Reply:
                 _text(data, "library_call"),
                 tuple(map(_finding, data.get("findings", [])[:10])),
                 _names(data, "warnings"),
+                _names(data, "methods", 100),
             )
         except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError):
             return cls("error", message="Your answer gave back something that could not be read.")
@@ -118,5 +121,5 @@ def _text(data: dict[str, Any], key: str) -> str:
     return str(data.get(key, ""))[:MAX_TEXT_LENGTH]
 
 
-def _names(data: dict[str, Any], key: str) -> tuple[str, ...]:
-    return tuple(str(name)[:80] for name in data.get(key, [])[:10])
+def _names(data: dict[str, Any], key: str, most: int = 10) -> tuple[str, ...]:
+    return tuple(str(name)[:80] for name in data.get(key, [])[:most])

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from cflesson.checking.exercise import Exercise
+from cflesson.checking.experiment import ExperimentExercise
 from cflesson.checking.questions import Question
 from cflesson.checking.written import WrittenExercise
 from cflesson.errors import CommandError
@@ -50,7 +51,13 @@ class Lesson:
 
     @cached_property
     def written(self) -> list[WrittenExercise]:
-        """The "Explain why" questions, which count only where an assignment sets them."""
+        """The questions answered in words. They count only where an assignment sets them."""
+        experiments = (one for one in self.exercises if isinstance(one, ExperimentExercise))
+        return [*self.explanations, *(experiment.conclusion for experiment in experiments)]
+
+    @cached_property
+    def explanations(self) -> list[WrittenExercise]:
+        """The "Explain why" questions."""
         return _collect(self.package, "w", "exercise")
 
     @cached_property

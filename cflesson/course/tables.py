@@ -78,3 +78,11 @@ def a_blank(random: Random, table: pd.DataFrame) -> tuple[str, str]:
     """The user and item of one of the matrix's blanks."""
     down, across = random.permutation(np.argwhere(np.isnan(table.to_numpy())))[0]
     return table.index[down], table.columns[across]
+
+
+def square_matrix(random: Random, size: int) -> pd.DataFrame:
+    """A rating matrix of any size, with a third of it blank and a rating in every row."""
+    is_rated = (random.rand(size, size) > 1 / 3) | np.eye(size, dtype=bool)
+    values = np.where(is_rated, random.randint(1, 6, (size, size)), np.nan)
+    people = pd.Index([f"user {n}" for n in range(size)], name="user")
+    return pd.DataFrame(values, people, pd.Index([f"item {n}" for n in range(size)], name="item"))

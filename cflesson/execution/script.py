@@ -1,9 +1,10 @@
 """A notebook as one list of statements: which hold answers, and which are worth running."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from cflesson.checking.find_the_bug import BugExercise
 from cflesson.execution.notebook_file import Notebook
 from cflesson.execution.statements import Statement, statements
 
@@ -18,8 +19,9 @@ class Script:
     notebook reads any of those. `broken` has the cells that are not valid Python.
     """
 
-    def __init__(self, notebook: Notebook, answers: Collection[str]) -> None:
-        self.notebook, self.answers = notebook, frozenset(answers)
+    def __init__(self, notebook: Notebook, exercises: Mapping[str, object]) -> None:
+        self.notebook, self.answers = notebook, frozenset(exercises)
+        self._given_code = {e.stub(0) for e in exercises.values() if isinstance(e, BugExercise)}
         self.statements: list[Statement] = []
         self.binders: dict[str, list[Statement]] = {}
         self.attempted: set[str] = set()
@@ -100,10 +102,11 @@ class Script:
     def _add(self, statement: Statement) -> None:
         if statement.cell in self.notebook.taught and statement.binds & self.answers:
             return  # A lesson's demonstration is nobody's answer.
-        if statement.blank and statement.binds & self.attempted:
+        is_blank = statement.blank or statement.text.strip() in self._given_code
+        if is_blank and statement.binds & self.attempted:
             return  # A spare copy of the stub must not wipe out the answer above it.
         self.statements.append(statement)
         for name in statement.binds:
             self.binders.setdefault(name, []).append(statement)
-        if not statement.blank and statement.shows not in self.answers:
+        if not is_blank and statement.shows not in self.answers:
             self.attempted |= (statement.binds | statement.touches) & self.answers

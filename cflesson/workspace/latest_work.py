@@ -76,7 +76,7 @@ def read_lone_notebooks(scope: str | int) -> tuple[dict[str, bytes], list[Checke
     checked, contents, added = CheckedAnswers(locate.of_notebook()).of(scope), {}, []
     for path in [own] if own in found else found:
         content, notebook = found[path]
-        names, saved = Script(notebook, [a.id for a in checked]).defined, saved_code([notebook])
+        names, saved = Script(notebook, {a.id: a for a in checked}).defined, saved_code([notebook])
         missing = [
             answer
             for answer in checked

@@ -176,3 +176,9 @@ def test_a_subclass_counts_as_the_value_that_it_holds(value):
 def test_points_may_be_fractional():
     ask = ask_in_process({"weighted_average": lambda v, w: np.average(v, weights=w)})
     assert judge(replace(AVERAGE, points=2.5), ask, seed=1, edition=1).points == 2.5
+
+
+def test_a_one_liner_is_welcomed_and_other_answers_hear_nothing_of_it(check):
+    one_liner = check("pearson", "def pearson(a, b):\n    return a.corr(b)")
+    assert (one_liner.status, "right tool" in one_liner.message) == ("correct", True)
+    assert check("pearson", installed_course().exercises["pearson"].source).message == ""

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+import cflesson as cf
 from cflesson.checking.judge.case_set import get_case_set
+from cflesson.course.l07_your_recommender import e8_my_sparse_predictor as harder
 from cflesson.course.l07_your_recommender.e4_my_predictor import exercise, rule
 
 
@@ -25,3 +27,25 @@ def test_each_pattern_of_errors_gets_its_own_advice(spoil, advice):
     good = np.array(cases.expected[0])
     assert rule(good, cases.cases[0]) is True
     assert advice in rule(spoil(good), cases.cases[0])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_harder_capstone_needs_the_repairs(seed):
+    cases = get_case_set(harder.exercise, seed)
+    (case,) = cases.cases
+    train, pairs = case.args
+
+    def passes(model):
+        return harder.rule(model.fit(train).predict_many(pairs), case) is True
+
+    unrepaired = [
+        cf.Baseline(),
+        cf.UserKNN(),
+        cf.ItemKNN(),
+        cf.UserKNN(k=200, positive_only=True),
+        cf.UserKNN(k=200, shrinkage=10, damping=0.5),
+    ]
+    assert not any(map(passes, unrepaired))
+    assert harder.rule(exercise.solution(train, pairs), case) is not True
+    repairs = {"similarity": "pearson_baseline", "centre": "baseline", "damping": 0.3}
+    assert passes(cf.UserKNN(shrinkage=10, **repairs))

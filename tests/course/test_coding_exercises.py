@@ -61,9 +61,8 @@ def test_a_rule_accepts_the_solution(exercise):
 @each_exercise
 def test_no_constant_passes(exercise, verdict_on):
     for constant in ["0", "1", "np.nan", "[]", "pd.Series()", "'warm'"]:
-        assert (
-            verdict_on(exercise, f"{exercise.stub(1)}\n    return {constant}").status == "incorrect"
-        )
+        source = f"def {exercise.id}(*arguments):\n    return {constant}"
+        assert verdict_on(exercise, source).status == "incorrect"
 
 
 @pytest.mark.parametrize("exercise", COURSE.exercises.values(), ids=lambda exercise: exercise.id)

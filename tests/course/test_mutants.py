@@ -4,8 +4,10 @@ import pytest
 
 from cflesson.authoring.mutants import surviving_mutants
 from cflesson.checking.exercise import CodingExercise
+from cflesson.checking.find_the_bug import BugExercise, CounterexampleExercise
 from cflesson.course.catalogue import installed_course
 
+OPEN_KINDS = (BugExercise, CounterexampleExercise)
 COURSE = installed_course()
 CODING = [
     exercise for exercise in COURSE.exercises.values() if isinstance(exercise, CodingExercise)
@@ -22,13 +24,20 @@ EQUIVALENT = {
         "item_based",
         "weights = similarities[(similarities >= 0) & ratings.notna()]",
     ): "a weight of 0 adds nothing, and with no other weight 0 / 0 is NaN",
+    (
+        "predict_films",
+        "weights = shrunk[user][matrix[item].notna() & (shrunk[user] >= 0.11)]",
+    ): "no similarity is exactly 0.11",
     ("rmse", "errors = predicted - actual"): "the mean skips NaN anyway",
 }
 
 
-# Any predictor that is good enough is a right answer to the capstone, so many mutants are.
+# Many predictors are good enough for a capstone, and many inputs show a mistake, so many mutants of
+# those are right. Code with a bug has the cases of its original.
 @pytest.mark.parametrize(
-    "exercise", [e for e in CODING if e.id != "my_predictor"], ids=lambda exercise: exercise.id
+    "exercise",
+    [e for e in CODING if not isinstance(e, OPEN_KINDS) and not e.id.endswith("_predictor")],
+    ids=lambda exercise: exercise.id,
 )
 def test_only_equivalent_mutants_survive(exercise):
     equivalent = {line for name, line in EQUIVALENT if name == exercise.id}

@@ -17,7 +17,7 @@ def run_cells():
 
         def run_cells(*cells, launch=unconfined, seconds=None, **handed_in):
             notebook = Notebook("work.ipynb", dict(enumerate(cells, 1)), **handed_in)
-            script = Script(notebook, ["double", "halve", "sums"])
+            script = Script(notebook, dict.fromkeys(["double", "halve", "sums"]))
             session = stack.enter_context(NotebookSession(script, launch, seconds))
 
             def ask(name, *arguments):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cflesson.checking.exercise import Mistake
+from cflesson.checking.find_the_bug import BugExercise, CounterexampleExercise
 from cflesson.checking.judge import result_patterns
 from cflesson.checking.judge.case_set import CaseSet
 from cflesson.checking.judge.exception_advice import advice
@@ -15,7 +16,7 @@ from cflesson.checking.judge.recorded import checksum, said_of_solution
 from cflesson.checking.judge.repair_search import RepairSearch
 from cflesson.checking.protocol import Ask, Finding, Outcome, Reply
 from cflesson.checking.values import plain, same, size
-from cflesson.checking.verdict import ValueGrid, Verdict, exhibit, side_by_side
+from cflesson.checking.verdict import Status, ValueGrid, Verdict, exhibit, side_by_side
 
 _MAX_FINDINGS = 3
 # With these the line that raises is itself wrong, whatever the input: avoiding it mends nothing.
@@ -27,6 +28,9 @@ _NO_CAUSE = Finding(
     "",
     "Your result is not the expected one, and the checker cannot tell why. Run your function on "
     "the input below, and print each step. Or ask for a `cf.hint`.",
+)
+_BUG_REMAINS = Finding(
+    "", "The bug is still there. Use the input below to find it, or ask for a `cf.hint`."
 )
 _MORE = Finding("", "There may be more to mend. Change this first, and then check again.")
 
@@ -240,13 +244,19 @@ def wrong_verdict(
     wrong = sorted(
         wrong, key=lambda n: (not calls[n].raised, len(cases.cases[n].edges), _bulk(cases, n))
     )
-    findings = diagnose(cases, ask, reply, wrong, locate=locate)
-    case, outcome = wrong[0], reply.outcomes[wrong[0]]
+    case, outcome, exercise = wrong[0], reply.outcomes[wrong[0]], cases.exercise
+    if isinstance(exercise, CounterexampleExercise):
+        return _weak_input(correct, cases, outcome)
+    status: Status = "error" if outcome.raised else "incorrect"
+    if isinstance(exercise, BugExercise) and _has_bug(exercise, cases, reply):
+        status, findings = "not_attempted", [_BUG_REMAINS]
+    else:
+        findings = diagnose(cases, ask, reply, wrong, locate=locate)
     caption = "One right answer" if cases.exercise.rule else "Expected"
     results = side_by_side(cases.expected[case], outcome.value, caption=caption)
     return replace(
         correct,
-        status="error" if outcome.raised else "incorrect",
+        status=status,
         message="\n".join(finding.diagnosis for finding in findings if finding.diagnosis),
         mistakes=tuple(finding.name for finding in findings if finding.name),
         line=_lines(findings),
@@ -254,6 +264,25 @@ def wrong_verdict(
         call=_call(cases, case),
         results=(results[0], ValueGrid("Yours", [[outcome.raised]])) if outcome.raised else results,
     )
+
+
+def _has_bug(exercise: BugExercise, cases: CaseSet, reply: Reply) -> bool:
+    known, bug = known_mistakes(cases), (exercise.bug,)
+    return all(known.reproduces(bug, n, outcome) for n, outcome in enumerate(reply.outcomes))
+
+
+def _weak_input(correct: Verdict, cases: CaseSet, outcome: Outcome) -> Verdict:
+    """The verdict on an input that does not show every mistake. No right one is shown beside it."""
+    if outcome.raised:
+        text = f"Your function raised {outcome.raised}: {outcome.message}".rstrip(":. ")
+        text = f"{text}. {advice(outcome, cases.exercise, ())}".strip()
+        return replace(correct, status="error", message=text, line=outcome.line)
+    ruling = cases.ruling(0, outcome)
+    if isinstance(ruling, Mistake):
+        return replace(correct, status="incorrect", message=ruling.diagnosis)
+    form = cases.exercise.source.partition("-> ")[2].partition(":\n")[0]
+    text = str(ruling or f"Your function should return `{form}`, with numbers and labels in it.")
+    return replace(correct, status="incorrect", message=text)
 
 
 def _lines(findings: list[Finding]) -> str:

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from cflesson.checking.by_hand import STUDENT_ID, HandExercise, PersonalExercise, normalise_id
 from cflesson.checking.exercise import CodingExercise, Exercise
+from cflesson.checking.experiment import ExperimentExercise
 from cflesson.checking.judge.case_set import PUBLIC_SEED, CaseSet, get_case_set
 from cflesson.checking.judge.diagnose import inputs_shown, wrong_verdict
+from cflesson.checking.judge.method import judge_method
 from cflesson.checking.judge.recorded import UNDECIDED
 from cflesson.checking.protocol import Ask, Reply, Request
 from cflesson.checking.values import PlainSeries, cells
@@ -48,7 +50,7 @@ def judge(exercise: Exercise, ask: Ask, *, seed: int, edition: int, reveal: bool
             return replace(correct, status=verdict.status, message=_UNSEEN)
         if verdict.status != "correct":
             return _with_notes(verdict, reply)
-    return correct
+    return judge_method(correct, exercise, ask, remark=reveal)
 
 
 def _with_notes(verdict: Verdict, reply: Reply) -> Verdict:
@@ -159,7 +161,12 @@ def _changed_input(correct: Verdict, exercise: CodingExercise, reply: Reply) -> 
 def _judge_value(
     correct: Verdict, exercise: Exercise, given: object, ask: Ask, edition: int
 ) -> Verdict:
-    """The verdict on an answer that is a variable: text, or a dict of numbers."""
+    """The verdict on an answer that is a variable: text, a number or a dict of numbers."""
+    if isinstance(exercise, ExperimentExercise):
+        if (cause := exercise.objection(given)) is None:
+            return correct
+        names = (cause.name,) if cause.name else ()
+        return replace(correct, status="incorrect", message=cause.diagnosis, mistakes=names)
     if not isinstance(exercise, HandExercise):
         return _judge_text(correct, given)
     if not isinstance(exercise, PersonalExercise):

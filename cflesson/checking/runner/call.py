@@ -19,8 +19,10 @@ from cflesson.checking.runner.repairs import ParsedAnswer, numbered_line, try_al
 from cflesson.checking.runner.static_checks import static_findings
 from cflesson.checking.runner.stubs import is_stub
 from cflesson.checking.runner.time_limit import Clock, OutOfTime, WallClock
-from cflesson.checking.runner.tracing import caught_exceptions
+from cflesson.checking.runner.tracing import LineCounter, TooManyLines, caught_exceptions
 from cflesson.checking.values import encode
+
+_SPARE_LINES = 120  # Libraries take a few other branches on a large input.
 
 
 def ask_in_process(namespace: dict[str, Any]) -> Ask:
@@ -68,6 +70,9 @@ def handle_request(
                 reply["findings"] = list(
                     map(astuple, static_findings(parsed_answers[request.name]))
                 )
+                reply["methods"] = parsed_answers[request.name].methods
+            elif request.trace == "lines":
+                reply["outcomes"] = [_runs_no_loop(value, request.calls, namespace)]
             elif request.calls:
                 _call_each(value, parsed_answers[request.name], request, reply)
             else:
@@ -129,6 +134,25 @@ def _first_caught_exception(
     ):
         _call(function, pickle.loads(call), namespace, nullcontext())
     return _describe_exception(caught[0], namespace) if caught else {}
+
+
+def _runs_no_loop(
+    function: Function, calls: tuple[bytes, ...], namespace: dict[str, Any]
+) -> dict[str, Any]:
+    """True if each call runs hardly more lines than the last; otherwise, where it was stopped."""
+    counter = LineCounter()
+    try:
+        with answer_warnings("ignore"), non_interactive(namespace), redirect_stdout(CappedOutput()):
+            function(*pickle.loads(calls[0]))  # A first call also runs imports, and fills caches.
+            for arguments in map(pickle.loads, calls):
+                with counter:
+                    function(*arguments)
+                counter = LineCounter(counter.count + _SPARE_LINES)
+    except TooManyLines as error:
+        return {"value": False, "line": last_learner_line(error, namespace)}
+    except Exception as error:
+        return _describe_exception(error, namespace)
+    return {"value": True}
 
 
 def _describe_exception(error: BaseException, namespace: dict[str, Any]) -> dict[str, Any]:

@@ -91,6 +91,12 @@ class ParsedAnswer:
             if isinstance(node, ast.Name):
                 self._read(node.id)
 
+    @property
+    def methods(self) -> list[str]:
+        """The attributes that the answer and its helpers name, such as `corr`."""
+        nodes = (node for tree in self.definitions.values() for node in ast.walk(tree))
+        return sorted({node.attr for node in nodes if isinstance(node, ast.Attribute)})
+
     def numbered(self, numbers: tuple[int, ...]) -> Repair | None:
         """These repairs made together, and described by the first; None past the last repair."""
         self._made += islice(self._to_come, max(0, max(numbers) + 1 - len(self._made)))

@@ -1,6 +1,7 @@
-"""Look inside a call: at the numbers that it works out, and the exceptions that it catches."""
+"""Look inside a call: at its numbers, the exceptions that it catches and the lines that it runs."""
 
 import ast
+import gc
 import math
 import sys
 from collections import defaultdict
@@ -92,3 +93,30 @@ def caught_exceptions(namespace: dict[str, Any]) -> Iterator[list[BaseException]
         yield caught
     finally:
         sys.settrace(before)
+
+
+class TooManyLines(BaseException):
+    """Raised at the line that passes a `LineCounter`'s limit. `except Exception` lets it by."""
+
+
+class LineCounter:
+    """A context that counts the lines of Python which this thread runs, in any module."""
+
+    def __init__(self, limit: float = math.inf) -> None:
+        self.count, self.limit = 0, limit
+
+    def __enter__(self) -> None:
+        self._before, self._was_collecting = sys.gettrace(), gc.isenabled()
+        gc.disable()  # A collection would run finalisers, whose lines are not the answer's.
+        sys.settrace(self._trace)
+
+    def __exit__(self, *_: object) -> None:
+        sys.settrace(self._before)
+        if self._was_collecting:
+            gc.enable()
+
+    def _trace(self, frame: FrameType, event: str, argument: object) -> Any:
+        self.count += event == "line"
+        if self.count > self.limit:
+            raise TooManyLines
+        return self._trace

@@ -60,6 +60,9 @@ exercise = CodingExercise(
     ),
     example="long_to_wide(ratings)",
     cases=cases,
+    one_liners={
+        "pivot": ("`pivot` is just how this is done in practice. One line is a full answer."),
+    },
     hints=[
         "Three columns have three jobs: one labels the rows, one the columns, one fills the cells.",
         "Reshaping from long to wide is called pivoting. Run `ratings.pivot?` in a cell.",

@@ -56,6 +56,12 @@ exercise = CodingExercise(
     cases=cases,
     may_use=("cosine",),
     points=2,
+    one_liners={
+        "corr": (
+            "`corr` is the right tool for this, and knowing the library is part of the job. "
+            "`weighted_pearson`, further down, needs the steps that it hides."
+        ),
+    },
     hints=[
         "The order of the steps is the whole difference from centred cosine: cut down, "
         "then centre.",

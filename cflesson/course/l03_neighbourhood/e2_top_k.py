@@ -75,6 +75,9 @@ exercise = CodingExercise(
     cases=cases,
     ordered=True,
     rule=any_ties(top_k),
+    one_liners={
+        "nlargest": ("`nlargest` is the right tool: it sorts and cuts in one step."),
+    },
     hints=[
         "There are three steps: throw out, put in order, cut off.",
         "Sorting goes from low to high unless told otherwise. `head` does not mind a short Series.",

@@ -55,6 +55,12 @@ exercise = CodingExercise(
     ),
     example="weighted_average([5, 4, 3], [0.9, 0.8, 0.5])",
     cases=cases,
+    one_liners={
+        "average": (
+            "`np.average` is the right tool here. The next exercise needs more, because its "
+            "weights can be negative."
+        ),
+    },
     hints=[
         "If every value were 4, the answer would have to be 4, whatever the weights. What must you "
         "divide by for that to be so?",

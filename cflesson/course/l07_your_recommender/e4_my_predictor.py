@@ -40,15 +40,22 @@ def cases(random: Random) -> Iterator[Case]:
 def rule(result: list[float], case: Case) -> bool | str:
     actual, to_beat = case.truth
     predicted = np.array(result, dtype=float)
-    if predicted.shape != actual.shape:
-        return f"There are {len(actual)} pairs, and you return {len(predicted)} predictions."
-    if not np.isfinite(predicted).all():
-        return "Some of your predictions are NaN. Fall back on something where there is no answer."
+    if objection := malformed(predicted, actual):
+        return objection
     error, goal = recsys.rmse(actual, predicted), to_beat * (1 - GAIN)
     if error <= goal:
         return True
     scores = f"Your RMSE is {error:.2f}, the baseline's {to_beat:.2f}, the goal {goal:.2f}."
     return f"{scores} {_advice(predicted, actual, to_beat)}"
+
+
+def malformed(predicted: Floats, actual: Floats) -> str:
+    """Why these predictions cannot be scored, or "" if they can."""
+    if predicted.shape != actual.shape:
+        return f"There are {len(actual)} pairs, and you return {len(predicted)} predictions."
+    if not np.isfinite(predicted).all():
+        return "Some of your predictions are NaN. Fall back on something where there is no answer."
+    return ""
 
 
 def _advice(predicted: Floats, actual: Floats, to_beat: float) -> str:

@@ -3,6 +3,7 @@
 from cflesson.widgets.figures.diagrams import arrows, chain, flow
 from cflesson.widgets.figures.matrices import grid, holes, routes
 from cflesson.widgets.figures.plots import arrivals, bars, dots, histogram, lines
+from cflesson.widgets.figures.project_scores import list_scores, predictor_scores
 
 __all__ = [
     "arrivals",
@@ -15,5 +16,7 @@ __all__ = [
     "histogram",
     "holes",
     "lines",
+    "list_scores",
+    "predictor_scores",
     "routes",
 ]

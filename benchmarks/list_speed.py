@@ -1,8 +1,8 @@
 """From a DataFrame to everyone's top ten, against LensKit's EASEScorer.
 
-    python benchmarks/list_speed.py --peers peers/bin/python [--size 100k] [--size 1m]
+    python benchmarks/list_speed.py --peers peers/bin/python [--size 100k] [--threads 1]
 
-`contestants.py` says how to install the peers. LensKit may use every core.
+`contestants.py` says how to install the peers. Both sides get the same number of threads.
 """
 
 import argparse
@@ -28,7 +28,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--peers", required=True, help="a Python that has the peers installed")
     parser.add_argument("--size", action="append", choices=SIZES, help="by default, both")
+    parser.add_argument("--threads", type=int, default=os.cpu_count(), help="for linear algebra")
     arguments = parser.parse_args()
+    os.environ["OPENBLAS_NUM_THREADS"] = str(arguments.threads)
     print("| Ratings | Model | Seconds | Speed-up | Processor, s | Speed-up | Peak MB | Same |")
     print("|---|---" + "|--:" * 6 + "|")
     for size in arguments.size or SIZES:
@@ -38,7 +40,7 @@ def main():
             ours, peer = contestants.cflesson_lists, contestants.lenskit_ease
             runs = {
                 "LensKit": run(
-                    arguments.peers, folder, peer, penalty=PENALTY, threads=os.cpu_count()
+                    arguments.peers, folder, peer, penalty=PENALTY, threads=arguments.threads
                 ),
                 "`EASE`": run(sys.executable, folder, ours, name="EASE", penalty=PENALTY),
                 "`Recommender`": run(sys.executable, folder, ours, name="Recommender"),

@@ -18,7 +18,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from cflesson.recsys._engine.blocks import blocks
-from cflesson.recsys._engine.item_weights import Inputs, ItemWeights, decompose, ease_weights
+from cflesson.recsys._engine.item_weights import Dense, Inputs, ItemWeights, decompose, ease_weights
 from cflesson.recsys._engine.sparse_ratings import GroupedRatings, SparseRatings
 from cflesson.recsys._progress import progress
 from cflesson.recsys.arrays import Bools, Floats, Ints
@@ -54,8 +54,10 @@ DENSE_TASTE = 4.0  # Where all rate nearly everything, choices say little and ta
 NEWCOMER_POPULARITY = 0.05  # the share of popularity for someone with hardly any ratings
 LIGHT_USERS = 0.1  # the quantile of ratings a user, at which that extra share has faded to 0
 PRIOR_STRENGTH = 20.0
+STANDARD_ERRORS = 1.0  # by which plainer shares must beat the learnt ones, to replace them
 MIN_HITS = 50  # held-back likes among the candidates, to learn any shares from
 HELD_BACK, MAX_HELD_BACK, MAX_TESTED_USERS = 0.2, 20_000, 2500
+SMALL_CATALOGUE, MORE_TESTED_USERS = 500, 10_000  # With so few items, a user is quick to test.
 CANDIDATES = 100  # a user
 NEGLIGIBLE = 0.01  # the share of held-back ratings that is not worth a second fit
 
@@ -206,7 +208,8 @@ def _usual_shares(likings: Inputs) -> Floats:
 def _hold_back(users: GroupedRatings) -> Ints:
     """The entries of a random fifth of some users' ratings."""
     random = np.random.RandomState(0)
-    tested = random.permutation(len(users))[:MAX_TESTED_USERS]
+    tested = random.permutation(len(users))
+    tested = tested[: MORE_TESTED_USERS if users.width <= SMALL_CATALOGUE else MAX_TESTED_USERS]
     enough = np.searchsorted(users.counts[tested].cumsum(), MAX_HELD_BACK / HELD_BACK) + 1
     entries = users.all_entries(np.sort(tested[:enough]))
     return entries[random.random_sample(len(entries)) < HELD_BACK]
@@ -215,32 +218,49 @@ def _hold_back(users: GroupedRatings) -> Ints:
 def _learn_shares(
     models: Models, likings: Inputs, rated: GroupedRatings, likes: Ints, usual: Floats
 ) -> Floats:
-    """The shares that best tell the held-back `likes` from each user's other candidates.
-
-    This is least squares, drawn toward the usual shares as far as the evidence is noisy.
-    """
+    """The shares that best tell the held-back `likes` from each user's other candidates."""
     users = np.unique(rated.owners[likes])
     hidden = csr_array(
         (np.ones(len(likes), bool), (rated.owners[likes], rated.partners[likes])), likings.shape
     )
     plain = models.parts(likings[users], np.ones(len(usual)))
     blended = models.parts(likings[users], usual)
-    samples = []
+    found = []
     for block in blocks(len(users), likings.shape[1], least=ByWeights.block_rows):
         scores = sum(weights.scores(inputs[block]) for inputs, weights in blended)
         items, scores = _candidates(scores + usual[-1] * models.popularity, likings[users[block]])
         terms = [weights.terms(inputs[block], items) for inputs, weights in plain]
         hits = np.take_along_axis(hidden[users[block]].toarray(), items, axis=1)
-        samples.append(_samples(np.vstack([*terms, [models.popularity[items]]]), scores, hits))
-    if not samples:
+        every_term = np.vstack([*terms, [models.popularity[items]]], dtype=np.float32)
+        found.append((every_term, scores, hits))
+    if sum(hits.sum() for *_, hits in found) < MIN_HITS:
         return usual
-    *terms, score, hit, found = np.hstack(samples)
-    if found.sum() < MIN_HITS or score @ hit <= 0:
+    learnt = _least_squares(np.hstack([_samples(*block) for block in found]), usual)
+    # Least squares cares for the whole order, and a list only for its top. So check the top.
+    plain_ease = np.eye(len(usual))[: len(PENALTY_STEPS)]
+    options = np.vstack([learnt, (learnt + plain_ease) / 2, plain_ease])
+    gains = np.hstack([_discounted_gains(options, *block) for block in found])
+    gains = (gains - gains[0]) / np.sqrt(hidden.sum(axis=1)[users])
+    margins = gains.mean(axis=1) - STANDARD_ERRORS * gains.std(axis=1) / np.sqrt(len(users))
+    return np.asarray(options[margins.argmax()])
+
+
+def _discounted_gains(options: Floats, terms: Dense, scores: Floats, hits: Bools) -> Floats:
+    """The DCG of each user's top ten candidates, with a row for each set of shares."""
+    blended = np.where(np.isfinite(scores), np.tensordot(options, terms, 1), -np.inf)
+    top = np.take_along_axis(hits[None], np.argsort(-blended)[..., :10], axis=2)
+    return np.asarray(top @ (1 / np.log2(np.arange(top.shape[2]) + 2)))
+
+
+def _least_squares(samples: Floats, usual: Floats) -> Floats:
+    """The shares that best fit `_samples`, drawn toward the usual ones as far as they are noisy."""
+    design, (score, hit) = samples[:-2], samples[-2:]
+    if score @ hit <= 0:
         return usual
     # Few likes were held back, so the chance of a hit is only a multiple of the score.
     multiple = score @ hit / (score @ score)
     noise = np.sum(np.square((hit / multiple - score) * score)) / (score @ score)
-    design, prior = np.array(terms), PRIOR_STRENGTH * max(noise, 1e-9)
+    prior = PRIOR_STRENGTH * max(noise, 1e-9)
     return np.linalg.solve(
         design @ design.T + prior * np.eye(len(usual)), design @ hit / multiple + prior * usual
     )
@@ -254,8 +274,8 @@ def _candidates(scores: Floats, seen: Inputs) -> tuple[Ints, Floats]:
     return items, np.take_along_axis(scores, items, axis=1)
 
 
-def _samples(terms: Floats, scores: Floats, hits: Bools) -> Floats:
-    """A column a candidate: its terms, score and hit, weighted and centred, then its plain hit.
+def _samples(terms: Dense, scores: Floats, hits: Bools) -> Floats:
+    """A column a candidate: its terms, score and hit, weighted and centred.
 
     Only differences within a user's candidates change a list, so each user's mean is taken away.
     A higher score is a noisier one, and weighs less.
@@ -265,4 +285,4 @@ def _samples(terms: Floats, scores: Floats, hits: Bools) -> Floats:
     weights = unseen / np.sqrt((scores + typical / 2) * typical)
     rows = np.vstack([terms, [scores, hits]])
     rows -= (rows * weights).sum(axis=2, keepdims=True) / weights.sum(axis=1, keepdims=True)
-    return np.vstack([rows * np.sqrt(weights), [hits]]).reshape(len(rows) + 1, -1)
+    return np.reshape(rows * np.sqrt(weights), (len(rows), -1))

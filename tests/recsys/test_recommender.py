@@ -130,6 +130,13 @@ def test_with_three_ratings_a_newcomer_does_better_than_with_the_most_popular():
     assert ours > popular
 
 
+def test_the_list_for_a_few_clicks_among_few_items_keeps_up_with_ease():
+    split = cf.random_split(cf.datasets.synthetic(6000, 100, 20_000, seed=3).assign(rating=1))
+    rivals = {str(penalty): cf.EASE(penalty=penalty) for penalty in (30, 200)}
+    ndcg = cf.compare({"ours": cf.Recommender(), **rivals}, *split)["ndcg@10"]
+    assert ndcg.idxmax() == "ours"
+
+
 def test_its_lists_are_ahead_of_ease_at_its_best():
     rivals = {
         f"{inputs} {penalty}": cf.EASE(inputs=inputs, penalty=penalty * size)

@@ -17,16 +17,13 @@ LESSON, SHEET = "notebooks/01_rating_matrix.ipynb", "exercises/01_rating_matrix.
 MISTAKEN = "def user_means(matrix):\n    return matrix.fillna(0).mean(axis=1)"
 
 
-def shot(lab, name, at=None):
-    if at:
-        at.scroll_into_view_if_needed()
-    lab.page.wait_for_timeout(700)
-    lab.page.screenshot(path=f"/tmp/fcshots/{name}.png")
-
-
 def answer(lab, name, source, heading):
     lab.run(f"def {name}", typed=source)
     expect(lab.run(f'cf.check("{name}")')).to_contain_text(f"{heading}: {name}")
+
+
+def sources(notebook):
+    return "".join("".join(cell["source"]) for cell in json.loads(notebook)["cells"])
 
 
 def download(lab):
@@ -34,13 +31,11 @@ def download(lab):
     cell.get_by_role("button", name="Pack my work").click()
     with lab.page.expect_download() as started:
         cell.get_by_role("link", name="Download").click()
-    shot(lab, "hand" + started.value.suggested_filename, cell)
     return cell, started.value.suggested_filename, started.value.path().read_bytes()
 
 
 def test_unsaved_work_is_shown_and_handed_in_on_the_next_day(visit, tmp_path):
     with visit(tmp_path / "my course") as lab:
-        shot(lab, "first")
         lab.notebook.get_by_role("link", name="Read “The rating matrix”").click()
         lab.expect_tab("01_rating_matrix")
         lab.open(SHEET)
@@ -56,22 +51,18 @@ def test_unsaved_work_is_shown_and_handed_in_on_the_next_day(visit, tmp_path):
         progress = lab.cell("cf.progress()")
         expect(progress.get_by_role("link")).to_have_text("Solve the exercise sparsity")
         expect(progress.get_by_text("✓")).to_have_count(2)
-        shot(lab, "back")
         expect(lab.run("cf.progress()")).to_contain_text("Checked, but not saved")
-        shot(lab, "back2", progress)
         expect(progress.get_by_text("✓")).to_have_count(2)
 
         cell, name, content = download(lab)
         expect(cell).to_contain_text("Included, though not saved: long_to_wide, user_means.")
-        packed = json.loads(zipfile.ZipFile(io.BytesIO(content)).read(SHEET))
-        code = "".join("".join(cell["source"]) for cell in packed["cells"])
-        assert EXERCISES["user_means"].source in code
+        packed = zipfile.ZipFile(io.BytesIO(content)).read(SHEET)
+        assert EXERCISES["user_means"].source in sources(packed)
 
         review = lab.run("cf.review()")
         expect(review).to_contain_text("Mistakes to review: 1.")
         review.get_by_role("button", name="Show the working").click()
         expect(review).to_contain_text("You count each blank as a rating of 0")
-        shot(lab, "review", review)
         lab.assert_nothing_is_broken()
         review.get_by_role("link").click()
         lab.expect_tab("01_rating_matrix")
@@ -80,7 +71,6 @@ def test_unsaved_work_is_shown_and_handed_in_on_the_next_day(visit, tmp_path):
 
         lab.command("docmanager:open", path=name)
         expect(lab.page.locator(".jp-FileEditor")).to_contain_text("choose Download")
-        shot(lab, "zip")
         assert (lab.workspace / name).read_bytes() == content
 
 
@@ -99,15 +89,16 @@ def test_notebooks_work_alone_and_reopen_on_a_server_without_our_settings(visit,
     with visit(tmp_path, plain=True) as lab:
         lab.open("lesson.ipynb")
         lab.run("mean_with_blanks")
-        shot(lab, "live", expect_question(lab, live=True))
+        expect_question(lab, live=True)
+        lab.run_all()  # Only a notebook whose outputs are all the learner's own is trusted.
         lab.restart_kernel()
         expect_question(lab, live=False)
         lab.save()
         lab.page.goto(lab.page.url.partition("/lab")[0] + "/lab/tree/lesson.ipynb")
         lab.wait_until_restored()
         lab.expect_tab("lesson")
-        expect(lab.notebook.get_by_text("model not found")).to_be_attached()
-        shot(lab, "dead", expect_question(lab, live=False))
+        expect(lab.notebook.get_by_text("model not found").first).to_be_attached()
+        expect_question(lab, live=False)
         lab.run("mean_with_blanks")
         expect_question(lab, live=True)
 
@@ -116,6 +107,4 @@ def test_notebooks_work_alone_and_reopen_on_a_server_without_our_settings(visit,
         answer(lab, "sparsity", EXERCISES["sparsity"].source, "✓ Correct")
         _, name, content = download(lab)
         assert name == "sheet.ipynb"
-        assert EXERCISES["sparsity"].source in [
-            "".join(c["source"]) for c in json.loads(content)["cells"]
-        ]
+        assert EXERCISES["sparsity"].source in sources(content)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from cflesson.checking.by_hand import STUDENT_ID, PersonalExercise, normalise_id
 from cflesson.checking.exercise import Exercise
-from cflesson.checking.judge.judge import NO_ID, judge
-from cflesson.checking.runner.call import ask_in_process
+from cflesson.checking.judge.in_notebook import judge_in_notebook
+from cflesson.checking.judge.judge import NO_ID
 from cflesson.checking.verdict import Verdict
 from cflesson.course import handout
 from cflesson.course.assignment import Assignment
@@ -67,7 +67,7 @@ def check(name: str, assignment: str = "") -> Verdict:
         return Verdict("cf.check", 0, "error", str(error))
     notebook = sys._getframe(1).f_globals
     edition = installed_course().edition
-    verdict = judge(exercise, ask_in_process(notebook), seed=_SEED, edition=edition)
+    verdict = judge_in_notebook(exercise, notebook, seed=_SEED, edition=edition)
     record_check(verdict, notebook, assignment)
     if verdict.status == "not_attempted" and "get_ipython" in notebook and "pd" not in notebook:
         return replace(verdict, message=_NOT_RUN)
@@ -196,7 +196,9 @@ def show_question(name: str, assignment: str = "") -> Markdown | View:
     except CommandError as error:
         return _note("No question yet", [str(error)])
     if not isinstance(exercise, PersonalExercise):
-        return _note("No question", [f"`{exercise.id}` is not a by-hand question of an assignment."])
+        return _note(
+            "No question", [f"`{exercise.id}` is not a by-hand question of an assignment."]
+        )
     if not (student_id := normalise_id(sys._getframe(1).f_globals.get(STUDENT_ID))):
         return _note("No question yet", [f"{NO_ID} Then run this cell again."])
     question = exercise.question(exercise.seed_for(student_id))

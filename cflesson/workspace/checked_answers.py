@@ -45,8 +45,16 @@ class CheckedAnswers:
     def __init__(self, workspace: Path | None) -> None:
         self._file = RecordFile(workspace, "checked", VERSION)
 
-    def save(self, answer: CheckedAnswer) -> None:
+    def save(self, answer: CheckedAnswer) -> bool:
+        """Keep `answer`, unless it is wrong and would replace a right one. Say if it was kept.
+
+        Run All on the next day checks what was saved, which may be older than the right answer.
+        """
+        earlier = (each for each in self.of(answer.scope) if each.id == answer.id)
+        if not answer.is_correct and any(each.is_correct for each in earlier):
+            return False
         self._file.update({f"{answer.scope!r} {answer.id}": asdict(answer)})
+        return True
 
     def of(self, scope: str | int) -> list[CheckedAnswer]:
         found = []

@@ -25,7 +25,7 @@ def find(path: Path | None = None) -> Path | None:
 def kernel_folder() -> Path | None:
     """The running notebook's folder, whatever `%cd` has done since. None in a script."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return Path(shell.starting_dir).resolve() if hasattr(shell, "kernel") else None
+    return Path(shell.starting_dir).resolve() if shell and hasattr(shell, "kernel") else None
 
 
 def of_notebook() -> Path | None:

@@ -31,8 +31,7 @@ def record_check(verdict: Verdict, namespace: Mapping[str, Any], assignment: str
         code = code_behind(STUDENT_ID, history) + code if verdict.student_id else code
         scope, is_correct = assignment or course.edition, verdict.status == "correct"
         answer = CheckedAnswer(scope, verdict.id, code, is_correct, time.time())
-        CheckedAnswers(workspace).save(answer)
-        if not assignment:
+        if CheckedAnswers(workspace).save(answer) and not assignment:
             KnownStatuses(course, workspace).update({verdict.id: verdict.status})
 
 

@@ -18,7 +18,7 @@ import pandas as pd
 from cflesson.checking.by_hand import HandExercise, Problem, Step, generate_problem
 from cflesson.checking.exercise import Case, CodingExercise, Mistake, Random, mistaken, seeded
 from cflesson.checking.judge.case_set import PUBLIC_SEED
-from cflesson.checking.judge.judge import judge
+from cflesson.checking.judge.in_notebook import judge_in_notebook
 from cflesson.checking.questions import (
     Answer,
     ChoiceQuestion,
@@ -27,7 +27,6 @@ from cflesson.checking.questions import (
     NumberQuestion,
     Question,
 )
-from cflesson.checking.runner.call import ask_in_process
 from cflesson.checking.values import PlainFrame, PlainSeries, cells, is_number, plain, same
 from cflesson.checking.verdict import ValueGrid, exhibit
 from cflesson.course.catalogue import Course, Lesson
@@ -86,7 +85,7 @@ class CodeQuestion(FixedQuestion):
             exec("".join(answer), namespace)
         except Exception as error:
             return Feedback("error", f"{type(error).__name__}: {error}")
-        verdict = judge(self.exercise, ask_in_process(namespace), seed=self.seed, edition=0)
+        verdict = judge_in_notebook(self.exercise, namespace, seed=self.seed, edition=0)
         if verdict.status == "not_attempted":
             message = f"Define `{self.exercise.id}`, with your code in place of the `...`."
             return Feedback("not_attempted", message)

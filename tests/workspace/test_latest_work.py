@@ -58,6 +58,7 @@ def test_checked_answers_are_handed_in_until_the_saved_notebook_has_them(workspa
         workspace / "exercises",
         *[SET_UP, "%cd -q /", MISTAKEN, 'cf.check("user_means")'],
         *[*WITH_HELPER, 'cf.check("user_means")', by_hand, 'cf.check("centring_by_hand")'],
+        *[MISTAKEN, 'cf.check("user_means")'],  # As Run All does, with an older saved answer.
         *["def sparsity(matrix): return 7", 'cf.check("sparsity")', 'cf.check("centre")'],
     )
     before = (workspace / SHEET).read_bytes()

@@ -13,7 +13,7 @@ from cflesson.display import number
 from cflesson.errors import CommandError
 from cflesson.grading.adjustments import Adjustments
 from cflesson.grading.gradebook import Gradebook
-from cflesson.grading.results import LATE_PENALTY, TOTAL, Result
+from cflesson.grading.results import INCOMPLETE, LATE_PENALTY, TOTAL, Result
 from cflesson.grading.results_file import ResultsFile, StoredAssignment
 from cflesson.grading.student_names import listed, personal_part
 from cflesson.grading.submissions.collect import Student
@@ -130,7 +130,7 @@ def changes(
         "Totals that changed": [r for r in kept if before[r.student.key] not in (None, r.total)],
     }
     for heading, group in groups.items():
-        if who := [names[r.student] + _change(before[r.student.key], r.total) for r in group]:
+        if who := [names[r.student] + _change(before[r.student.key], r) for r in group]:
             yield f"{heading}: {'; '.join(who)}. Sheets that changed are kept in earlier/."
     now = {result.student.key for result in results}
     if gone := [r.student.label for r in earlier.results if r.student.key not in now]:
@@ -161,9 +161,10 @@ def _judged(result: Result, name: str) -> list[tuple[str, float, str]]:
     return [(one.status, one.points, one.verdict.text if one.verdict else "") for one in marks]
 
 
-def _change(old: float | None, new: float | None) -> str:
-    was, now = ("no total" if total is None else number(total) for total in (old, new))
-    return f" (still {now})" if old == new else f" (from {was} to {now})"
+def _change(old: float | None, result: Result) -> str:
+    was, now = ("no total" if total is None else number(total) for total in (old, result.total))
+    now = INCOMPLETE if result.is_incomplete else now
+    return f" (still {now})" if old == result.total else f" (from {was} to {now})"
 
 
 def _worth(points: float | None) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,8 +36,8 @@ class Row:
         """The number under `points`, with a decimal point or comma; None if it is blank."""
         if not (text := self["points"]):
             return None
-        digits = text.lstrip("-−") if may_be_negative else text
-        if not re.fullmatch(r"\d{1,9}([.,]\d*)?|[.,]\d+", digits):
+        digits = unicodedata.normalize("NFKC", text).lstrip("-−" if may_be_negative else "")
+        if not re.fullmatch(r"(\d{1,9}([.,]\d*)?|[.,]\d+)([Ee][-+]?0?\d)?", digits):
             raise self.error(
                 f"the points are “{text}”. Type the whole mark as a number, 0 or more, such as 1.5."
             )
@@ -113,13 +114,13 @@ def to_csv(rows: Iterable[Sequence[object]], delimiter: str = ",") -> bytes:
 
 
 def _heading(cell: str) -> str:
-    return cell.strip().strip('"\ufeff').strip().casefold()
+    return "_".join(cell.strip().strip('"\ufeff').casefold().split())
 
 
 def _sheet(path: Path, lines: Sequence[str], start: int, delimiter: str) -> Sheet:
     records = _records(path, lines, start, delimiter)
     headings = list(map(_heading, next(records)[1]))
-    names = [heading or f"column {n}" for n, heading in enumerate(headings, 1)]
+    names = [heading or f"column_{n}" for n, heading in enumerate(headings, 1)]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise CommandError(f"{path} has two columns called “{repeated[0]}”. Rename one of them.")
     rows = [
@@ -151,7 +152,9 @@ def _records(
 def _row(place: str, headings: Sequence[str], cells: list[str], delimiter: str) -> Row:
     """Someone who types in a text editor puts no quotes around a comment or a decimal comma."""
     row = Row(place, dict(zip(headings, cells, strict=False)))
-    after = cells[headings.index("points") + 1 :] if "points" in headings else []
+    place_after = headings.index("points") + 1 if "points" in headings else len(cells)
+    is_comment = list(headings[place_after : place_after + 1]) in ([], ["comment"])
+    after = cells[place_after:] if is_comment else []
     if delimiter == "," and after and row["points"].isdigit() and after[0].isdigit():
         whole = row["points"]
         raise row.error(

@@ -207,7 +207,7 @@ def test_adjustments_overrule_marks_penalties_and_totals(marks):
     ("text", "encoding"),
     [
         ("student;exercise;points;comment\r\n44;user_means;1,5;Déjà vu\r\n;;;\r\n", "cp1252"),
-        ("student\texercise\tpoints\tcomment\n\n0044\tuser_means\t1.5\tDéjà vu\n", "utf-16"),
+        ("student\texercise\tpoints\tcomment\n\n0044\tuser_means\t1.5E+00\tDéjà vu\n", "utf-16"),
         ('sep=,\nComment,Points,Exercise,Student ,\nDéjà vu,"1,5",User means,RUIZZOË,\n', "utf-8"),
         ("student, exercise, points, comment\nzruiz, user_means, 1.50, Déjà vu", "utf-8-sig"),
     ],
@@ -288,6 +288,12 @@ def test_with_no_roster_only_a_shared_id_is_flagged(sandbox, homework, lay_out, 
     files = {f"{name}.ipynb": homework(one, "") for name, one in typed.items()}
     assert "shows only if two submissions share it" in marks.run(files, assignment=homework.file)
     assert list(marks.column("status").values()) == ["shared id"] * 2 + ["ok"] * 2 + ["borrowed id"]
+
+
+def test_a_written_answer_that_is_not_text_is_no_silent_zero(marks, homework):
+    marks.run({"leeada_11_970_hw1.ipynb": homework("0041", **{WHY: f"{WHY} = ['Means move.']"})})
+    assert marks.column("total")["leeada"] == "incomplete"
+    assert "Means move." in marks.rows("written.csv")[0]["answer"]
 
 
 def test_edge_case_credit_and_no_rereading_for_a_changed_table(marks):

@@ -134,11 +134,13 @@ def _for_export(films: FilmList, catalogue: Catalogue, n: int) -> Shortlist:
             problem += (f" For more films, download ml-32m.zip from {export.download_url}",)
             problem += advice(" and give its path with {}.", Option("catalogue"))
         raise ReadError(*problem)
-    model, unrated = fitted_to(catalogue), export.watched.difference(export.ratings)
-    table = model.recommend_for(export.ratings, n)
-    if table["item"].isin(unrated).any():
-        table = model.recommend_for(export.ratings, n + len(unrated))
-        table = table[~table["item"].isin(unrated)].head(n).reset_index(drop=True)
+    model, wanted = fitted_to(catalogue), n
+    while True:  # Longer lists only as needed: each item costs a prediction and a reason.
+        listed = model.recommend_for(export.ratings, wanted)
+        table = listed[~listed["item"].isin(export.watched)].head(n).reset_index(drop=True)
+        if len(table) == n or len(listed) < wanted:
+            break
+        wanted *= 4
     return Shortlist(table, catalogue.ratings.copy(deep=not catalogue.fingerprint), export=export)
 
 

@@ -56,6 +56,8 @@ def _require_free(
     assignment: Assignment, file: Path, solutions: Path | None, *, force: bool
 ) -> None:
     """CommandError if writing these would give solutions away, or lose somebody's typing."""
+    if file.parent.is_file():
+        raise CommandError(f"{file.parent} is a file. Give --out a folder.")
     require_no_secrets(file.parent, assignment, solutions)
     if solutions:
         if solutions.suffix != ".ipynb" or solutions.is_dir():

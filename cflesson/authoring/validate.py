@@ -11,7 +11,7 @@ import pandas as pd
 
 from cflesson.authoring.mutants import surviving_mutants
 from cflesson.checking.by_hand import HandExercise, PersonalExercise
-from cflesson.checking.exercise import CodingExercise, Exercise, Mistake, Ruling
+from cflesson.checking.exercise import Case, CodingExercise, Exercise, Mistake, Ruling, seeded
 from cflesson.checking.judge.case_set import PUBLIC_SEED, CaseSet, get_case_set
 from cflesson.checking.judge.judge import judge
 from cflesson.checking.runner.call import ask_in_process
@@ -44,6 +44,13 @@ def try_out(exercise: Exercise, edition: int) -> None:
     if isinstance(exercise, HandExercise):
         exercise.problem(edition)
     elif isinstance(exercise, CodingExercise):
+        made = (
+            exercise.cases(seeded(exercise.id, PUBLIC_SEED)) if callable(exercise.cases) else None
+        )
+        if made is None or not all(isinstance(case, Case) for case in made):
+            raise CommandError(
+                f"`{exercise.id}`: `cases` must be a function of `random` that yields cases."
+            )
         get_case_set(exercise, PUBLIC_SEED)
     for name in ("hints", "guide", "may_use", "equivalent"):
         if isinstance(getattr(exercise, name, ()), str):

@@ -42,5 +42,5 @@ def assign(
     from cflesson.course.catalogue import installed_course
 
     assignment = read_assignment(installed_course(), file)
-    with authors_errors(*assignment.source_paths):
+    with authors_errors(*filter(None, [assignment.exercises_from])):
         assigning.assign(assignment, out, solutions, force=force, report=partial(print, flush=True))

@@ -21,7 +21,7 @@ def paper(
     from cflesson.course.catalogue import installed_course
 
     assignment = read_assignment(installed_course(), file)
-    with authors_errors(*assignment.source_paths):
+    with authors_errors(*filter(None, [assignment.exercises_from])):
         questions, schemes = write_paper(assignment, out, versions)
-    print(f"Wrote {questions}. Open it in a browser and print it: each version starts a new page.")
+    print(f"Wrote {questions}. Print it from a browser, one-sided. Each version starts a new page.")
     print(f"Wrote {schemes}. Keep it from students.")

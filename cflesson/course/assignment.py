@@ -277,6 +277,7 @@ def authors_errors(*folders: Path) -> Iterator[None]:
             raise CommandError(
                 f"{shown.as_posix()}, line {line} raises {type(error).__name__}: {error}"
             ) from error
-        if isinstance(error, ValueError | SyntaxError):  # These name the exercise or file already.
+        # These name the exercise, its function or its file already.
+        if isinstance(error, ValueError | SyntaxError | TypeError):
             raise CommandError(str(error)) from error
         raise

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from cflesson.authoring.generate_notebooks import exercise_notebook
+from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
 from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.course.catalogue import installed_course
 from cflesson.execution.notebook_file import Notebook, read_notebook
@@ -25,6 +25,18 @@ WRITE_ANSWER = f"%%writefile a.py\nimport pandas as pd\n{MEANS.source}"
 
 def cells(*sources, name="work.ipynb", **handed_in):
     return Notebook(name, dict(enumerate(sources, 1)), **handed_in)
+
+
+def notebook(*extra, **answers):
+    """The first lesson solved, but for `answers` (None deletes the cell), then `extra` cells."""
+    solved = solution_notebook(COURSE, COURSE.lessons[0])
+    typed = [
+        c | {"source": answers.get(c.id.removesuffix("-answer"), c.source)} for c in solved.cells
+    ]
+    added = [{"cell_type": "code", "source": source} for source in extra]
+    return json.dumps(
+        solved | {"cells": [c for c in typed if c["source"] is not None] + added}
+    ).encode()
 
 
 @pytest.fixture
@@ -100,7 +112,7 @@ def test_sees_the_files_handed_in_from_the_notebooks_folder(mark, confined, tmp_
     assert not (tmp_path / "outside").exists()
 
 
-def test_runs_another_notebook_but_none_of_its_shell_commands(mark, notebook, tmp_path):
+def test_runs_another_notebook_but_none_of_its_shell_commands(mark, tmp_path):
     other = notebook(f"!touch {tmp_path}/made\n%sx touch {tmp_path}/made", SHARED)
     other = json.loads(other)
     for cell in other["cells"][-2:]:
@@ -132,14 +144,14 @@ def test_an_untouched_notebook_starts_no_process(mark):
     assert (marks.attempted, marks.notices, marks.stray) == (0, {}, False)
 
 
-def test_a_tidy_notebook_is_run_once(mark, sandbox, notebook):
+def test_a_tidy_notebook_is_run_once(mark, sandbox):
     launches = []
     work = read_notebook("a", notebook(user_means=WRONG))
     marks = mark(work, only=None, launch=lambda: launches.append(1) or sandbox.launcher()())
     assert (marks.points, len(launches)) == (marks.max_points - MEANS.points, 1)
 
 
-def test_each_exercise_counts_wherever_it_is_answered(mark, notebook):
+def test_each_exercise_counts_wherever_it_is_answered(mark):
     copy = read_notebook("copy.ipynb", notebook(sparsity=None, centre=None))
     original = read_notebook("01.ipynb", notebook(user_means=WRONG, centre=None))
     scrap = cells(COURSE.exercises["centre"].source, name="Untitled.ipynb")
@@ -203,7 +215,7 @@ def edited(content, change):
 
 
 @pytest.mark.parametrize("is_older", [True, False])
-def test_tells_an_added_exercise_from_a_deleted_one(mark, notebook, is_older):
+def test_tells_an_added_exercise_from_a_deleted_one(mark, is_older):
     total = sum(exercise.points for exercise in COURSE.lessons[0].exercises)
 
     def without_sparsity(key, text):

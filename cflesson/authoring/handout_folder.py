@@ -20,7 +20,8 @@ def require_no_secrets(folder: Path, assignment: Assignment, solutions: Path | N
     secrets += _labelled(folder, "solutions")
     if secrets:
         raise CommandError(
-            f"All that is in {folder.resolve()} may be handed out, so {secrets[0]} cannot be in it: "
+            f"All that is in {folder.resolve()} may be handed out, so {secrets[0]} "
+            f"cannot be in it: "
             "that holds solutions. Give --out a folder of its own."
         )
 

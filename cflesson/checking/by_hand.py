@@ -31,6 +31,8 @@ from cflesson.display import number, render
 
 Numbers = Mapping[str, float]
 STUDENT_ID = "student_id"  # The variable in which a student types their id.
+# Answers in notebooks of release 0.1.0 have the keys on the left.
+RENAMED_KEYS = {"top line": "numerator", "bottom line": "denominator"}
 _ROUNDED_EARLY = (
     "You may have dropped decimals too early. Keep three or more as you work, and round at the end."
 )

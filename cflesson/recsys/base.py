@@ -256,9 +256,9 @@ class Model(_OptionNameCheck):
         Examples
         --------
         >>> model = cf.UserKNN(k=2).fit(cf.datasets.fitting_room())
-        >>> given = {"Plunge Bra": 5, "Lace Bodysuit": 3}
-        >>> model.predict_for(given, ["Garter Belt"]).round(3).to_dict()
-        {'Garter Belt': 4.75}
+        >>> given = {"Linen Shirt": 5, "Wool Jumper": 3}
+        >>> model.predict_for(given, ["Denim Jacket"]).round(3).to_dict()
+        {'Denim Jacket': 4.75}
         """
         people, user = self._newcomer(ratings)
         labels = pd.Index(item_list(items), name="item")
@@ -370,8 +370,8 @@ class Model(_OptionNameCheck):
         Examples
         --------
         >>> model = cf.UserKNN(k=2).fit(cf.datasets.fitting_room())
-        >>> model.recommend_for({"Plunge Bra": 5, "Lace Bodysuit": 3})["item"].tolist()
-        ['Garter Belt', 'Satin Chemise']
+        >>> model.recommend_for({"Linen Shirt": 5, "Wool Jumper": 3})["item"].tolist()
+        ['Denim Jacket', 'Satin Chemise']
         """
         return self._recommend(*self._newcomer(ratings), n, by)
 
@@ -398,7 +398,7 @@ class Model(_OptionNameCheck):
         --------
         >>> model = cf.UserKNN(k=2).fit(cf.datasets.fitting_room())
         >>> model.recommend_many(["Carla", "Dana"])["item"].tolist()
-        ['Satin Chemise', 'Lace Bodysuit']
+        ['Satin Chemise', 'Wool Jumper']
         """
         people = self._table.users
         labels = pd.Series(list(dict.fromkeys(users)))

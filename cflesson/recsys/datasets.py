@@ -30,10 +30,10 @@ def fitting_room() -> pd.DataFrame:
     Examples
     --------
     >>> cf.datasets.fitting_room().loc[0].to_dict()
-    {'user': 'Alice', 'item': 'Plunge Bra', 'rating': 5.0}
+    {'user': 'Alice', 'item': 'Linen Shirt', 'rating': 5.0}
     """
     people = ["Alice", "Brenda", "Dana", "Carla"]
-    garments = ["Plunge Bra", "Lace Bodysuit", "Satin Chemise", "Garter Belt"]
+    garments = ["Linen Shirt", "Wool Jumper", "Satin Chemise", "Denim Jacket"]
     cells = [[5, 4, 4, np.nan], [2, 3, 3, 2], [5, np.nan, 5, 4], [4, 3, np.nan, 5]]
     ratings = long_ratings(pd.DataFrame(cells, people, garments))
     ratings.attrs[LABEL_ORDER] = {"user": people, "item": garments}

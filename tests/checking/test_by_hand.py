@@ -43,7 +43,7 @@ def test_every_cause_that_fits_is_listed_and_such_a_problem_is_not_dealt():
 
 def test_a_step_that_follows_from_a_wrong_one_is_not_blamed():
     problem = COURSE.exercises["item_based_by_hand"].problem(COURSE.edition)
-    marks = problem.mark({"top line": 50, "bottom line": 2, "prediction": 25})
+    marks = problem.mark({"numerator": 50, "denominator": 2, "prediction": 25})
     assert "follows from your earlier numbers" in marks[2].message
 
 
@@ -117,4 +117,4 @@ def test_only_the_learners_own_rounding_is_carried_forward(mean, status):
 def test_an_answer_in_another_shape_is_told_the_shape(check, answer):
     verdict = check("user_based_by_hand", f"user_based_by_hand = {answer}")
     assert verdict.status == "incorrect"
-    assert '"bottom line"' in verdict.message
+    assert '"denominator"' in verdict.message

@@ -51,3 +51,11 @@ def test_each_mistake_gets_its_own_diagnosis(exercise, verdict_on):
             assert verdict.message.startswith(f"{step.label}: ")
             assert mistake.diagnosis in verdict.message
             assert set(verdict.mistakes) <= {mistake.name, *(each.name for each, _ in step.rarer)}
+
+
+def test_an_answer_with_the_first_release_s_keys_is_still_right(verdict_on):
+    exercise = COURSE.exercises["item_based_by_hand"]
+    today = exercise.solution_text(COURSE.edition)
+    released = today.replace("numerator", "top line").replace("denominator", "bottom line")
+    assert released != today
+    assert verdict_on(exercise, released).status == "correct"

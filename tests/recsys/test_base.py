@@ -85,21 +85,21 @@ def test_a_newcomer_gets_what_a_known_user_would(room):
 
 
 def test_a_misspelt_item_gets_a_suggestion(room):
-    with pytest.raises(ValueError, match=r"no item 'plunge bra'\. Did you mean 'Plunge Bra'"):
-        cf.UserKNN().fit(room).recommend_for({"plunge bra": 5})
+    with pytest.raises(ValueError, match=r"no item 'linen shirt'\. Did you mean 'Linen Shirt'"):
+        cf.UserKNN().fit(room).recommend_for({"linen shirt": 5})
 
 
 @pytest.mark.parametrize("slip", ["the matrix", "Matrix", "Matrx, The (1999)"])
 def test_an_explanation_suggests_the_title_that_was_meant(room, slip):
-    model = cf.UserKNN().fit(room.replace({"Garter Belt": "Matrix, The (1999)"}))
+    model = cf.UserKNN().fit(room.replace({"Denim Jacket": "Matrix, The (1999)"}))
     assert "Did you mean 'Matrix, The (1999)'?" in repr(model.explain("Carla", slip))
     assert "Did you mean" not in repr(model.explain("Zoe", "Heat"))
 
 
 def test_strangers_fall_back_on_whichever_biases_are_known(room):
     model, base = cf.UserKNN().fit(room), cf.Baseline().fit(room)
-    pairs = pd.DataFrame({"user": ["Eve", "Dana", "Eve"], "item": ["Garter Belt", "Robe", "Robe"]})
-    biases = np.array([base.item_bias["Garter Belt"], base.user_bias["Dana"], 0])
+    pairs = pd.DataFrame({"user": ["Eve", "Dana", "Eve"], "item": ["Denim Jacket", "Robe", "Robe"]})
+    biases = np.array([base.item_bias["Denim Jacket"], base.user_bias["Dana"], 0])
     np.testing.assert_allclose(model.predict_many(pairs), base.global_mean + biases)
     reasons = ["unknown user", "unknown item", "unknown user and item"]
     assert model.fallbacks(pairs).tolist() == reasons

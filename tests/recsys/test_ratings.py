@@ -66,7 +66,7 @@ def test_bad_values_are_named(written, change, message):
 
 
 def test_a_matrix_in_place_of_a_long_table_is_explained(room):
-    with pytest.raises(ValueError, match=r"has Plunge Bra.*long_ratings"):
+    with pytest.raises(ValueError, match=r"has Linen Shirt.*long_ratings"):
         cf.UserKNN().fit(cf.rating_matrix(room))
 
 

@@ -13,7 +13,7 @@ BLANK = ("Carla", "Satin Chemise")
 def test_the_fitting_room_keeps_its_order_and_means(room):
     matrix = cf.rating_matrix(room.sample(frac=1, random_state=1))
     assert list(matrix.index) == ["Alice", "Brenda", "Dana", "Carla"]
-    assert list(matrix.columns) == ["Plunge Bra", "Lace Bodysuit", "Satin Chemise", "Garter Belt"]
+    assert list(matrix.columns) == ["Linen Shirt", "Wool Jumper", "Satin Chemise", "Denim Jacket"]
     assert matrix.mean(axis=1).round(3).tolist() == [4.333, 2.5, 4.667, 4]
 
 

@@ -2,7 +2,13 @@
 
 from dataclasses import replace
 
-from cflesson.checking.by_hand import STUDENT_ID, HandExercise, PersonalExercise, normalise_id
+from cflesson.checking.by_hand import (
+    RENAMED_KEYS,
+    STUDENT_ID,
+    HandExercise,
+    PersonalExercise,
+    normalise_id,
+)
 from cflesson.checking.exercise import CodingExercise, Exercise
 from cflesson.checking.experiment import ExperimentExercise
 from cflesson.checking.judge.case_set import PUBLIC_SEED, CaseSet, get_case_set
@@ -191,6 +197,8 @@ def _judge_text(correct: Verdict, given: object) -> Verdict:
 
 def _judge_working(correct: Verdict, exercise: HandExercise, seed: int, given: object) -> Verdict:
     keys = exercise.keys(seed)
+    if isinstance(given, PlainSeries):
+        given = replace(given, labels=[RENAMED_KEYS.get(str(key), key) for key in given.labels])
     if not isinstance(given, PlainSeries) or not set(keys) <= set(given.labels):
         labels = ", ".join(f'`"{key}"`' for key in keys)
         message = f"`{correct.id}` should be a dict with a number under each of {labels}."

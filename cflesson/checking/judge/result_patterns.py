@@ -232,7 +232,7 @@ def _transposed(results: Results) -> Finding | None:
         )
 
     if all(flipped(*pair) for pair in results):
-        return Finding("transposed", "Your table is on its side: rows and columns are swapped.")
+        return Finding("transposed", "Your table is transposed: rows and columns are swapped.")
     return None
 
 
@@ -345,7 +345,7 @@ def _nan(results: Results) -> Finding | None:
         )
         return Finding("NaN spreads", text)
     if pairs and all(is_nan(expected) for expected, _ in pairs):
-        text = "You give a number where there is nothing to go on, and the result should be NaN."
+        text = "You give a number where there is no evidence, and the result should be NaN."
         return Finding("number for NaN", text)
     return None
 

@@ -117,7 +117,7 @@ def constants(node: ast.expr) -> Rewrites:
 
 def extras(node: ast.expr) -> Rewrites:
     """A step that should not be there."""
-    advice = "The extra step spoils a result that was right without it."
+    advice = "That extra step is not needed, and it changes the result."
     match node:
         case ast.Attribute(owner, "values") | ast.Call(ast.Attribute(owner, "to_numpy" | "tolist")):
             yield text(owner), "Without their labels, values are paired by position."

@@ -74,7 +74,7 @@ exercise = CodingExercise(
     mistakes=[
         Mistake(
             "transposed",
-            "Your matrix is on its side. Users go down and items go across.",
+            "Your matrix is transposed. Users go down and items go across.",
             {'index="user", columns="item"': 'index="item", columns="user"'},
         ),
         Mistake(

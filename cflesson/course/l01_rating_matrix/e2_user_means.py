@@ -70,7 +70,7 @@ exercise = CodingExercise(
     mistakes=[
         Mistake(
             "blanks as zeros",
-            "You count each blank as a rating of 0, which drags the mean down. Divide by the "
+            "You count each blank as a rating of 0, which lowers the mean. Divide by the "
             "number of ratings, not by the number of items.",
             {"matrix.mean": "matrix.fillna(0).mean"},
         ),

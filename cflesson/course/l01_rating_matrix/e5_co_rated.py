@@ -72,8 +72,8 @@ exercise = CodingExercise(
     why=(
         "`matrix.T` has a column for each user. `notna` turns each into True and False, "
         "and `&` keeps an item only where both are "
-        "True. Carla and Alice have three ratings each, but share just two: the Plunge Bra and "
-        "the Lace Bodysuit."
+        "True. Carla and Alice have three ratings each, but share just two: the Linen Shirt and "
+        "the Wool Jumper."
     ),
     mistakes=[
         Mistake(

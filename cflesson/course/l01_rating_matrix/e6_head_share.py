@@ -64,7 +64,7 @@ exercise = CodingExercise(
     ],
     why=(
         "Counting rows by item gives the long-tail curve; its `n` largest values are the head. "
-        "The Plunge Bra has 4 of the 13 ratings, which is 0.31. Ties do not matter, because tied "
+        "The Linen Shirt has 4 of the 13 ratings, which is 0.31. Ties do not matter, because tied "
         "items add the same count."
     ),
     mistakes=[

@@ -37,6 +37,6 @@ question = OrderQuestion(
     },
     why=(
         "Toughness is the mean of what someone did rate. Elif has given the fewest stars in all, "
-        "along with Hana, and is still the easiest to please."
+        "along with Hana, and is still the most generous."
     ),
 )

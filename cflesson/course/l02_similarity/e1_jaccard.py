@@ -55,7 +55,8 @@ exercise = CodingExercise(
         ),
         Mistake(
             "shared items counted twice",
-            "Below the line you add the two people's counts, so a shared item is counted twice.",
+            "In the denominator you add the two people's counts, so a shared item "
+            "is counted twice.",
             {"(a.notna() | b.notna()).sum()": "a.count() + b.count()"},
         ),
         Mistake(

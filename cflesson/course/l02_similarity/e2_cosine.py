@@ -38,7 +38,8 @@ exercise = CodingExercise(
     prompt=(
         f"{_shared.SAME_ITEMS} Return their cosine:\n\n"
         r"$$\frac{\sum_i a_i\,b_i}{\sqrt{\sum_i a_i^2}\;\sqrt{\sum_i b_i^2}}$$"
-        "\n\nThe top runs over the items that both rated, and so is 0 if there are none. Each "
+        "\n\nThe numerator runs over the items that both rated, and so is 0 if there "
+        "are none. Each "
         "length runs over everything that person rated. Both have given some rating above 0."
     ),
     example="cosine(carla, alice)",
@@ -48,7 +49,8 @@ exercise = CodingExercise(
         "A pandas `sum` skips NaN. You need three sums and two square roots.",
     ],
     why=(
-        "A product with a blank is NaN and `sum` skips it, so the top covers the shared items "
+        "A product with a blank is NaN and `sum` skips it, so the numerator covers "
+        "the shared items "
         "while each length covers that person's own. For Carla and Alice it is "
         "(4 × 5 + 3 × 4) / (√50 × √57) = 0.60."
     ),
@@ -67,7 +69,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "no lengths",
-            "That is only the top line, which grows with the number of ratings. Divide it by the "
+            "That is only the numerator, which grows with the number of ratings. Divide it by the "
             "two lengths.",
             {"dot / lengths": "dot"},
         ),

@@ -61,8 +61,9 @@ exercise = CodingExercise(
     ],
     why=(
         "Carla centres to 0, −1, 1 and Alice to 0.67, −0.33, −0.33. Only the first two are shared, "
-        "so the top is 0.33; the lengths are 1.41 and 0.82; and the result is 0.29. Ratings that "
-        "are not shared lengthen the bottom alone, which pulls thin evidence towards 0."
+        "so the numerator is 0.33; the lengths are 1.41 and 0.82; and the result is "
+        "0.29. Ratings that "
+        "are not shared make only the denominator larger, which pulls thin evidence towards 0."
     ),
     mistakes=[
         Mistake(
@@ -99,13 +100,13 @@ exercise = CodingExercise(
         _shared.by_position("    x, y ="),
         Mistake(
             "lengths not centred",
-            "Your top line is centred, but your lengths come from the raw ratings. Use "
+            "Your numerator is centred, but your lengths come from the raw ratings. Use "
             "the deviations in both.",
             {"(x**2)": "(a**2)", "(y**2)": "(b**2)"},
         ),
         Mistake(
             "top not centred",
-            "Your lengths use the centred ratings, but the dot product above the line "
+            "Your lengths use the centred ratings, but the dot product in the numerator "
             "uses the raw ones. Use the centred ratings in both.",
             {"(x * y)": "(a * b)"},
         ),

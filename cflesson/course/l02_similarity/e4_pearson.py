@@ -71,7 +71,8 @@ exercise = CodingExercise(
     ],
     why=(
         "Carla and Brenda share three garments, which centre to 0, −1, 1 and −0.33, 0.67, −0.33. "
-        "The top is −1 and the lengths are 1.414 and 0.816, which gives −0.866. With one shared "
+        "The numerator is −1 and the lengths are 1.414 and 0.816, which gives −0.866. "
+        "With one shared "
         "item, or none, or equal ratings, nothing is left after centring, so one test of the "
         "lengths catches every undefined case."
     ),
@@ -121,7 +122,7 @@ exercise = CodingExercise(
         _shared.by_position("    shared ="),
         Mistake(
             "n against n − 1",
-            "You divide by n above the line and by n − 1 below it, so the two do not "
+            "You divide by n in the numerator and by n − 1 in the denominator, so the two do not "
             "cancel. Use plain sums in both.",
             {"/ lengths)": "/ lengths * (len(x) - 1) / len(x))"},
             tip="pandas' `std` divides by n − 1, and `mean` by n.",

@@ -84,7 +84,7 @@ exercise = CodingExercise(
         "the two columns that remain. Return `np.nan` if fewer than two users rated both, or if "
         f"either column has a length of 0. {ANY_RATING}"
     ),
-    example='adjusted_cosine(matrix, "Satin Chemise", "Lace Bodysuit")',
+    example='adjusted_cosine(matrix, "Satin Chemise", "Wool Jumper")',
     cases=cases,
     may_use=("cosine", "cosine_shared"),
     points=2,

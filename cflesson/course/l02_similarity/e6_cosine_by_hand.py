@@ -59,7 +59,7 @@ exercise = HandExercise(
     generate=generate,
     hints=[
         "For Jaccard, count columns: those with two ratings, and those with at least one.",
-        "For the cosine, only columns with two ratings reach the top line, but every rating "
+        "For the cosine, only columns with two ratings reach the numerator, but every rating "
         "reaches a length.",
     ],
     why="Both measures reward overlap. Neither can go below 0, whatever the two people think.",

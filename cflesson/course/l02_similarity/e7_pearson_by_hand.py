@@ -17,7 +17,7 @@ OVERALL = pencil_mistake(
 TOTAL = pencil_mistake(
     "sum for mean", "That is the total of the shared ratings. Divide it by how many there are."
 )
-TOP_LINE = pencil_mistake("no lengths", "That is only the top line. Divide it by the two lengths.")
+TOP_LINE = pencil_mistake("no lengths", "That is only the numerator. Divide it by the two lengths.")
 
 
 def shared_mean(name: str, table: pd.DataFrame) -> Step:
@@ -67,7 +67,7 @@ exercise = HandExercise(
         "Write each person's three deviations from their mean in a row. The rest is a cosine.",
     ],
     why=(
-        "A film on which both are above their means, or both below, adds to the top line; a film "
+        "A film on which both are above their means, or both below, adds to the numerator; a film "
         "that splits them takes away. The lengths scale the total to between −1 and 1."
     ),
 )

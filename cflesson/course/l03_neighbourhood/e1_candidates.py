@@ -62,7 +62,7 @@ exercise = CodingExercise(
         "set or a list: everyone else who has rated it. There may be nobody. `user` may or may "
         f"not have rated it. {ANY_RATING}"
     ),
-    example='candidates(matrix, "Carla", "Garter Belt")',
+    example='candidates(matrix, "Carla", "Denim Jacket")',
     cases=cases,
     hints=[
         "Everything you need is in one column. Which of its labels have a value?",
@@ -70,14 +70,14 @@ exercise = CodingExercise(
     ],
     why=(
         "Dropping the blanks from the item's column leaves its raters in the index. Carla rated "
-        "the Garter Belt herself, and would be her own perfect neighbour, so that leaves Brenda "
+        "the Denim Jacket herself, and would be her own perfect neighbour, so that leaves Brenda "
         "and Dana."
     ),
     mistakes=[
         Mistake(
             "oneself included",
-            "You include the user, who would be their own perfect neighbour and give the "
-            "answer away.",
+            "You include the user, who would be their own perfect neighbour and would already "
+            "know the answer.",
             {" - {user}": ""},
             tip="To take one name from a set, write `{user}`: `set(user)` is a set of letters.",
         ),

@@ -134,7 +134,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "not sorted",
-            "You take the first k as they come. Sort them first.",
+            "You take the first k in their original order. Sort them first.",
             {".sort_values(ascending=False)": ""},
             tip="`sort_values` returns a sorted copy, and leaves the original as it was.",
         ),

@@ -65,7 +65,7 @@ exercise = CodingExercise(
     cases=cases,
     hints=[
         "Arithmetic on a Series applies to every entry, so the formula needs no loop.",
-        "Mind the brackets, above the line and below it.",
+        "Mind the brackets, in the numerator and in the denominator.",
     ],
     why=(
         "The factor is near 0 for thin evidence and near 1 for plenty. At λ = 10, Alice's 1 on "
@@ -80,7 +80,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "n − 1 above only",
-            "You have n − 1 above the line but n below it. It is n − 1 + λ below.",
+            "You have n − 1 in the numerator but n in the denominator. It is n − 1 + λ below.",
             {"counts - 1 + ": "counts + "},
         ),
         Mistake(

@@ -60,7 +60,7 @@ def cases(random: Random) -> Iterator[Case]:
 
 exercise = CodingExercise(
     solution=above_threshold,
-    title="A bar to clear",
+    title="A threshold",
     section="Shrinkage",
     prompt=(
         "Instead of a fixed number of neighbours, take everyone who is good enough. "

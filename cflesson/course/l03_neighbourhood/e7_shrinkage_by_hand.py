@@ -10,8 +10,8 @@ from cflesson.display import number
 
 N_FOR_SPARE = pencil_mistake(
     "n for n − 1",
-    "That is what n gives in place of n − 1. The formula has n − 1 both above the line and below "
-    "it.",
+    "That is what n gives in place of n − 1. The formula has n − 1 in both the "
+    "numerator and the denominator.",
 )
 NOT_SHRUNK = pencil_mistake(
     "not shrunk", "That is the similarity before shrinking. Multiply it by (n − 1) / (n − 1 + λ)."
@@ -61,7 +61,7 @@ exercise = HandExercise(
     generate=generate,
     hints=[
         "Each similarity is multiplied by a fraction that depends only on its n and on λ.",
-        "The fraction has n − 1 on top, and is a half when n − 1 equals λ.",
+        "The fraction has n − 1 in its numerator, and is a half when n − 1 equals λ.",
     ],
     why=(
         "Shrinkage takes most of a similarity that rests on a handful of ratings, and little of "

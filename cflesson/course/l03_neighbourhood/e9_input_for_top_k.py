@@ -40,7 +40,7 @@ exercise = counterexample_exercise(
         ),
         WrongVersion(
             "not sorted",
-            "takes the first `k` as they come",
+            "takes the first `k` in their original order",
             "It needs similarities that are not already in order.",
         ),
     ],

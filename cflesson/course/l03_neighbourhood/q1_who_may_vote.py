@@ -32,7 +32,8 @@ question = PickQuestion(
     work=lambda candidates: candidates(TABLE, "Ada", "Dune"),
     mistakes={
         "oneself included": (
-            "You picked Ada. She would be her own perfect neighbour, and give the answer away."
+            "You picked Ada. She would be her own perfect neighbour, and would already "
+            "know the answer."
         ),
         "non-raters included": (
             "You picked Bo and Elif. They have not rated Dune, so they have nothing to say about "
@@ -44,7 +45,7 @@ question = PickQuestion(
         ),
     },
     reasons={
-        "Ada": "She would be her own perfect neighbour, and give the answer away.",
+        "Ada": "She would be her own perfect neighbour, and would already know the answer.",
         "Bo": "He agrees with Ada on everything, but has not rated Dune.",
         "Cyrus": "He rated Dune. His blank for Brave does not matter.",
         "Dev": "He rated Dune. His opposite taste matters later, in the ranking.",

@@ -17,14 +17,14 @@ COUNT_AS_DENOMINATOR = Mistake(
 )
 NO_ABS = Mistake(
     "no abs below",
-    "Below the line you add the similarities with their signs, so they partly cancel. "
+    "In the denominator you add the similarities with their signs, so they partly cancel. "
     "Add their absolute values.",
     {"np.abs(weights).sum()": "weights.sum()"},
 )
 ABS_IN_NUMERATOR = Mistake(
     "abs above too",
-    "You drop the signs above the line as well, so an opposite counts as a friend. The absolute "
-    "value belongs below only, and a minus times a minus is a plus.",
+    "You drop the signs in the numerator as well, so an opposite counts as a friend. The absolute "
+    "value belongs in the denominator only, and a minus times a minus is a plus.",
     {"(weights * deviations)": "(np.abs(weights) * deviations)"},
 )
 

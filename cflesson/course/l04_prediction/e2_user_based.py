@@ -75,7 +75,7 @@ exercise = CodingExercise(
     points=2,
     hints=[
         "Start with a list of deviations: how far above their own mean did each neighbour go?",
-        "What is left is a weighted average of those, but for one change below the line.",
+        "What is left is a weighted average of those, but for one change in the denominator.",
     ],
     why=(
         "The deviations are 1, 0.8 and −0.8. Weighted, they add up to 0.9 + 0.64 − 0.4 = 1.14, and "
@@ -111,7 +111,7 @@ exercise = CodingExercise(
             {"np.array(neighbour_means)": "user_mean"},
         ),
         Mistake(
-            "mean above the line",
+            "mean in the numerator",
             "You divide the user's mean by the weights as well. Add it after dividing.",
             {"user_mean + top / bottom": "(user_mean + top) / bottom"},
         ),

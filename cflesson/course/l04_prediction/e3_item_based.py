@@ -90,7 +90,7 @@ exercise = CodingExercise(
     cases=cases,
     points=2,
     hints=[
-        "Choose the items first, and use the same ones above the line and below it.",
+        "Choose the items first, and use the same ones in the numerator and in the denominator.",
         "A blank drops out of a pandas sum of products. Its weight does not drop out of a sum of "
         "weights.",
     ],
@@ -109,13 +109,15 @@ exercise = CodingExercise(
         ),
         Mistake(
             "negative weights, signed total",
-            "You let negative similarities in, above the line and below. Keep only the items "
+            "You let negative similarities in, in the numerator and in the denominator. Keep "
+            "only the items "
             "whose similarity is above 0.",
             {"similarities > 0": "similarities.notna()", ".abs()": ""},
         ),
         Mistake(
             "unrated items counted below",
-            "Below the line you include the weights of items that the user has not rated, which "
+            "In the denominator you include the weights of items that the user has "
+            "not rated, which "
             "counts each as a rating of 0.",
             {" & ratings.notna()": ""},
         ),
@@ -134,7 +136,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "0 taken for no prediction",
-            "You return NaN when the top line is 0, but ratings of 0 rightly predict 0. "
+            "You return NaN when the numerator is 0, but ratings of 0 rightly predict 0. "
             "Test whether there are any weights.",
             {"weights.empty": "(weights * ratings).sum() == 0"},
         ),

@@ -120,8 +120,9 @@ exercise = CodingExercise(
         _shared.COUNT_AS_DENOMINATOR,
         Mistake(
             "non-raters counted below",
-            "People who have not rated the item take places and add to the total weight, while "
-            "adding nothing above the line. Keep only the raters.",
+            "People who have not rated the item take places and add to the total weight, "
+            "while adding nothing "
+            "to the numerator. Keep only the raters.",
             {"[matrix[item].notna()]": ".drop(user)"},
         ),
         Mistake(
@@ -188,7 +189,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "all raters counted below",
-            "Your top line covers the k neighbours, but your bottom line covers every "
+            "Your numerator covers the k neighbours, but your denominator covers every "
             "rater. Use the same people in both.",
             {"np.abs(weights).sum()": "similarities[matrix[item].notna()].abs().sum()"},
         ),
@@ -200,7 +201,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "not sorted",
-            "You take the first k raters as they come. Sort them by similarity first.",
+            "You take the first k raters in their original order. Sort them by similarity first.",
             {".nlargest(k)": ".head(k)"},
         ),
         Mistake(

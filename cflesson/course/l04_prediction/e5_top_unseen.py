@@ -86,7 +86,7 @@ exercise = CodingExercise(
     rule=any_ties(top_unseen),
     hints=[
         "One Series says which items are allowed, and the other how good they are.",
-        "Filter before you cut the list to `n`, or it will come up short.",
+        "Filter before you cut the list to `n`, or it will be too short.",
     ],
     why=(
         "The best predictions are usually for things that the user has already rated highly, so "
@@ -106,7 +106,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "cut before filtering",
-            "You take the top n and then drop what the user has rated, so the list comes up short.",
+            "You take the top n and then drop what the user has rated, so the list is too short.",
             {"predictions[": "predictions.nlargest(n)["},
         ),
         Mistake(

@@ -23,11 +23,11 @@ BACKWARDS = pencil_mistake(
     "The size is right and the sign is wrong. A deviation is the rating minus the mean.",
 )
 WHOLE_FRACTION = pencil_mistake(
-    "fraction for top line", "That is the whole fraction. Give its top line, before dividing."
+    "fraction for numerator", "That is the whole fraction. Give its numerator, before dividing."
 )
 COUNT = pencil_mistake(
     "k for the denominator",
-    "That is the number of neighbours. The bottom line adds the sizes of their similarities.",
+    "That is the number of neighbours. The denominator adds the sizes of their similarities.",
 )
 ABS_OF_SUM = pencil_mistake(
     "abs of the sum",
@@ -51,7 +51,7 @@ def generate(random: Random) -> Problem:
     dropped = formula.mistake("negatives dropped")
     steps = [
         Step(
-            "top line",
+            "numerator",
             formula,
             lambda *_: top,
             arithmetic.products(weights, deviations),
@@ -69,7 +69,7 @@ def generate(random: Random) -> Problem:
             ],
         ),
         Step(
-            "bottom line",
+            "denominator",
             formula,
             lambda *_: bottom,
             arithmetic.total(np.abs(weights)),
@@ -85,7 +85,7 @@ def generate(random: Random) -> Problem:
             formula,
             lambda user_based, lines: user_based(mean, *_as_one(lines)),
             f"{number(mean)} + {arithmetic.term(top)} / {number(bottom)}",
-            ["mean not added back", "mean above the line", "no denominator"],
+            ["mean not added back", "mean in the numerator", "no denominator"],
             rarer=[(SUBTRACTED, mean - top / bottom)],
         ),
     ]
@@ -95,15 +95,15 @@ def generate(random: Random) -> Problem:
     )
     text = (
         f"Your mean rating is {number(mean)}, and these are your neighbours for "
-        f"{random.choice(tables.FILMS)}. Find the top line and the bottom line of the fraction in "
+        f"{random.choice(tables.FILMS)}. Find the numerator and the denominator of the fraction in "
         "the user-based formula, and then your predicted rating."
     )
     return Problem(text, table, steps)
 
 
 def _as_one(lines: Numbers) -> tuple[list[float], list[float], list[float]]:
-    """One neighbour who would give this top line and bottom line."""
-    top, bottom = lines["top line"], np.float64(lines["bottom line"])
+    """One neighbour who would give this numerator and denominator."""
+    top, bottom = lines["numerator"], np.float64(lines["denominator"])
     return [abs(bottom)], [top / bottom], [0]
 
 
@@ -115,7 +115,7 @@ exercise = HandExercise(
     points=2,
     hints=[
         "Add a column to the table: each neighbour's rating minus that neighbour's mean.",
-        "Signs count on the top line. On the bottom line only sizes do.",
+        "Signs count in the numerator. In the denominator only sizes do.",
     ],
     why=(
         "The fraction is the neighbours' average opinion, in stars above or below normal, with "

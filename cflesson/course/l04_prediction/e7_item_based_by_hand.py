@@ -21,7 +21,7 @@ EVERY_FILM = pencil_mistake(
 )
 COUNT = pencil_mistake(
     "k for the denominator",
-    "That is the number of films that can be used. The bottom line adds their similarities.",
+    "That is the number of films that can be used. The denominator adds their similarities.",
 )
 
 
@@ -35,7 +35,7 @@ def generate(random: Random) -> Problem:
     rated = similarities[ratings.notna()]
     steps = [
         Step(
-            "top line",
+            "numerator",
             formula,
             lambda *_: top,
             arithmetic.products(used, ratings[used.index]),
@@ -43,7 +43,7 @@ def generate(random: Random) -> Problem:
             rarer=[(NEGATIVE, (similarities.abs() * ratings).sum())],
         ),
         Step(
-            "bottom line",
+            "denominator",
             formula,
             lambda *_: used.sum(),
             arithmetic.total(used),
@@ -61,14 +61,14 @@ def generate(random: Random) -> Problem:
         Step(
             "prediction",
             formula,
-            lambda _, lines: np.divide(lines["top line"], lines["bottom line"]),
+            lambda _, lines: np.divide(lines["numerator"], lines["denominator"]),
             f"{number(top)} / {number(used.sum())}",
             also={formula.mistake("weights ignored"): ratings[used.index].mean()},
         ),
     ]
     text = (
         f"Predict your rating of {target} with the item-based formula, leaving out any film that "
-        "the formula cannot use. Give the fraction's top line, its bottom line, and the result."
+        "the formula cannot use. Give the fraction's numerator, its denominator, and the result."
     )
     table = pd.DataFrame({f"similarity to {target}": similarities, "your rating": ratings})
     return Problem(text, table, steps)
@@ -81,7 +81,7 @@ exercise = HandExercise(
     generate=generate,
     hints=[
         "Two of the five films cannot be used, for two different reasons.",
-        "A film that is left off the top line is left off the bottom line too.",
+        "A film that is left out of the numerator is left out of the denominator too.",
     ],
     why=(
         "An unrated film has nothing to contribute, and a negative weight on a raw rating would "

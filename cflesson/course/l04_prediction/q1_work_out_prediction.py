@@ -8,7 +8,8 @@ question = NumberQuestion(
     title="Work out a prediction",
     generate=e6_user_based_by_hand.generate,
     why=(
-        "The fraction is the neighbours’ average surprise, in stars. Signs count above the line, "
-        "and only sizes below it."
+        "The fraction is the neighbours’ average surprise, in stars. Signs count in the "
+        "numerator, and "
+        "only sizes in the denominator."
     ),
 )

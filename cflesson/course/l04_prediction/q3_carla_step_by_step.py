@@ -181,7 +181,7 @@ def _prediction(table: pd.DataFrame, user: str, item: str, similarities: pd.Seri
             "neighbours not centred",
             "mean not added back",
             "user's mean taken from neighbours",
-            "mean above the line",
+            "mean in the numerator",
             "negatives dropped",
         ],
         also={by_size: from_these(similarities.abs().nlargest(K).index)},

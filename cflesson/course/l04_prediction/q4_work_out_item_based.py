@@ -8,7 +8,8 @@ question = NumberQuestion(
     title="Work out an item-based prediction",
     generate=e7_item_based_by_hand.generate,
     why=(
-        "Only the films that you rated and whose similarity is positive take part, above the line "
-        "and below it. The ratings are all your own, so no means are needed."
+        "Only the films that you rated and whose similarity is positive take part, "
+        "in the numerator "
+        "and in the denominator. The ratings are all your own, so no means are needed."
     ),
 )

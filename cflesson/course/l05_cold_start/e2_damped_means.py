@@ -68,13 +68,13 @@ exercise = CodingExercise(
     ],
     why=(
         "It is an ordinary mean over the real ratings and β imaginary ones. The global mean is "
-        "49 / 13 = 3.77, so the Plunge Bra gets (16 + 5 × 3.77) / (4 + 5) = 3.87, down from 4. An "
+        "49 / 13 = 3.77, so the Linen Shirt gets (16 + 5 × 3.77) / (4 + 5) = 3.87, down from 4. An "
         "item with no ratings has only the imaginary ones, and gets exactly the global mean."
     ),
     mistakes=[
         Mistake(
             "damped towards 0",
-            "You add the damping below the line only, which pulls towards 0. The imaginary "
+            "You add the damping in the denominator only, which pulls towards 0. The imaginary "
             "ratings are worth the global mean each.",
             {" + damping * global_mean": ""},
         ),
@@ -91,8 +91,9 @@ exercise = CodingExercise(
         ),
         Mistake(
             "mean of means",
-            "Your global mean is the mean of the items' means, which gives a one-rating item as "
-            "much say as any other. Divide the total of all the ratings by their number.",
+            "Your global mean is the mean of the items' means, which gives a "
+            "one-rating item as much "
+            "weight as any other. Divide the total of all the ratings by their number.",
             {_GLOBAL_MEAN: "matrix.mean().mean()"},
         ),
         Mistake(
@@ -102,7 +103,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "mean for sum",
-            "Above the line you use the item's mean. Use the sum of its ratings.",
+            "In the numerator you use the item's mean. Use the sum of its ratings.",
             {"(matrix.sum() +": "(matrix.mean() +"},
         ),
         Mistake(

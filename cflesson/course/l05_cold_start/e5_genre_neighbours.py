@@ -122,7 +122,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "shared genres counted twice",
-            "Below the line you add the two counts, so a shared genre is counted twice.",
+            "In the denominator you add the two counts, so a shared genre is counted twice.",
             {"len(mine | theirs)": "(len(mine) + len(theirs))"},
         ),
         Mistake(

@@ -23,7 +23,7 @@ PLAIN = pencil_mistake(
     "its count.",
 )
 ADDED_ONCE = pencil_mistake(
-    "global mean added once", "That adds the global mean once above the line. Add it β times."
+    "global mean added once", "That adds the global mean once in the numerator. Add it β times."
 )
 
 

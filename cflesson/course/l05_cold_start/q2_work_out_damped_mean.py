@@ -8,7 +8,7 @@ question = NumberQuestion(
     title="Work out a damped mean",
     generate=e6_damping_by_hand.generate,
     why=(
-        "Each film gets β imaginary ratings at the global mean. They swamp one real rating, and "
+        "Each film gets β imaginary ratings at the global mean. They outweigh one real rating, and "
         "matter less with every real one that joins it."
     ),
 )

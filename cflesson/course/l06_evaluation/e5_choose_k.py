@@ -85,7 +85,8 @@ exercise = CodingExercise(
     mistakes=[
         Mistake(
             "chosen on the test set",
-            "You choose k by the test error, which then flatters it. Choose on validation.",
+            "You choose k by the test error, so that error looks better than it is. "
+            "Choose on validation.",
             {'"validation"': '"test"'},
         ),
         Mistake(
@@ -116,8 +117,9 @@ exercise = CodingExercise(
         ),
         Mistake(
             "chosen on all the errors",
-            "You choose k by all three errors together, so the test set has a say, and "
-            "the error that you report is flattered. Choose on the validation error alone.",
+            "You choose k by all three errors together, so the test set affects the "
+            "choice, and the error "
+            "that you report is too good. Choose on the validation error alone.",
             {'errors.sort_values("validation")': 'errors.mean(axis="columns").sort_values()'},
         ),
     ],

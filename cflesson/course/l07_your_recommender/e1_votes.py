@@ -89,7 +89,7 @@ exercise = CodingExercise(
     ],
     why=(
         "Nothing is divided, so an item needs several similar fans to score well. The Satin "
-        "Chemise gets 0.9 + 0.4 = 1.3 from Alice and Dana, and the Garter Belt 0.4 from Dana "
+        "Chemise gets 0.9 + 0.4 = 1.3 from Alice and Dana, and the Denim Jacket 0.4 from Dana "
         "alone. A blank compares as False, and casts no vote."
     ),
     mistakes=[
@@ -116,7 +116,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "like itself left out",
-            "You leave out a rating that is exactly on the bar. It counts as a like.",
+            "You leave out a rating that is exactly equal to `like`. It counts as a like.",
             {">= like": "> like"},
         ),
         Mistake(

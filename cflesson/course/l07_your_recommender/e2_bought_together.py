@@ -84,7 +84,7 @@ exercise = CodingExercise(
         "Series. A cosine of 0 counts, there may be fewer than `k` other items, and you may break "
         "ties any way."
     ),
-    example='bought_together(ratings[["user", "item"]], "Garter Belt", 2)',
+    example='bought_together(ratings[["user", "item"]], "Denim Jacket", 2)',
     cases=cases,
     ordered=True,
     rule=any_ties(bought_together),
@@ -94,8 +94,8 @@ exercise = CodingExercise(
         "For columns of 1 and 0, a dot product counts the rows in which both are 1.",
     ],
     why=(
-        "This is lesson 02's cosine, on columns of 1 and 0. All 3 buyers of the Garter Belt are "
-        "among the 4 of the Plunge Bra, which gives 3 / √12 = 0.87. Without the bottom line, the "
+        "This is lesson 02's cosine, on columns of 1 and 0. All 3 buyers of the Denim Jacket are "
+        "among the 4 of the Linen Shirt, which gives 3 / √12 = 0.87. Without the denominator, the "
         "best seller would be every item's nearest neighbour."
     ),
     mistakes=[
@@ -139,7 +139,7 @@ exercise = CodingExercise(
         ),
         Mistake(
             "repeats counted below",
-            "Above the line you count buyers, but below it purchases, so a second "
+            "In the numerator you count buyers, but in the denominator purchases, so a second "
             "purchase lowers the cosine. Count buyers in both.",
             {"bought.sum()": 'purchases["item"].value_counts()'},
         ),

@@ -66,7 +66,7 @@ def _advice(predicted: Floats, actual: Floats, to_beat: float) -> str:
     if offset < -1.5:
         return "Your predictions are far too low. Is the user's mean added back?"
     if np.abs(predicted - 3).max() > 5:
-        return "Some predictions are far off the scale. Do the weights below the line cancel?"
+        return "Some predictions are far off the scale. Do the weights in the denominator cancel?"
     if np.ptp(predicted) == 0:
         return "You predict the same for every pair."
     correlation = np.corrcoef(predicted, actual)[0, 1]
@@ -125,7 +125,7 @@ exercise = CodingExercise(
     ],
     why=(
         "This is the user-based formula for every cell at once, with everyone as a neighbour. One "
-        "matrix product makes all the top lines, and another all the bottom lines, counting only "
+        "matrix product makes all the numerators, and another all the denominators, counting only "
         "those who rated each item. The 0.1 is damping: with no neighbours, it leaves the mean."
     ),
     mistakes=[

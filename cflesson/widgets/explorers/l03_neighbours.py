@@ -153,5 +153,5 @@ def _remark(k: int, chosen: int, eligible: int) -> str:
         return f"k is {k}, but only {eligible} may advise. k is a maximum."
     return (
         f"Of the 8 others, {eligible} may advise, and k takes the nearest {chosen}. "
-        "However alike someone is, they have no say unless they rated the garment."
+        "However alike someone is, they are no neighbour unless they rated the garment."
     )

@@ -141,6 +141,7 @@ def visit(browser, serving, tmp_path_factory):
             lab.wait_until_restored()
             if not plain:
                 lab.expect_tab("00_start_here")
+                page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible")
             yield lab
 
     return visit

@@ -92,7 +92,7 @@ def test_a_damaged_record_loses_no_edit(course, mine, damage):
 
 def test_a_damaged_notebook_is_left_for_the_learner_to_rescue(course, mine):
     (mine / NAME).write_bytes(b'{"cells": [{"source": "my ans')
-    assert "cannot be read" in update(mine, course).left[NAME]
+    assert "is damaged" in update(mine, course).left[NAME]
     assert (mine / NAME).read_bytes().endswith(b"my ans")
 
 

@@ -91,7 +91,7 @@ def everywhere(mine, tmp_path):
         assert solved(check_workspace(COURSE, mine).statuses) == expected
         assert solved(receipt.checkup.statuses) == expected
         assert graded(tmp_path / "class") == [("ok" if expected else "no answers", expected)] * 2
-        with zipfile.ZipFile(receipt.file) as archive:
+        with zipfile.ZipFile(tmp_path / "class/submitted.zip") as archive:
             return receipt, {name: archive.read(name) for name in archive.namelist()}
 
     return everywhere
@@ -122,7 +122,7 @@ def test_just_the_files_that_answers_need_are_handed_in(mine, everywhere):
     receipt, packed = everywhere({"user_means"})
     needed = ["data/axis.txt", "exercises/helpers.py", "exercises/inner.py"]
     assert packed.keys() == {MANIFEST, ANSWERS, BLANK, "exercises/mine.ipynb", *needed}
-    included, _, left_out = str(receipt).partition("Left out")
+    included, _, left_out = receipt.contents.partition("Left out")
     assert [name for name in needed if name not in included] == []
     assert "exercises/my_ratings.csv" in left_out
     assert solved(check_paths(COURSE, [mine / "exercises/mine.ipynb"]).statuses) == {"user_means"}
@@ -156,7 +156,8 @@ def test_files_that_the_code_names_come_first_and_one_past_the_limit_is_named(mi
 
 def test_a_damaged_notebook_outside_the_exercises_is_named_and_stops_nothing(mine, tmp_path):
     lay_out(mine, {"notebooks/Untitled.ipynb": "{"})
-    assert "! notebooks/Untitled.ipynb is damaged" in str(submit(COURSE, mine, tmp_path / "a.zip"))
+    warnings = submit(COURSE, mine, tmp_path / "a.zip").warnings
+    assert "notebooks/Untitled.ipynb is damaged" in " ".join(warnings)
 
 
 def test_an_earlier_submission_is_never_packed(mine):

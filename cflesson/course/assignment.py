@@ -17,8 +17,9 @@ from types import ModuleType
 from typing import Any
 
 from cflesson.checking.by_hand import STUDENT_ID, HandExercise, PersonalExercise
-from cflesson.checking.exercise import Exercise
+from cflesson.checking.exercise import CodingExercise, Exercise
 from cflesson.checking.values import is_number
+from cflesson.checking.written import WrittenExercise
 from cflesson.course.catalogue import Course, Lesson, by_id
 from cflesson.errors import CommandError
 
@@ -27,6 +28,7 @@ PRIVATE_VERSIONS = 400
 _SETTINGS = ("title", "due", "exercises_from", "install_from", "edge_case_credit", "late_penalty")
 _RESERVED_NAMES = {STUDENT_ID, "cf", "np", "pd"}
 _MAX_NAME_LENGTH = 50
+_PRIVATE_KINDS = (CodingExercise, HandExercise, WrittenExercise)
 _last_read: dict[Path, "Assignment"] = {}
 
 
@@ -236,10 +238,12 @@ def _exercise_in(path: Path) -> Exercise:
     module = sys.modules[f"_private_{path.stem}"] = ModuleType(f"_private_{path.stem}")
     module.__file__ = str(path)
     exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
-    if not isinstance(exercise := getattr(module, "exercise", None), Exercise):
+    exercise = getattr(module, "exercise", None)
+    if not isinstance(exercise, Exercise) or type(exercise) not in _PRIVATE_KINDS:
         raise CommandError(
             f"{path} must define `exercise`, as a CodingExercise, a HandExercise or a "
-            "WrittenExercise. If it is a helper, start its name with _."
+            "WrittenExercise: a hand-out carries no other kind. "
+            "If it is a helper, start its name with _."
         )
     return exercise
 

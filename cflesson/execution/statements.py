@@ -196,6 +196,8 @@ def _has_effects(node: ast.stmt) -> bool:
     match node:
         case ast.Expr(value) if _checked_exercise(value):
             return False
+        case ast.Import([ast.alias("cflesson", "cf")]):  # Every check's cell starts with it.
+            return False
         case ast.FunctionDef(decorator_list=[], args=arguments):
             run_now = [arguments]
         case ast.FunctionDef():

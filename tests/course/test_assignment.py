@@ -18,6 +18,7 @@ from cflesson.checking.written import WrittenExercise
 
 exercise = WrittenExercise(name={!r}, title="", prompt="", model_answer="", guide=[])
 """
+OTHER_KIND = "exercise = type('Other', (WrittenExercise,), {})(**vars(exercise))"
 
 
 @pytest.fixture
@@ -94,6 +95,7 @@ def test_a_fault_in_the_file_is_named(read, text, cause):
     ("files", "cause"),
     [
         ({"a": "x = 1"}, "a.py must define `exercise`"),
+        ({"a": WRITTEN.format("why") + OTHER_KIND}, "carries no other kind"),
         ({"a": "\n1 / 0"}, "a.py, line 2 raises ZeroDivisionError"),
         ({"a": "def f(:"}, "a.py, line 1 raises SyntaxError"),
         ({"a": WRITTEN.format("pearson")}, "Rename yours"),

@@ -146,8 +146,13 @@ def test_an_untouched_notebook_starts_no_process(mark):
 
 def test_a_tidy_notebook_is_run_once(mark, sandbox):
     launches = []
-    work = read_notebook("a", notebook(user_means=WRONG))
-    marks = mark(work, only=None, launch=lambda: launches.append(1) or sandbox.launcher()())
+    # An experiment's own statements might change any answer above them, so it is left out.
+    work = read_notebook("a", notebook(user_means=WRONG, generosity_gap=None))
+    marks = mark(
+        work,
+        only=COURSE.choose(["01"]).keys() - {"generosity_gap"},
+        launch=lambda: launches.append(1) or sandbox.launcher()(),
+    )
     assert (marks.points, len(launches)) == (marks.max_points - MEANS.points, 1)
 
 

@@ -36,11 +36,13 @@ class Spectrum:
 
     In a sparse table, much of the evidence lies in small eigenvalues. If those were left out,
     `inputs` is X, by which they are counted to first order: s / (s + penalty) ≈ slope × s.
+    In a dense table they are mostly noise, and all are taken to equal `floor`.
     """
 
     values: Floats
     vectors: Dense
     inputs: "Inputs | None" = None
+    floor: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +113,7 @@ def ease_weights(spectrum: Spectrum, penalties: Floats) -> ItemWeights:
     """EASE's weights, with a term for each penalty."""
     values, vectors, inputs = spectrum.values, spectrum.vectors, spectrum.inputs
     slopes = np.zeros(len(penalties)) if inputs is None else 1 / (penalties + values[-1])
-    filters = values / (values + penalties[:, None]) - slopes[:, None] * values
+    filters = (values - spectrum.floor) / (values + penalties[:, None]) - slopes[:, None] * values
     diagonal = (filters.astype(vectors.dtype) @ np.square(vectors).T).astype(float)
     if inputs is not None:
         diagonal += slopes[:, None] * inputs.power(2).sum(axis=0)
@@ -122,7 +124,7 @@ def ease_weights(spectrum: Spectrum, penalties: Floats) -> ItemWeights:
 def decompose(inputs: Inputs, rank: int = DEFAULT_RANK, *, remainder: bool = True) -> Spectrum:
     """The spectrum of XᵀX: all of it for a small table, or else the `rank` largest eigenvalues.
 
-    With `remainder`, a sparse table is kept, to stand for the eigenvalues that are left out.
+    With `remainder`, the eigenvalues that are left out are allowed for, as `Spectrum` says.
     """
     users, items = inputs.shape
     side = min(users, items)
@@ -133,9 +135,11 @@ def decompose(inputs: Inputs, rank: int = DEFAULT_RANK, *, remainder: bool = Tru
     if rank <= DEFAULT_RANK:
         rank = max(1, min(rank, side, MAX_CELLS // 2 // items))
     spectrum = _from_factor(_sketch(inputs, rank))
-    overlap = np.square(np.bincount(inputs.indices) / users).sum()
-    sparse = remainder and overlap < SPARSE_OVERLAP and len(spectrum.values) > 0
-    return replace(spectrum, inputs=inputs) if sparse else spectrum
+    if not remainder or len(spectrum.values) < rank:
+        return spectrum
+    if np.square(np.bincount(inputs.indices) / users).sum() < SPARSE_OVERLAP:
+        return replace(spectrum, inputs=inputs)
+    return replace(spectrum, floor=float(spectrum.values[-1]))
 
 
 def _shared(rows: Inputs, inputs: Inputs) -> Inputs:

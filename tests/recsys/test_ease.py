@@ -75,3 +75,10 @@ def test_a_bad_option_is_named(option):
 def test_inputs_too_large_to_square_are_refused(written):
     with pytest.raises(ValueError, match="Scale them down"):
         cf.EASE(inputs="squared").fit(written("u: a=1e60 b=1"))
+
+
+def test_a_large_dense_table_allows_for_the_eigenvalues_left_out():
+    x = random_array((400, 300), density=0.3, format="csr", rng=0)
+    spectrum = decompose(x, 20)
+    assert spectrum.inputs is None
+    assert spectrum.floor == spectrum.values[-1] > 0

@@ -135,7 +135,7 @@ def decompose(inputs: Inputs, rank: int = DEFAULT_RANK, *, remainder: bool = Tru
     if rank <= DEFAULT_RANK:
         rank = max(1, min(rank, side, MAX_CELLS // 2 // items))
     spectrum = _from_factor(_sketch(inputs, rank))
-    if not remainder or len(spectrum.values) < rank:
+    if not remainder or len(spectrum.values) <= rank // 2:  # With so few, none were left out.
         return spectrum
     if np.square(np.bincount(inputs.indices) / users).sum() < SPARSE_OVERLAP:
         return replace(spectrum, inputs=inputs)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy import stats
 
 import cflesson as cf
 
@@ -195,3 +196,15 @@ def test_07_two_romances_bring_more_than_romances():
     given = {"Pretty Woman (1990)": 5, "Notting Hill (1999)": 5}
     listed = cf.Recommender().fit(movielens()).recommend_for(given, 7)["item"]
     assert set(films) <= {title.rpartition(" (")[0] for title in listed}
+
+
+def test_04_centring_the_items_beats_both_textbook_routes_on_another_split():
+    assert says("04", "Centring the items gives the best result")
+    split = cf.random_split(movielens(), seed=1)
+    textbook = min(error(cf.UserKNN(), *split), error(cf.ItemKNN(), *split))
+    assert error(cf.ItemKNN(centre="mean"), *split) < textbook - 0.01
+
+
+def test_06_the_error_bars_use_students_t_for_five_folds():
+    assert says("06", "2.8 * gains.std() / np.sqrt(5)")
+    assert stats.t.ppf(0.975, df=4) == approx(2.8, abs=0.05)

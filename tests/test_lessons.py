@@ -92,7 +92,7 @@ def test_it_has_four_figures_and_each_has_alt_text(lesson):
 
 @pytest.mark.parametrize(
     "path",
-    [*ROOT.glob("*/0*.ipynb"), *ROOT.glob("*.md"), *ROOT.glob("docs/*.md")],
+    [*ROOT.glob("[!.]*/*.ipynb"), *ROOT.glob("*.md"), *ROOT.glob("docs/*.md")],
     ids=lambda p: f"{p.parent.name}/{p.name}",
 )
 def test_links_lead_somewhere(path):

@@ -208,3 +208,9 @@ def test_04_centring_the_items_beats_both_textbook_routes_on_another_split():
 def test_06_the_error_bars_use_students_t_for_five_folds():
     assert says("06", "2.8 * gains.std() / np.sqrt(5)")
     assert stats.t.ppf(0.975, df=4) == approx(2.8, abs=0.05)
+
+
+def test_07_the_formula_of_pearson_baseline_is_the_packages():
+    assert says("07", "now have **−0.157**")
+    alike = cf.similarity_matrix(cf.datasets.fitting_room(), measure="pearson_baseline")
+    assert alike.loc["Carla", "Alice"] == approx(-0.157, abs=5e-4)

@@ -10,3 +10,5 @@ from .l05_newcomer import newcomer as newcomer
 from .l06_choose_k import choose_k as choose_k
 from .l06_leak import leak as leak
 from .l07_rate_films import rate_films as rate_films
+from .l08_cost import cost as cost
+from .l08_fake_profiles import fake_profiles as fake_profiles

@@ -109,6 +109,7 @@ def test_links_lead_somewhere(path):
         ("03", "neighbours", "Fewest shared ratings"),
         ("05", "newcomer", "Newcomer"),
         ("07", "rate_films", "Clear the ratings"),
+        ("09", "sequels", "Rocky films"),
     ],
 )
 def test_a_control_has_the_name_that_the_prose_gives_it(number, explorer, label):

@@ -12,3 +12,5 @@ from .l06_leak import leak as leak
 from .l07_rate_films import rate_films as rate_films
 from .l08_cost import cost as cost
 from .l08_fake_profiles import fake_profiles as fake_profiles
+from .l09_penalty import penalty as penalty
+from .l09_sequels import sequels as sequels

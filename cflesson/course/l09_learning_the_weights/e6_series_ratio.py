@@ -16,17 +16,15 @@ def series_ratio() -> float:
     series = [film for film in watched.columns if film.startswith("Lord of the Rings")]
     first = "Lord of the Rings: The Fellowship of the Ring, The (2001)"
     no_sequels = watched.drop(columns=[film for film in series if film != first])
-
-    def for_the_matrix(table: pd.DataFrame, penalty: float) -> pd.Series:
-        others = table.drop(columns="Matrix, The (1999)")
-        overlaps = others.T @ others + penalty * np.eye(len(others.columns))
-        weights = np.linalg.solve(overlaps, others.T @ table["Matrix, The (1999)"])
-        return pd.Series(weights, others.columns)
-
-    ratios = {}
+    target, ratios = "Matrix, The (1999)", {}
     for penalty in (1, 10, 100, 1000, 100_000):
-        together = for_the_matrix(watched, penalty)[series].sum()
-        alone = for_the_matrix(no_sequels, penalty)[first]
+        weights = {}
+        for name, table in {"whole": watched, "no sequels": no_sequels}.items():
+            others = table.drop(columns=target)
+            overlaps = others.T @ others + penalty * np.eye(len(others.columns))
+            solved = np.linalg.solve(overlaps, others.T @ table[target])
+            weights[name] = pd.Series(solved, others.columns)
+        together, alone = weights["whole"][series].sum(), weights["no sequels"][first]
         ratios[penalty] = together / alone
         print(f"penalty {penalty}: {ratios[penalty]:.2f}")
     return float(ratios[100])
@@ -58,7 +56,7 @@ exercise = ExperimentExercise(
             "not learnt again",
             "You take the first film's weight from the table that still has the sequels. Remove "
             "them, and learn the weights again.",
-            {"for_the_matrix(no_sequels,": "for_the_matrix(watched,"},
+            {'weights["no sequels"]': 'weights["whole"]'},
         ),
         Mistake(
             "ratio upside down",

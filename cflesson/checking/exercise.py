@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cflesson.checking.time_limit import ANSWER_SECONDS
+
 # NumPy promises that RandomState, unlike its newer generators, never changes its stream. So a
 # question printed on one machine has the same numbers when it is marked on another.
 Random = np.random.RandomState
@@ -102,7 +104,7 @@ class CodingExercise(Exercise):
     ordered: bool = False
     may_use: tuple[str, ...] = ()
     rule: Callable[[Any, Case], Ruling] | None = None
-    seconds: float = 5
+    seconds: float = ANSWER_SECONDS
     one_liners: Mapping[str, str] = field(default_factory=dict)  # Praise, by a library's method.
     equivalent: Sequence[str] = ()
 

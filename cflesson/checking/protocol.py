@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self, get_args
 
+from cflesson.checking.time_limit import ANSWER_SECONDS
 from cflesson.checking.values import decode
 
 MAX_TEXT_LENGTH = 400
@@ -24,7 +25,7 @@ class Request:
     name: str
     calls: tuple[bytes, ...] = ()
     may_use: tuple[str, ...] = ()
-    seconds: float = 5
+    seconds: float = ANSWER_SECONDS
     repairs: tuple[tuple[int, ...], ...] = ()
     trace: Literal["", "numbers", "faults", "lines"] = ""
 

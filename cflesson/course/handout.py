@@ -17,14 +17,14 @@ from typing import Any, NoReturn
 from cflesson.checking.by_hand import HandExercise, PersonalExercise
 from cflesson.checking.exercise import Case, CodingExercise, Exercise, Mistake, Ruling
 from cflesson.checking.judge.case_set import PUBLIC_SEED, CaseSet, get_case_set
-from cflesson.checking.judge.known_mistakes import known_mistakes
-from cflesson.checking.judge.recorded import (
+from cflesson.checking.judge.handout_exercise import (
     UNDECIDED,
     FormOnlyExercise,
     RecordedExercise,
     ResultTable,
     said_of_solution,
 )
+from cflesson.checking.judge.known_mistakes import known_mistakes
 from cflesson.checking.portable_arguments import from_json, to_json
 from cflesson.checking.protocol import Outcome
 from cflesson.checking.values import decode, encode, plain, same, to_pandas

@@ -5,8 +5,8 @@ import socket
 import time
 
 from cflesson.checking.protocol import Reply
-from cflesson.execution.limits import MAX_SLOWDOWN
 from cflesson.execution.messages import Start
+from cflesson.execution.resource_limits import MAX_SLOWDOWN
 
 MAX_REPLY_BYTES = 4 * 2**20
 HEARTBEAT = b" "  # JSON may start with spaces, so these need not be taken out of a reply.

@@ -17,8 +17,8 @@ from cflesson.errors import CommandError
 from cflesson.execution.backends.base import Launch
 from cflesson.execution.channel import WorkerLostError, exchange, handshake
 from cflesson.execution.failure_notes import Failure, with_failure_notes
-from cflesson.execution.limits import MAX_CHECKS, MAX_SLOWDOWN, STATEMENT_SECONDS
 from cflesson.execution.messages import Call, Report, Resume, Run, Start
+from cflesson.execution.resource_limits import MAX_CHECKS, MAX_SLOWDOWN, STATEMENT_SECONDS
 from cflesson.execution.script import Script
 from cflesson.execution.statements import Statement
 

@@ -35,12 +35,12 @@ from cflesson.checking.runner.console import refuse_input
 from cflesson.checking.runner.pandas_3_rules import pandas_3_rules
 from cflesson.checking.runner.repairs import ParsedAnswer
 from cflesson.checking.runner.stubs import is_stub
-from cflesson.checking.runner.time_limit import OutOfTime, ProcessorClock, WallClock
+from cflesson.checking.time_limit import OutOfTime, ProcessorClock, WallClock
 from cflesson.checking.values import encode
 from cflesson.execution.channel import HEARTBEAT
 from cflesson.execution.handed_in_files import write_files
-from cflesson.execution.limits import cap_resources
 from cflesson.execution.messages import Call, Report, Resume, Run, Start
+from cflesson.execution.resource_limits import cap_resources
 from cflesson.execution.statements import Statement
 
 _DISPLAY_ONLY_NAMES = ["hint", "solution", "explorers", "figures", "practise", "progress"]

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from cflesson.display import number
+from cflesson.grading.csv_cells import Row, read_edited_sheet, to_csv
 from cflesson.grading.results import (
     ADJUSTED,
     LATE_PENALTY,
@@ -18,7 +19,6 @@ from cflesson.grading.results import (
     total_points,
 )
 from cflesson.grading.roster_matching import Matches
-from cflesson.grading.spreadsheet import Row, read_edited_sheet, to_csv
 from cflesson.grading.student_names import id_spellings
 from cflesson.grading.submissions.collect import Student
 

@@ -15,7 +15,7 @@ from pathlib import PurePosixPath
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from cflesson.execution.notebook_file import to_bytes
-from cflesson.grading.gradebook import Gradebook
+from cflesson.grading.marked_class import Gradebook
 from cflesson.grading.results import Result
 from cflesson.grading.student_names import listed
 from cflesson.grading.submissions.collect import Student

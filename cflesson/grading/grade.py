@@ -14,7 +14,7 @@ from cflesson.execution.backends.base import Backend
 from cflesson.execution.backends.sandbox import Sandbox
 from cflesson.grading import rerun
 from cflesson.grading.adjustments import Adjustments, read_adjustments
-from cflesson.grading.gradebook import Gradebook
+from cflesson.grading.marked_class import Gradebook
 from cflesson.grading.output_folder import (
     ADJUSTMENTS,
     RESULTS,
@@ -25,14 +25,14 @@ from cflesson.grading.output_folder import (
 from cflesson.grading.parallel import marking
 from cflesson.grading.publish import publish_class
 from cflesson.grading.results import Result
-from cflesson.grading.results_file import ResultsFile, read_results_file
+from cflesson.grading.results_json import ResultsFile, read_results_file
 from cflesson.grading.roster import Roster, parse_roster, read_canvas_groups, read_roster
 from cflesson.grading.roster_matching import Matches, match
 from cflesson.grading.student_ids import IdCheck, known_ids
 from cflesson.grading.submissions.canvas_file_names import Naming
 from cflesson.grading.submissions.collect import Layout, Student, Submission, collect, labelled
 from cflesson.grading.written_marks import WrittenSheet
-from cflesson.workspace.marker import Marker
+from cflesson.workspace.mark_notebooks import Marker
 
 Track = Callable[[Iterable[Result], int], AbstractContextManager[Iterable[Result]]]
 

@@ -32,7 +32,7 @@ from cflesson.grading.results import Result, total_points
 from cflesson.grading.student_ids import is_one_of
 from cflesson.grading.submissions.collect import Student, Submission
 from cflesson.grading.submissions.file_tree import is_ignored
-from cflesson.workspace.marker import Marker
+from cflesson.workspace.mark_notebooks import Marker
 
 SETTINGS = "settings.json"
 _ASSIGNMENT = "assignment"

@@ -14,7 +14,7 @@ from cflesson.execution.notebook_file import Notebook
 from cflesson.grading.results import FAILED, REFUSED, UNREADABLE, Mark, Result
 from cflesson.grading.submissions.collect import Student, Submission
 from cflesson.grading.submissions.unpack import RefusedError, Work, unpack
-from cflesson.workspace.marker import LessonMarks, Marker
+from cflesson.workspace.mark_notebooks import LessonMarks, Marker
 
 NO_ANSWERS, DAMAGED_FILE, MISSING_ID = "no answers", "damaged file", "no id"
 MAX_WRITTEN_LENGTH = 50_000

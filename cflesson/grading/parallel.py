@@ -16,7 +16,7 @@ from cflesson.execution.backends.process import end_with_parent
 from cflesson.grading.mark_submission import mark_submission
 from cflesson.grading.results import Result
 from cflesson.grading.submissions.collect import Submission
-from cflesson.workspace.marker import Marker
+from cflesson.workspace.mark_notebooks import Marker
 
 _marker: Marker  # In a process of the pool.
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from cflesson.grading.adjustments import BLANK_SHEET
 from cflesson.grading.feedback_zip import feedback_zip, feedback_zip_remarks
-from cflesson.grading.grade_sheet import grade_sheet
-from cflesson.grading.gradebook import Gradebook
+from cflesson.grading.grades_csv import grade_sheet
+from cflesson.grading.marked_class import Gradebook
 from cflesson.grading.output_folder import (
     ADJUSTMENTS,
     FEEDBACK_ZIP,
@@ -19,9 +19,9 @@ from cflesson.grading.output_folder import (
 )
 from cflesson.grading.reports import class_report, feedback_page, written_page, written_page_name
 from cflesson.grading.results import ManualMark, Result
-from cflesson.grading.results_file import ResultsFile
+from cflesson.grading.results_json import ResultsFile
 from cflesson.grading.submissions.collect import Student
-from cflesson.grading.upload_sheet import fill_roster
+from cflesson.grading.upload_csv import fill_roster
 from cflesson.grading.written_marks import WrittenSheet, written_answers
 
 

@@ -14,7 +14,7 @@ from cflesson.checking.written import WrittenExercise
 from cflesson.course.catalogue import Course, Lesson
 from cflesson.display import render
 from cflesson.errors import CommandError
-from cflesson.grading.gradebook import Gradebook
+from cflesson.grading.marked_class import Gradebook
 from cflesson.grading.results import Mark, Result
 from cflesson.grading.submissions.collect import Student
 from cflesson.grading.written_marks import written_answers

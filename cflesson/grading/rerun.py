@@ -12,9 +12,9 @@ from cflesson.course.catalogue import Course
 from cflesson.display import number
 from cflesson.errors import CommandError
 from cflesson.grading.adjustments import Adjustments
-from cflesson.grading.gradebook import Gradebook
+from cflesson.grading.marked_class import Gradebook
 from cflesson.grading.results import INCOMPLETE, LATE_PENALTY, TOTAL, Result
-from cflesson.grading.results_file import ResultsFile, StoredAssignment
+from cflesson.grading.results_json import ResultsFile, StoredAssignment
 from cflesson.grading.student_names import listed, personal_part
 from cflesson.grading.submissions.collect import Student
 

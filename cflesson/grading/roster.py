@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from cflesson.errors import CommandError
-from cflesson.grading.spreadsheet import read_sheet, read_text
+from cflesson.grading.csv_cells import read_sheet, read_text
 from cflesson.grading.student_names import spellings
 
 _NUMBER = re.compile(r"\d[\d.,]*")

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from cflesson.display import number
 from cflesson.display.rendering import escape_controls
+from cflesson.grading.csv_cells import Row, Sheet, escape_formula, read_edited_sheet, to_csv
 from cflesson.grading.results import ManualMark, Result
-from cflesson.grading.spreadsheet import Row, Sheet, escape_formula, read_edited_sheet, to_csv
 from cflesson.grading.submissions.collect import Student
 
 _HEADINGS = ("student", "exercise", "out_of", "points", "comment", "note", "answer", "answer_id")

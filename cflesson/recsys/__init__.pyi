@@ -1,5 +1,6 @@
 from . import datasets as datasets
-from ._engine.similarity import MEASURES as MEASURES
+from ._engine.sparse_products import MEASURES as MEASURES
+from .all_pairs import similarity_matrix as similarity_matrix
 from .base import Model as Model
 from .baselines import Baseline as Baseline
 from .baselines import GlobalMean as GlobalMean
@@ -31,4 +32,3 @@ from .ratings import clean_ratings as clean_ratings
 from .ratings import long_ratings as long_ratings
 from .ratings import rating_matrix as rating_matrix
 from .recommender import Recommender as Recommender
-from .similarity import similarity_matrix as similarity_matrix

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cflesson.recsys._engine.neighbourhood import KNNOptions, Neighbourhood
-from cflesson.recsys._engine.similarity import Similarity
+from cflesson.recsys._engine.sparse_products import Similarity
 from cflesson.recsys._engine.sparse_ratings import GroupedRatings, SparseRatings
 from cflesson.recsys._labels import UNKNOWN
 from cflesson.recsys._validation import check_int, check_non_negative

@@ -16,7 +16,7 @@ from cflesson.course.assignment import Assignment
 from cflesson.course.catalogue import installed_course, no_such_exercise
 from cflesson.display import View, render
 from cflesson.errors import CommandError
-from cflesson.workspace.recording import record_check
+from cflesson.workspace.record_attempt import record_check
 
 _NOT_RUN = (
     "The cells above have not been run since this notebook was opened. Nothing is lost. "

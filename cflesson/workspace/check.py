@@ -15,7 +15,7 @@ from cflesson.workspace import locate as workspace
 from cflesson.workspace import work_files
 from cflesson.workspace.checked_answers import CheckedAnswer
 from cflesson.workspace.latest_work import read_latest_work
-from cflesson.workspace.marker import LessonMarks, Marker
+from cflesson.workspace.mark_notebooks import LessonMarks, Marker
 from cflesson.workspace.progress import KnownStatuses, Progress, summarise
 from cflesson.workspace.saved_answers import SavedAnswers
 

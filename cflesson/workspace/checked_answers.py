@@ -14,7 +14,7 @@ from cflesson.display import render
 from cflesson.execution import notebook_file
 from cflesson.execution.notebook_file import Cell, Notebook
 from cflesson.execution.statements import Statement, statements
-from cflesson.workspace.record_file import RecordFile
+from cflesson.workspace.versioned_json import RecordFile
 
 VERSION = 1
 _UPDATE = re.compile(r"\w+\s*[-+*/%&|^@<>]+=")  # As in `total += 1`, which needs the earlier value.

@@ -17,7 +17,7 @@ from cflesson.workspace.checked_answers import (
     saved_code,
     with_answers_added,
 )
-from cflesson.workspace.marker import Marker
+from cflesson.workspace.mark_notebooks import Marker
 from cflesson.workspace.work_files import SavedWork
 
 # JupyterLab and Notebook 7 name the kernel's notebook here, as it was when the kernel started.

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from cflesson.workspace.record_file import RecordFile
+from cflesson.workspace.versioned_json import RecordFile
 
 VERSION = 1
 VISITS_TO_RETIRE = 2

@@ -10,7 +10,7 @@ from itertools import chain, combinations, pairwise
 from cflesson.display import render
 from cflesson.execution import notebook_file
 from cflesson.execution.notebook_file import Cell
-from cflesson.workspace.record import Version
+from cflesson.workspace.handed_out_versions import Version
 
 _VALID_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _MIN_SHARED = 0.6  # The share of a paragraph's words that another needs, to be a form of it.

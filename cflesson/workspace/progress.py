@@ -8,8 +8,8 @@ from cflesson.checking.verdict import HEADINGS, Status
 from cflesson.course.catalogue import Course, Lesson
 from cflesson.display import View, render
 from cflesson.workspace.checked_answers import CheckedAnswer
-from cflesson.workspace.record_file import RecordFile
 from cflesson.workspace.saved_answers import SavedAnswers
+from cflesson.workspace.versioned_json import RecordFile
 
 STATUSES_VERSION = 1
 

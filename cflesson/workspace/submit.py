@@ -24,7 +24,7 @@ from cflesson.files import write_atomically
 from cflesson.workspace.check import CheckReport, course_of
 from cflesson.workspace.checked_answers import CheckedAnswer
 from cflesson.workspace.latest_work import read_latest_work
-from cflesson.workspace.marker import Marker
+from cflesson.workspace.mark_notebooks import Marker
 from cflesson.workspace.saved_answers import SavedAnswers
 from cflesson.workspace.update import material
 from cflesson.workspace.work_files import (

@@ -15,9 +15,9 @@ from cflesson.errors import CommandError
 from cflesson.execution import notebook_file
 from cflesson.execution.notebook_file import NotebookJSON
 from cflesson.files import write_atomically
+from cflesson.workspace.handed_out_versions import Version, read_record, write_record
 from cflesson.workspace.locate import FOLDERS, notebooks_in
 from cflesson.workspace.notebook_merge import merge
-from cflesson.workspace.record import Version, read_record, write_record
 
 
 @dataclass

@@ -25,7 +25,7 @@ from cflesson.course.catalogue import installed_course
 from cflesson.errors import CommandError
 from cflesson.execution.notebook_file import read_notebook
 from cflesson.workspace import api
-from cflesson.workspace.marker import Marker
+from cflesson.workspace.mark_notebooks import Marker
 
 COURSE = installed_course()
 HERE = Path(__file__).parent

@@ -3,7 +3,7 @@
 from playwright.sync_api import sync_playwright
 
 from cflesson.course.catalogue import installed_course
-from cflesson.grading.gradebook import Gradebook
+from cflesson.grading.marked_class import Gradebook
 from cflesson.grading.reports import class_report
 from cflesson.grading.results import Mark, Result
 from cflesson.grading.submissions.collect import Student

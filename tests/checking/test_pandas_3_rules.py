@@ -6,7 +6,7 @@ import pytest
 from cflesson.checking.runner.pandas_3_rules import IS_PANDAS_2
 from cflesson.course.catalogue import installed_course
 from cflesson.execution.notebook_file import Notebook
-from cflesson.workspace.marker import Marker
+from cflesson.workspace.mark_notebooks import Marker
 
 MEANS = "def user_means(matrix):\n    "
 CENTRE = "def centre(matrix):\n    "

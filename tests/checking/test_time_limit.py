@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from cflesson.checking.runner.time_limit import OutOfTime, ProcessorClock, WallClock
+from cflesson.checking.time_limit import OutOfTime, ProcessorClock, WallClock
 
 
 class InnerAlarm(BaseException):

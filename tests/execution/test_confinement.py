@@ -13,7 +13,7 @@ from cflesson.errors import CommandError
 from cflesson.execution.backends import sandbox as sandbox_module
 from cflesson.execution.backends.process import unconfined
 from cflesson.execution.backends.sandbox import Sandbox
-from cflesson.execution.limits import DISK_BYTES, MAX_FILES, MEMORY_BYTES
+from cflesson.execution.resource_limits import DISK_BYTES, MAX_FILES, MEMORY_BYTES
 
 IMPORTS = "import ctypes, fcntl, mmap, os, resource, signal, socket, struct"
 

@@ -10,11 +10,11 @@ from cflesson.errors import CommandError
 from cflesson.grading import mark_submission as marking
 from cflesson.grading.mark_submission import mark_submission
 from cflesson.grading.output_folder import OutputFolder
-from cflesson.grading.results_file import read_results_file
+from cflesson.grading.results_json import read_results_file
 from cflesson.grading.submissions import unpack as unpacking
 from cflesson.grading.submissions.collect import Student, collect
 from cflesson.grading.submissions.unpack import RefusedError, unpack
-from cflesson.workspace.marker import Marker
+from cflesson.workspace.mark_notebooks import Marker
 from cflesson.workspace.submit import MANIFEST
 
 COURSE = installed_course()

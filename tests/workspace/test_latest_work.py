@@ -13,7 +13,7 @@ from cflesson.course.catalogue import installed_course
 from cflesson.execution.notebook_file import read_notebook
 from cflesson.workspace import check, submit, update
 from cflesson.workspace.latest_work import read_lone_notebooks
-from cflesson.workspace.marker import Marker
+from cflesson.workspace.mark_notebooks import Marker
 from cflesson.workspace.mistake_log import MistakeLog
 from cflesson.workspace.progress import known_progress
 from cflesson.workspace.saved_answers import FOLDER_VARIABLE

@@ -10,7 +10,7 @@ from cflesson.authoring.generate_notebooks import exercise_notebook, solution_no
 from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.course.catalogue import installed_course
 from cflesson.execution.notebook_file import Notebook, read_notebook
-from cflesson.workspace.marker import Marker
+from cflesson.workspace.mark_notebooks import Marker
 
 COURSE = installed_course()
 SEED = 77

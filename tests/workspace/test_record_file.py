@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from cflesson.workspace.record_file import RecordFile
 from cflesson.workspace.saved_answers import FOLDER_VARIABLE
+from cflesson.workspace.versioned_json import RecordFile
 
 
 @pytest.fixture

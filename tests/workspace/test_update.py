@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from cflesson.errors import CommandError
-from cflesson.workspace.record import FORMAT, read_record
+from cflesson.workspace.handed_out_versions import FORMAT, read_record
 from cflesson.workspace.update import Changes, update
 
 NAME = "exercises/01_sums.ipynb"

@@ -15,7 +15,7 @@ from cflesson.grading.submissions.collect import collect
 from cflesson.grading.submissions.unpack import unpack
 from cflesson.workspace import work_files
 from cflesson.workspace.check import check_paths, check_workspace
-from cflesson.workspace.marker import Marker
+from cflesson.workspace.mark_notebooks import Marker
 from cflesson.workspace.submit import ANSWERS, MANIFEST, submit
 from cflesson.workspace.update import material
 

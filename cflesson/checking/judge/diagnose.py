@@ -8,11 +8,11 @@ from cflesson.checking.find_the_bug import BugExercise, CounterexampleExercise
 from cflesson.checking.judge import result_patterns
 from cflesson.checking.judge.case_set import CaseSet
 from cflesson.checking.judge.exception_advice import advice
+from cflesson.checking.judge.handout_exercise import checksum, said_of_solution
 from cflesson.checking.judge.input_as_code import call_code
 from cflesson.checking.judge.input_probes import probe
 from cflesson.checking.judge.intermediate_values import intermediate_values
 from cflesson.checking.judge.known_mistakes import known_mistakes
-from cflesson.checking.judge.recorded import checksum, said_of_solution
 from cflesson.checking.judge.repair_search import RepairSearch
 from cflesson.checking.protocol import Ask, Finding, Outcome, Reply
 from cflesson.checking.values import plain, same, size

@@ -13,8 +13,8 @@ from cflesson.checking.exercise import CodingExercise, Exercise
 from cflesson.checking.experiment import ExperimentExercise
 from cflesson.checking.judge.case_set import PUBLIC_SEED, CaseSet, get_case_set
 from cflesson.checking.judge.diagnose import inputs_shown, wrong_verdict
-from cflesson.checking.judge.method import judge_method
-from cflesson.checking.judge.recorded import UNDECIDED
+from cflesson.checking.judge.handout_exercise import UNDECIDED
+from cflesson.checking.judge.loops_and_one_liners import judge_method
 from cflesson.checking.protocol import Ask, Reply, Request
 from cflesson.checking.values import PlainSeries, cells
 from cflesson.checking.verdict import Verdict, exhibit

@@ -18,8 +18,8 @@ from cflesson.checking.runner.pandas_3_rules import answer_warnings
 from cflesson.checking.runner.repairs import ParsedAnswer, numbered_line, try_altered
 from cflesson.checking.runner.static_checks import static_findings
 from cflesson.checking.runner.stubs import is_stub
-from cflesson.checking.runner.time_limit import Clock, OutOfTime, WallClock
 from cflesson.checking.runner.tracing import LineCounter, TooManyLines, caught_exceptions
+from cflesson.checking.time_limit import Clock, OutOfTime, WallClock
 from cflesson.checking.values import encode
 
 _SPARE_LINES = 120  # Libraries take a few other branches on a large input.

@@ -28,8 +28,8 @@ from cflesson.checking.runner import repair_rules
 from cflesson.checking.runner.console import CappedOutput, non_interactive
 from cflesson.checking.runner.pandas_3_rules import answer_warnings
 from cflesson.checking.runner.repair_rules import Family, changes, extras, other_variables
-from cflesson.checking.runner.time_limit import Clock
 from cflesson.checking.runner.tracing import NumberRecorder
+from cflesson.checking.time_limit import Clock
 from cflesson.checking.values import encode
 
 _MAX_QUOTE_LENGTH = 100

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cflesson.execution.backends.confinement import Confinement, Policy, call_libc
-from cflesson.execution.limits import DISK_BYTES, MAX_FILES
+from cflesson.execution.resource_limits import DISK_BYTES, MAX_FILES
 
 _SCRATCH = "/scratch"
 _NEW_MOUNTS, _NEW_IPC, _NEW_PIDS = 0x20000, 0x8000000, 0x20000000

@@ -13,7 +13,7 @@ import struct
 from contextlib import suppress
 
 from cflesson.execution.backends import seccomp
-from cflesson.execution.limits import DISK_BYTES, MAX_FILES, TOTAL_WRITE_BYTES
+from cflesson.execution.resource_limits import DISK_BYTES, MAX_FILES, TOTAL_WRITE_BYTES
 
 _BLOCK_BYTES = 4096
 _RECEIVE, _SEND, _CONTINUE = 0xC0502100, 0xC0182101, 1

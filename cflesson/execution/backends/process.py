@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cflesson.execution.backends.base import Backend, Launch
-from cflesson.execution.limits import ENVIRONMENT
+from cflesson.execution.resource_limits import ENVIRONMENT
 
 # A server that has imported pandas can fork for each notebook, but only on Linux is that safe.
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"

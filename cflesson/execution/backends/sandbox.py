@@ -23,7 +23,7 @@ from cflesson.execution.backends.visible_files import (
     package_folders,
     visible_paths,
 )
-from cflesson.execution.limits import ENVIRONMENT
+from cflesson.execution.resource_limits import ENVIRONMENT
 
 METHODS = ("bubblewrap", "landlock")
 _SECONDS_TO_START = 120

@@ -15,7 +15,7 @@ from functools import cached_property
 import numpy as np
 
 from cflesson.recsys._engine.blocks import on_each
-from cflesson.recsys._engine.similarity import Similarity
+from cflesson.recsys._engine.sparse_products import Similarity
 from cflesson.recsys._engine.sparse_ratings import GroupedRatings, SparseRatings
 from cflesson.recsys._engine.top_k import BLANK, columns, first_keys, sort_keys
 from cflesson.recsys._engine.vectors import SharedSums, Vectors

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import cflesson as cf
-from cflesson.recsys._engine.similarity import Similarity
+from cflesson.recsys._engine.sparse_products import Similarity
 from cflesson.recsys._engine.sparse_ratings import SparseRatings
 from cflesson.recsys._engine.vectors import SharedSums
 

@@ -1,9 +1,9 @@
 """grades.csv: a row for each submission, and a column for each exercise."""
 
 from cflesson.display import number
-from cflesson.grading.gradebook import Gradebook
+from cflesson.grading.csv_cells import escape_formula, to_csv
+from cflesson.grading.marked_class import Gradebook
 from cflesson.grading.results import INCOMPLETE, LATE_PENALTY
-from cflesson.grading.spreadsheet import escape_formula, to_csv
 
 
 def grade_sheet(gradebook: Gradebook) -> bytes:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 _TICK_SECONDS = 0.1
+ANSWER_SECONDS = 5.0  # For one set of cases, unless the exercise gives its own `seconds`.
 
 
 class OutOfTime(BaseException):

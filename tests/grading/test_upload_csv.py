@@ -4,12 +4,12 @@ import pytest
 
 from cflesson.course.catalogue import installed_course
 from cflesson.errors import CommandError
-from cflesson.grading.gradebook import Gradebook
+from cflesson.grading.marked_class import Gradebook
 from cflesson.grading.results import Mark, Result
 from cflesson.grading.roster import read_canvas_groups, read_roster
 from cflesson.grading.roster_matching import match, with_roster_flags
 from cflesson.grading.submissions.collect import Student
-from cflesson.grading.upload_sheet import fill_roster
+from cflesson.grading.upload_csv import fill_roster
 
 COURSE = installed_course()
 CANVAS = """\

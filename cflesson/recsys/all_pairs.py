@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cflesson.recsys._engine.similarity import MEASURES, Similarity
+from cflesson.recsys._engine.sparse_products import MEASURES, Similarity
 from cflesson.recsys._engine.sparse_ratings import BIAS_DAMPING, SparseRatings
 from cflesson.recsys._validation import check_choice, check_non_negative
 from cflesson.recsys.ratings import check_size, in_display_order

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cflesson.display import number
+from cflesson.grading.csv_cells import escape_formula, to_csv
 from cflesson.grading.results import Result
 from cflesson.grading.roster import Roster
 from cflesson.grading.roster_matching import Matches
-from cflesson.grading.spreadsheet import escape_formula, to_csv
 from cflesson.grading.student_names import listed
 
 

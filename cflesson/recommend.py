@@ -157,7 +157,9 @@ def fitted_to(catalogue: Catalogue) -> recsys.Recommender:
     def fit() -> recsys.Recommender:
         if (count := len(catalogue.ratings)) >= _SLOW_FIT:
             print(f"Learning from {count:,} ratings. The next run will be quick.", file=sys.stderr)
-        return recsys.Recommender().fit(catalogue.ratings)
+        model = recsys.Recommender().fit(catalogue.ratings)
+        _ = model.shares  # Learn them now, so that they are kept too.
+        return model
 
     return cached("model", catalogue.fingerprint, fit)
 

@@ -10,6 +10,7 @@ Each gives a few terms, such as one for each penalty. Every term is linear in th
 so the blend is too, and each rated item's part in a score is known.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -17,8 +18,15 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from cflesson.recsys._engine.blocks import blocks
-from cflesson.recsys._engine.item_weights import Dense, Inputs, ItemWeights, decompose, ease_weights
+from cflesson.recsys._engine.item_weights import (
+    Dense,
+    Inputs,
+    ItemWeights,
+    decompose,
+    ease_weights,
+    mean_overlap,
+    summed_scores,
+)
 from cflesson.recsys._engine.sparse_ratings import GroupedRatings, SparseRatings
 from cflesson.recsys._progress import progress
 from cflesson.recsys.arrays import Bools, Floats, Ints
@@ -53,6 +61,8 @@ USUAL_SHARES = {
 DENSE_TASTE = 4.0  # Where all rate nearly everything, choices say little and taste must decide.
 NEWCOMER_POPULARITY = 0.05  # the share of popularity for someone with hardly any ratings
 LIGHT_USERS = 0.1  # the quantile of ratings a user, at which that extra share has faded to 0
+SPARSE_POPULARITY = 0.5  # the extra share of popularity where two users share half an item
+SPARSE_STEPS = np.array([1, 1 / 4, 1 / 16, 0])  # the parts of that extra share that are tried
 PRIOR_STRENGTH = 20.0
 STANDARD_ERRORS = 1.0  # by which plainer shares must beat the learnt ones, to replace them
 MIN_HITS = 50  # held-back likes among the candidates, to learn any shares from
@@ -81,7 +91,12 @@ class Blend:
             rest.eliminate_zeros()
             models = Models(rest)
             likes = held[table.liked(table.users)[held]]
-            shares = _learn_shares(models, rest, table.users, likes, shares)
+            places = table.users.owners[likes], table.users.partners[likes]
+            hidden = csr_array((np.ones(len(likes), bool), places), likings.shape)
+            users = np.unique(places[0])
+            tested = rest[users], hidden[users]
+            shares = _learn_shares(models, *tested, shares)
+            shares[-1] += _extra_popularity(models, *tested, shares, mean_overlap(likings))
         if models is None or len(held) > NEGLIGIBLE * likings.nnz:
             del models
             models = Models(likings)
@@ -215,22 +230,21 @@ def _hold_back(users: GroupedRatings) -> Ints:
     return entries[random.random_sample(len(entries)) < HELD_BACK]
 
 
-def _learn_shares(
-    models: Models, likings: Inputs, rated: GroupedRatings, likes: Ints, usual: Floats
-) -> Floats:
-    """The shares that best tell the held-back `likes` from each user's other candidates."""
-    users = np.unique(rated.owners[likes])
-    hidden = csr_array(
-        (np.ones(len(likes), bool), (rated.owners[likes], rated.partners[likes])), likings.shape
-    )
-    plain = models.parts(likings[users], np.ones(len(usual)))
-    blended = models.parts(likings[users], usual)
+def _scored_blocks(
+    models: Models, likings: Inputs, shares: Floats
+) -> Iterator[tuple[slice, Floats]]:
+    """Blocks of the rows of `likings`, each with its scores for every item."""
+    for block, scores in summed_scores(models.parts(likings, shares)):
+        yield block, scores + shares[-1] * models.popularity
+
+
+def _learn_shares(models: Models, likings: Inputs, hidden: Inputs, usual: Floats) -> Floats:
+    """The shares that best tell each user's `hidden` likes from their other candidates."""
+    plain = models.parts(likings, np.ones(len(usual)))
     found = []
-    for block in blocks(len(users), likings.shape[1], least=ByWeights.block_rows):
-        scores = sum(weights.scores(inputs[block]) for inputs, weights in blended)
-        items, scores = _candidates(scores + usual[-1] * models.popularity, likings[users[block]])
+    for block, every_score in _scored_blocks(models, likings, usual):
+        items, scores, hits = _candidates(every_score, likings[block], hidden[block])
         terms = [weights.terms(inputs[block], items) for inputs, weights in plain]
-        hits = np.take_along_axis(hidden[users[block]].toarray(), items, axis=1)
         every_term = np.vstack([*terms, [models.popularity[items]]], dtype=np.float32)
         found.append((every_term, scores, hits))
     if sum(hits.sum() for *_, hits in found) < MIN_HITS:
@@ -239,16 +253,46 @@ def _learn_shares(
     # Least squares cares for the whole order, and a list only for its top. So check the top.
     plain_ease = np.eye(len(usual))[: len(PENALTY_STEPS)]
     options = np.vstack([learnt, (learnt + plain_ease) / 2, plain_ease])
-    gains = np.hstack([_discounted_gains(options, *block) for block in found])
-    gains = (gains - gains[0]) / np.sqrt(hidden.sum(axis=1)[users])
-    margins = gains.mean(axis=1) - STANDARD_ERRORS * gains.std(axis=1) / np.sqrt(len(users))
-    return np.asarray(options[margins.argmax()])
+    gains = [
+        _discounted_gains(
+            np.where(np.isfinite(scores), np.tensordot(options, terms, 1), -np.inf), hits
+        )
+        for terms, scores, hits in found
+    ]
+    return np.asarray(options[_first_unless_beaten(np.hstack(gains), hidden)])
 
 
-def _discounted_gains(options: Floats, terms: Dense, scores: Floats, hits: Bools) -> Floats:
-    """The DCG of each user's top ten candidates, with a row for each set of shares."""
-    blended = np.where(np.isfinite(scores), np.tensordot(options, terms, 1), -np.inf)
-    top = np.take_along_axis(hits[None], np.argsort(-blended)[..., :10], axis=2)
+def _extra_popularity(
+    models: Models, likings: Inputs, hidden: Inputs, shares: Floats, overlap: float
+) -> float:
+    """What to add to the share of popularity, where two users share less than one item.
+
+    The weights then rest on a few chance meetings, and there are too few hits to learn that from.
+    So the share grows as the `overlap` falls, unless less of it finds clearly more `hidden` likes.
+    """
+    if overlap >= 1 or not hidden.nnz:
+        return 0.0
+    extras = SPARSE_POPULARITY * (1 / overlap - 1) * SPARSE_STEPS
+    gains = np.empty((len(extras), likings.shape[0]))
+    for block, scores in _scored_blocks(models, likings, shares):
+        for row, extra in enumerate(extras):
+            _, best, hits = _candidates(
+                scores + extra * models.popularity, likings[block], hidden[block]
+            )
+            gains[row, block] = _discounted_gains(best[None], hits)[0]
+    return float(extras[_first_unless_beaten(gains, hidden)])
+
+
+def _first_unless_beaten(gains: Floats, hidden: Inputs) -> int:
+    """The row of `gains` that most clearly beats the first row, or else 0. A column is a user."""
+    gains = (gains - gains[0]) / np.sqrt(hidden.sum(axis=1))
+    errors = gains.std(axis=1) / np.sqrt(gains.shape[1])
+    return int(np.argmax(gains.mean(axis=1) - STANDARD_ERRORS * errors))
+
+
+def _discounted_gains(scores: Floats, hits: Bools) -> Floats:
+    """The DCG of each user's top ten candidates, for scores of options × users × candidates."""
+    top = np.take_along_axis(hits[None], np.argsort(-scores)[..., :10], axis=2)
     return np.asarray(top @ (1 / np.log2(np.arange(top.shape[2]) + 2)))
 
 
@@ -266,12 +310,13 @@ def _least_squares(samples: Floats, usual: Floats) -> Floats:
     )
 
 
-def _candidates(scores: Floats, seen: Inputs) -> tuple[Ints, Floats]:
-    """Each row's best items and their scores, which are −∞ where too few are unseen."""
+def _candidates(scores: Floats, seen: Inputs, hidden: Inputs) -> tuple[Ints, Floats, Bools]:
+    """Each row's best items, their scores (−∞ where too few are unseen), and which are `hidden`."""
     scores[seen.nonzero()] = -np.inf
     count = min(CANDIDATES, scores.shape[1])
     items = np.argpartition(scores, -count, axis=1)[:, -count:]
-    return items, np.take_along_axis(scores, items, axis=1)
+    hits = np.take_along_axis(hidden.toarray(), items, axis=1)
+    return items, np.take_along_axis(scores, items, axis=1), hits
 
 
 def _samples(terms: Dense, scores: Floats, hits: Bools) -> Floats:

@@ -1,14 +1,14 @@
 """Recommendation lists: ways to score every item, and taking the best that a user has not rated."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, reduce
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from cflesson.recsys._engine.blocks import blocks, on_each
-from cflesson.recsys._engine.item_weights import Inputs, ItemWeights
+from cflesson.recsys._engine.item_weights import Inputs, ItemWeights, summed_scores
 from cflesson.recsys._engine.neighbourhood import Neighbourhood
 from cflesson.recsys._engine.sparse_ratings import GroupedRatings, SparseRatings
 from cflesson.recsys._engine.top_k import top_k
@@ -24,8 +24,6 @@ NO_WEIGHT = 1e-7  # as a share of a user's largest score: a score below it is a 
 class Ranking(ABC):
     """A way to score every item for each of `users`, who are positions within `people`."""
 
-    block_rows = 1  # the fewest users worth scoring at once
-
     def __init__(self, table: SparseRatings, people: GroupedRatings, users: Ints) -> None:
         self.table, self.people, self.users = table, people, users
 
@@ -36,6 +34,11 @@ class Ranking(ABC):
     @abstractmethod
     def reasons(self, items: Ints) -> list[str]:
         """Why each of `items` is on the first user's list."""
+
+    def scored_blocks(self) -> Iterator[tuple[slice, Floats]]:
+        """All the users, a block at a time, each block with its scores."""
+        for block in progress(blocks(len(self.users), self.people.width), "Ranking"):
+            yield block, self.scores(block)
 
     def order(self, scores: Floats) -> Floats:
         """What to sort by, highest first."""
@@ -95,8 +98,6 @@ class ByWeights(ByPopularity):
     factor for each user and one for each item, whose product is added to every score but 0.
     """
 
-    block_rows = 128
-
     def __init__(
         self,
         table: SparseRatings,
@@ -110,7 +111,14 @@ class ByWeights(ByPopularity):
         self.user_bonus, self.item_bonus = bonus or (np.zeros(len(users)), np.zeros(people.width))
 
     def scores(self, rows: slice) -> Floats:
-        scores = reduce(np.add, (weights.scores(inputs[rows]) for inputs, weights in self.parts))
+        parts = [(inputs[rows], weights) for inputs, weights in self.parts]
+        return self._with_bonus(rows, np.vstack([scores for _, scores in summed_scores(parts)]))
+
+    def scored_blocks(self) -> Iterator[tuple[slice, Floats]]:
+        for block, scores in summed_scores(self.parts, "Ranking"):
+            yield block, self._with_bonus(block, scores)
+
+    def _with_bonus(self, rows: slice, scores: Floats) -> Floats:
         sizes = np.abs(scores)
         total: Floats = np.outer(self.user_bonus[rows], self.item_bonus)
         total += scores
@@ -163,8 +171,7 @@ def best_unseen(ranking: Ranking, n: int) -> tuple[Ints, Ints, Floats]:
     """Each user's best `n` items, best first: the user's row, the item and its score."""
     people = ranking.people
     found = [(np.empty(0, int), np.empty(0, int), np.empty(0))]
-    for block in progress(blocks(len(ranking.users), people.width, ranking.block_rows), "Ranking"):
-        scores = ranking.scores(block)
+    for block, scores in ranking.scored_blocks():
         order = ranking.order(scores)
         order = order / (np.abs(order).max(axis=1, keepdims=True) + np.finfo(float).tiny)
         for row, user in enumerate(ranking.users[block]):

@@ -32,8 +32,8 @@ class Recommender(Model):
 
     An adjustment is what a `UserKNN` or an `ItemKNN` adds to the baseline, given
     `similarity="pearson_baseline"`, `centre="baseline"`, `positive_only=True` and the settings
-    below. The shares a and b are learnt on a few ratings that `fit` holds back. Where those
-    show that neighbours tell nothing, both are 0, which leaves the baseline.
+    below. The shares a and b are learnt on a few held-back ratings, at the first prediction.
+    Where those show that neighbours tell nothing, both are 0, which leaves the baseline.
 
     Lists come from a blend of three `EASE` models, which `blend.py` describes: what people
     choose to rate says more about what they will choose next than a predicted rating does.
@@ -65,12 +65,12 @@ class Recommender(Model):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._shares = DEFAULT_WEIGHTS
+        self._learnt_shares: Floats | None = DEFAULT_WEIGHTS
 
     def fit(self, ratings: pd.DataFrame) -> Self:
         super().fit(ratings)
         self._routes = self._both_routes(self._table)
-        self._shares = self._learn_shares()
+        self._learnt_shares = None
         self._blend = Blend(self._table)
         return self
 
@@ -78,6 +78,13 @@ class Recommender(Model):
     def shares(self) -> pd.Series:
         """How much of each route's adjustment goes into a prediction."""
         return pd.Series(self._shares, ["users", "items"], name="share")
+
+    @property
+    def _shares(self) -> Floats:
+        """The shares, learnt when they are first needed: `recommend_many` does without them."""
+        if self._learnt_shares is None:
+            self._learnt_shares = self._learn_shares()
+        return self._learnt_shares
 
     def _check_options(self) -> None:
         super()._check_options()

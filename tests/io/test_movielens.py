@@ -92,6 +92,7 @@ def test_a_second_run_reads_and_fits_nothing_until_the_download_changes(
     first = recommend_from(save(TYPED), catalogue=zipped(tmp_path, files))
     with monkeypatch.context() as forbidden:
         forbidden.setattr(Recommender, "fit", None)
+        forbidden.setattr(Recommender, "_learn_shares", None)
         forbidden.setattr(movielens, "_read_download", None)
         assert recommend_from(save(TYPED), catalogue=tmp_path / "ml.zip").table.equals(first.table)
     changed = files | {"ratings.csv": files["ratings.csv"].replace(b"\n3,4,", b"\n3,5,")}

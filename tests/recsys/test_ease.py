@@ -82,3 +82,14 @@ def test_a_large_dense_table_allows_for_the_eigenvalues_left_out():
     spectrum = decompose(x, 20)
     assert spectrum.inputs is None
     assert spectrum.floor == spectrum.values[-1] > 0
+
+
+def test_with_few_users_and_many_items_lists_made_together_equal_those_made_alone():
+    ratings = cf.datasets.synthetic(300, 4000, 9000, seed=1)
+    model = cf.EASE(penalty=10).fit(ratings)
+    assert model._weights.spectrum.factors
+    users = ratings["user"].unique()
+    many = model.recommend_many(users)
+    for user in users[[0, 150, -1]]:
+        alone = model.recommend(user)["score"]
+        np.testing.assert_allclose(many.loc[many["user"] == user, "score"], alone)

@@ -158,3 +158,44 @@ def test_someone_who_disliked_an_item_is_not_counted_as_its_fan(written):
     ratings = written("u: a=5 b=4; v: a=5 x=5 y=1; w: a=4 b=5 x=2; z: b=5 x=2")
     top = cf.Recommender().fit(ratings).recommend("u").set_index("item")
     assert top.loc["x", "because"] == "you liked a; 1 of its fans liked this too"
+
+
+def test_on_a_twentieth_of_movielens_its_lists_keep_up_with_the_most_popular():
+    samples = (cf.datasets.movielens().sample(frac=0.05, random_state=seed) for seed in range(3))
+    ndcg = sum(
+        cf.compare({"ours": cf.Recommender()}, *cf.random_split(sample))["ndcg@10"]
+        for sample in samples
+    )
+    assert ndcg["ours"] > 0.9 * ndcg["most popular"]
+
+
+def test_sparse_ratings_in_clear_groups_are_not_given_up_for_popularity():
+    random = np.random.RandomState(0)
+    chances = np.arange(10, 0, -1) / 55
+    rows = [
+        (user, user % 40 * 10 + item, 1)
+        for user in range(800)
+        for item in random.choice(10, 4, replace=False, p=chances)
+    ]
+    model = cf.Recommender().fit(pd.DataFrame(rows, columns=["user", "item", "rating"]))
+    top = model.recommend_many(range(800), n=3)
+    assert (top["item"] // 10 == top["user"] % 40).mean() > 0.95
+
+
+def test_where_users_share_items_no_popularity_is_added(split, fitted, monkeypatch):
+    monkeypatch.setattr("cflesson.recsys.blend.SPARSE_POPULARITY", 1000.0)
+    users = split[0]["user"]
+    assert cf.Recommender().fit(split[0]).recommend_many(users).equals(fitted.recommend_many(users))
+
+
+def test_the_shares_are_learnt_only_for_a_prediction_and_again_after_a_change(split):
+    train, test = split
+    model = cf.Recommender().fit(train)
+    model.recommend_many(train["user"])
+    assert model._learnt_shares is None
+    before = model.shares
+    model.k = 1
+    fresh = cf.Recommender(k=1).fit(train)
+    assert model.predict_many(test).equals(fresh.predict_many(test))
+    assert model.shares.equals(fresh.shares)
+    assert not model.shares.equals(before)

@@ -5,8 +5,10 @@ H = V·diag(s / (s + penalty))·Vᵀ. So one decomposition serves every penalty,
 the largest eigenvalues bounds the time and the memory.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial, reduce
+from operator import iadd
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,6 +17,7 @@ from scipy import linalg
 from scipy.sparse import csr_array
 
 from cflesson.recsys._engine.blocks import blocks, on_each
+from cflesson.recsys._progress import progress
 from cflesson.recsys.arrays import Floats, Ints
 
 Dense: TypeAlias = NDArray[Any]  # in single or double precision
@@ -28,6 +31,8 @@ COLUMNS = 64  # multiplied at once, by one thread
 DENSE_SPEED = 300  # multiplications in a dense product, in the time of one in a sparse product
 SPARSE_OVERLAP = 2.0  # items that two random users share, below which a table counts as sparse
 FEW_ROWS = 8
+MAX_FACTOR_DENSITY = 0.05  # above which it is quicker to multiply by the eigenvectors themselves
+MIN_BATCH_ROWS, BATCH_CELLS = 256, 2**22  # of the scores that one product gives
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +42,15 @@ class Spectrum:
     In a sparse table, much of the evidence lies in small eigenvalues. If those were left out,
     `inputs` is X, by which they are counted to first order: s / (s + penalty) ≈ slope × s.
     In a dense table they are mostly noise, and all are taken to equal `floor`.
+    With few users and mostly blanks, `factors` are a sparse and a small matrix whose product is
+    `vectors`, and which are quicker to multiply by.
     """
 
     values: Floats
     vectors: Dense
     inputs: "Inputs | None" = None
     floor: float = 0.0
+    factors: "tuple[Inputs, Dense] | None" = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,11 +75,20 @@ class ItemWeights:
     def scores(self, rows: Inputs) -> Dense:
         """Every item's score for each row of inputs."""
         vectors = self.spectrum.vectors
-        left = rows.astype(vectors.dtype) @ vectors
-        if len(left) > FEW_ROWS:
-            scores: Dense = left @ self._right.T
-        else:  # Adding up the terms' weights first would cost more than it saves.
+        left = rows.astype(vectors.dtype).tocsc() @ vectors  # By columns, V is read only once.
+        scores: Dense
+        if (
+            len(left) <= FEW_ROWS
+        ):  # Adding up the terms' weights first would cost more than it saves.
             scores = (self._filtered(left, vectors) * self.scales[:, None]).sum(axis=0)
+        elif len(self) == 1 and self.spectrum.factors:
+            sparse, small = self.spectrum.factors
+            scores = (sparse @ self._filtered(left, small)[0].T).T
+            scores *= self.scales.astype(vectors.dtype)
+        else:
+            scores = np.empty((len(left), len(vectors)), vectors.dtype)
+            for items in blocks(*vectors.shape):
+                np.matmul(left, self._right(items).T, out=scores[:, items])
         if (inputs := self.spectrum.inputs) is not None:
             scores += _shared(rows, inputs).toarray() * (self.slopes @ self.scales)
         return scores
@@ -101,12 +118,31 @@ class ItemWeights:
         stacked = self.filters.astype(left.dtype)[:, None] * left
         return np.reshape(stacked.reshape(terms * rows, -1) @ right.T, (terms, rows, -1))
 
-    @cached_property
-    def _right(self) -> Dense:
-        vectors = self.spectrum.vectors
-        right: Dense = self.scales.T.astype(vectors.dtype) @ self.filters.astype(vectors.dtype)
+    def _right(self, items: slice) -> Dense:
+        """These items' rows of V, with every term's filter and scale applied and added up."""
+        vectors = self.spectrum.vectors[items]
+        scales = self.scales[:, items].T.astype(vectors.dtype)
+        right: Dense = scales @ self.filters.astype(vectors.dtype)
         right *= vectors
         return right
+
+
+def summed_scores(
+    parts: list[tuple[Inputs, ItemWeights]], description: str = "Scoring"
+) -> Iterator[tuple[slice, Dense]]:
+    """Blocks of rows, each with the sum of its scores from every pair of inputs and weights.
+
+    A product reads all the weights, so it is quickest on many rows. What is then done with the
+    scores is quickest on few, so they are handed out in smaller blocks.
+    """
+    rows, items = parts[0][0].shape
+    for batch in progress(
+        blocks(rows, items, max(MIN_BATCH_ROWS, BATCH_CELLS // items)), description
+    ):
+        scores = reduce(iadd, (weights.scores(inputs[batch]) for inputs, weights in parts))
+        for block in blocks(*scores.shape):
+            top = batch.start + block.start
+            yield slice(top, top + len(scores[block])), scores[block]
 
 
 def ease_weights(spectrum: Spectrum, penalties: Floats) -> ItemWeights:
@@ -114,7 +150,8 @@ def ease_weights(spectrum: Spectrum, penalties: Floats) -> ItemWeights:
     values, vectors, inputs = spectrum.values, spectrum.vectors, spectrum.inputs
     slopes = np.zeros(len(penalties)) if inputs is None else 1 / (penalties + values[-1])
     filters = (values - spectrum.floor) / (values + penalties[:, None]) - slopes[:, None] * values
-    diagonal = (filters.astype(vectors.dtype) @ np.square(vectors).T).astype(float)
+    squares = (np.square(vectors[block]) for block in blocks(*vectors.shape))
+    diagonal = np.hstack([filters.astype(vectors.dtype) @ each.T for each in squares], dtype=float)
     if inputs is not None:
         diagonal += slopes[:, None] * inputs.power(2).sum(axis=0)
     rounding = 10 * np.finfo(vectors.dtype).eps
@@ -137,9 +174,14 @@ def decompose(inputs: Inputs, rank: int = DEFAULT_RANK, *, remainder: bool = Tru
     spectrum = _from_factor(_sketch(inputs, rank))
     if not remainder or len(spectrum.values) <= rank // 2:  # With so few, none were left out.
         return spectrum
-    if np.square(np.bincount(inputs.indices) / users).sum() < SPARSE_OVERLAP:
+    if mean_overlap(inputs) < SPARSE_OVERLAP:
         return replace(spectrum, inputs=inputs)
     return replace(spectrum, floor=float(spectrum.values[-1]))
+
+
+def mean_overlap(inputs: Inputs) -> float:
+    """How many items two random users share, on average."""
+    return float(np.square(np.bincount(inputs.indices) / inputs.shape[0]).sum())
 
 
 def _shared(rows: Inputs, inputs: Inputs) -> Inputs:
@@ -167,14 +209,19 @@ def _eigen(gram: Dense) -> Spectrum:
     return Spectrum(values[kept].astype(float), np.ascontiguousarray(vectors[:, kept]))
 
 
-def _whitened(factor: "Inputs | Dense", small: Spectrum) -> Dense:
-    return np.asarray(factor @ (small.vectors / np.sqrt(small.values).astype(factor.dtype)))
+def _whitening(small: Spectrum) -> Dense:
+    """The eigenvectors, each divided by the square root of its eigenvalue."""
+    return np.asarray(small.vectors / np.sqrt(small.values).astype(small.vectors.dtype))
 
 
 def _from_factor(factor: "Inputs | Dense") -> Spectrum:
     """The spectrum of factor·factorᵀ, for a factor with few columns."""
     small = _eigen(_gram(factor))
-    return Spectrum(small.values, _whitened(factor, small))
+    whitening = _whitening(small)
+    spectrum = Spectrum(small.values, np.asarray(factor @ whitening))
+    if isinstance(factor, np.ndarray) or factor.nnz > MAX_FACTOR_DENSITY * spectrum.vectors.size:
+        return spectrum
+    return replace(spectrum, factors=(factor, whitening))
 
 
 def _sketch(inputs: Inputs, rank: int) -> Dense:
@@ -190,4 +237,4 @@ def _sketch(inputs: Inputs, rank: int) -> Dense:
         # Without this, every column would turn toward the first eigenvector.
         basis = linalg.lu(image, permute_l=True, check_finite=False)[0]
         on_each(partial(multiply, basis), parts, f"Learning weights, pass {done + 1} of {PASSES}")
-    return _whitened(image, _eigen(basis.T @ image))
+    return np.asarray(image @ _whitening(_eigen(basis.T @ image)))

@@ -17,6 +17,7 @@ import sysconfig
 import tempfile
 import time
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from subprocess import DEVNULL
 
@@ -31,7 +32,9 @@ from cflesson.checking.judge.case_set import PUBLIC_SEED, get_case_set
 from cflesson.course.catalogue import installed_course
 
 COURSE = installed_course()
-LESSON, CLASS, CORES = COURSE.lessons[1], 30, len(os.sched_getaffinity(0))
+LESSON, CLASS, CORES = copy(COURSE.lessons[1]), 30, len(os.sched_getaffinity(0))
+# Its functions and by-hand questions. A test cell of nbgrader's cannot judge the other kinds.
+vars(LESSON)["exercises"] = LESSON.exercises[:7]
 FUNCTION_TEST = """\
 for arguments, expected in pd.read_pickle("cases.pickle")["{name}"]:
     np.testing.assert_allclose({name}(*arguments), expected, atol=1e-9)"""
@@ -96,9 +99,8 @@ def with_cflesson(folder, size, **environment):
     for student in range(size):
         notebook = filled_in(exercise_notebook(COURSE, LESSON), student)
         save(notebook, folder / "in" / f"s{student}" / "hw.ipynb")
-    cost = run(
-        (folder, ["cflesson", "grade", "in", "--out", "out", "--only", LESSON.name]), **environment
-    )
+    only = ",".join(exercise.id for exercise in LESSON.exercises)
+    cost = run((folder, ["cflesson", "grade", "in", "--out", "out", "--only", only]), **environment)
     return cost, totals(folder / "out" / "grades.csv", "student", "total")
 
 
@@ -125,8 +127,8 @@ def cases(seed):
     return {
         exercise.id: [
             (case.args, expected)
-            for sitting in (get_case_set(exercise, PUBLIC_SEED), get_case_set(exercise, seed))
-            for case, expected in zip(sitting.cases, sitting.expected, strict=True)
+            for case_set in (get_case_set(exercise, PUBLIC_SEED), get_case_set(exercise, seed))
+            for case, expected in zip(case_set.cases, case_set.expected, strict=True)
         ]
         for exercise in coding
     }

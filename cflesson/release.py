@@ -7,7 +7,7 @@ of the course, and an instructor's mended copy installs over the last without a 
 import hashlib
 from pathlib import Path
 
-RELEASE = "0.1.0"
+RELEASE = "0.2.0"
 
 
 def version(checkout: Path) -> str:

@@ -55,7 +55,7 @@ def test_the_learners_commands(tmp_path):
 
 def test_adding_the_example_exercise(tmp_path):
     page = "docs/writing-an-exercise.md"
-    for name in "cflesson", "notebooks", "exercises", "solutions", "tests/course":
+    for name in "cflesson", "notebooks", "exercises", "solutions", "tests":
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     file = re.search(r"Save this as `(.+?)`", (ROOT / page).read_text(encoding="utf-8"))[1]

@@ -96,9 +96,9 @@ def deal(course: Course, source: str, name: str, seed: int) -> ReviewProblem | N
     """A problem for the mistake `name` of the exercise or question `source`, if there is one."""
     for lesson in course.lessons:
         for origin in [*lesson.exercises, *lesson.questions]:
-            if origin.id == source and isinstance(origin, CodingExercise):
+            if isinstance(origin, CodingExercise) and origin.id == source:
                 return _for_code(course, origin, name, seed)
-            if origin.id == source and isinstance(origin, HandExercise | NumberQuestion):
+            if isinstance(origin, HandExercise | NumberQuestion) and origin.id == source:
                 return _by_hand(course, lesson, origin, name, seed)
     return None
 

@@ -28,7 +28,7 @@ class _StartPageHandler(ContentsHandler):
         if self.get_query_argument("content", "1") == "1":
             file = Path(getattr(self.contents_manager, "root_dir", ""), path.strip("/"))
             self._output = await asyncio.to_thread(_progress_output, file)
-        await super().get(path)
+        await super().get(path)  # type: ignore[misc]
 
     def _finish_model(self, model: dict[str, Any], location: bool = True) -> None:
         if self._output and model["type"] == "notebook" and model["content"]:
@@ -37,7 +37,7 @@ class _StartPageHandler(ContentsHandler):
                     "cf.progress()"
                 ):
                     cell["outputs"] = [self._output]
-        super()._finish_model(model, location)
+        super()._finish_model(model, location)  # type: ignore[no-untyped-call]
 
 
 def _progress_output(start_page: Path) -> dict[str, Any] | None:
@@ -62,20 +62,21 @@ class _SubmissionHandler(ContentsHandler):
     @authorized
     async def get(self, path: str = "") -> None:
         if self.get_query_argument("format", "") != "text":
-            await super().get(path)
+            await super().get(path)  # type: ignore[misc]
             return
         from cflesson.display import render
 
         model = await ensure_async(self.contents_manager.get(path, content=False))
         note = {"content": render("zip_opened.txt", name=model["name"]), "format": "text"}
-        self._finish_model(model | note | {"mimetype": "text/plain", "writable": False}, False)
+        model |= note | {"mimetype": "text/plain", "writable": False}
+        self._finish_model(model, False)  # type: ignore[no-untyped-call]
 
     @web.authenticated
     @authorized
     async def put(self, path: str = "") -> None:
         if (self.get_json_body() or {}).get("format") == "text":
             raise web.HTTPError(400, "This file is your packed work, and cannot be edited.")
-        await super().put(path)
+        await super().put(path)  # type: ignore[misc]
 
 
 def _load_jupyter_server_extension(server: ServerApp) -> None:

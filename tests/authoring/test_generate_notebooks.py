@@ -7,6 +7,8 @@ import pytest
 
 from cflesson.authoring.generate_notebooks import exercise_notebook, solution_notebook
 from cflesson.checking.by_hand import HandExercise
+from cflesson.checking.experiment import ExperimentExercise
+from cflesson.checking.find_the_bug import BugExercise
 from cflesson.checking.judge.judge import judge
 from cflesson.checking.runner.call import ask_in_process
 from cflesson.course.catalogue import installed_course
@@ -35,13 +37,15 @@ def test_every_answer_has_the_status_that_it_should(lesson, make, status):
 
 def test_what_gives_an_answer_away_is_in_the_solutions_only(lesson):
     secrets = [
-        lesson.written[0].model_answer,
+        *(written.model_answer for written in lesson.written),
         *(question.worked() for question in lesson.questions),
     ]
     for exercise in lesson.exercises:
         secrets.append(exercise.why)
         if isinstance(exercise, HandExercise):
             secrets += [*exercise.problem(1).working, exercise.solution_text(1)]
+        elif isinstance(exercise, BugExercise | ExperimentExercise):
+            secrets.append(exercise.solution_text(1))
         else:
             body = ast.parse(exercise.source).body[0].body[1:]
             secrets += [ast.get_source_segment(exercise.source, line) for line in body]

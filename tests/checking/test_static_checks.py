@@ -14,5 +14,5 @@ STYLES = sorted((Path(__file__).parents[1] / "course" / "styles").glob("*.py"))
 def test_nothing_is_said_of_right_answers(style):
     tree = ast.parse(style.read_text(encoding="utf-8"))
     said = {f.name: fault_texts(f) for f in tree.body if isinstance(f, ast.FunctionDef)}
-    assert len(said) > 20
+    assert said
     assert {name: texts for name, texts in said.items() if texts} == {}

@@ -71,7 +71,7 @@ def test_names_the_mistake_and_the_next_thing_to_do(check, workspace):
     status, out, _ = check()
     assert status == 1
     assert mistake.diagnosis in out
-    assert "Next: Mend the exercise `user_means`" in out
+    assert "Next: Correct the exercise `user_means`" in out
 
 
 def test_a_notebook_is_judged_on_its_own_lesson_alone(check, tmp_path):

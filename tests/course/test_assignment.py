@@ -70,9 +70,9 @@ def test_private_files_import_one_another_and_leave_no_trace(read, tmp_path):
     [
         (SET, "needs a title"),
         (TITLE, "sets nothing"),
-        (TITLE + "pearson = 3", "in the denominator [points]"),
+        (TITLE + "pearson = 3", "below the line [points]"),
         (TITLE + "late_penality = 0.1\n" + SET, "Did you mean `late_penalty`?"),
-        (TITLE + SET + "late_penalty = 0.1", "in the numerator [points]"),
+        (TITLE + SET + "late_penalty = 0.1", "above the line [points]"),
         (TITLE + "late_penalty = 10\n" + SET, "from 0 to 1"),
         (TITLE + "edge_case_credit = true\n" + SET, "from 0 to 1"),
         (TITLE + 'due = "Monday"\n' + SET, "`due` must be a date"),

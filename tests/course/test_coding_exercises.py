@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from cflesson.checking.exercise import CodingExercise
+from cflesson.checking.find_the_bug import BugExercise
 from cflesson.checking.judge.case_set import get_case_set
 from cflesson.checking.values import to_pandas
 from cflesson.course.catalogue import installed_course
@@ -14,7 +15,18 @@ CODING = [
     exercise for exercise in COURSE.exercises.values() if isinstance(exercise, CodingExercise)
 ]
 STYLES = sorted(Path(__file__).with_name("styles").glob("*.py"))
-MISTAKES = [(exercise, mistake) for exercise in CODING for mistake in exercise.mistakes]
+OTHER_STYLES = [
+    (exercise, style)
+    for style in STYLES
+    for exercise in CODING
+    if f"def {exercise.id}(" in style.read_text(encoding="utf-8")
+]
+MISTAKES = [
+    (exercise, mistake)
+    for exercise in CODING
+    if not isinstance(exercise, BugExercise)  # Its mistakes are those of its original.
+    for mistake in exercise.mistakes
+]
 each_exercise = pytest.mark.parametrize("exercise", CODING, ids=lambda exercise: exercise.id)
 
 
@@ -30,12 +42,11 @@ def test_the_stub_is_not_attempted(exercise, verdict_on):
     assert (verdict.status, verdict.points) == ("not_attempted", 0)
 
 
-@each_exercise
-@pytest.mark.parametrize("style", STYLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    ("exercise", "style"), OTHER_STYLES, ids=[f"{e.id}: {path.stem}" for e, path in OTHER_STYLES]
+)
 def test_other_styles_pass_whatever_the_seed(exercise, style, verdict_on):
     source = style.read_text(encoding="utf-8")
-    if f"def {exercise.id}(" not in source:
-        pytest.skip(f"{style.name} has no answer to {exercise.id} yet")
     for seed in range(1, 4):
         verdict = verdict_on(exercise, source, seed)
         assert verdict.status == "correct", verdict

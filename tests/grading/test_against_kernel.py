@@ -17,7 +17,9 @@ from cflesson.course.catalogue import installed_course
 COURSE = installed_course()
 SEEDS = range(*map(int, os.environ.get("CFLESSON_SEEDS", "0:10").split(":")))
 LESSON = COURSE.lessons[0]
-EXERCISES = [e for e in LESSON.exercises if e.id != "long_to_wide"][-4:]
+EXERCISES = [
+    COURSE.exercises[name] for name in ("centre", "co_rated", "head_share", "centring_by_hand")
+]
 # Notes each verdict, so that a check counts wherever it stands in its cell.
 FRESH_START = """\
 import os, sys, cflesson

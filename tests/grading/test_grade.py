@@ -147,10 +147,13 @@ def test_the_manuals_commands(sandbox, notebook, zipped, lay_out, tmp_path):
     downloads = {
         "submissions.zip": zipped({"martinlea_11_501_work.ipynb": notebook()}),
         "gradebook.csv": b'Student,ID,Section,HW (7)\n"Martin, Lea",11,A,\n',
+        "hw1.toml": b'title = "Homework 1"\n[points]\nuser_means = 2\n',
     }
     lay_out(tmp_path, downloads)
     for line in "".join(re.findall(r"(?ms)^```sh\n(.*?)^```", page)).splitlines():
-        subprocess.run([sys.executable, "-m", *shlex.split(line)], cwd=tmp_path, check=True)
+        subprocess.run(
+            [sys.executable, "-m", *shlex.split(line, comments=True)], cwd=tmp_path, check=True
+        )
     assert re.search(r"11,A,[1-9]", (tmp_path / "marks/upload.csv").read_text("utf-8"))
     assert (tmp_path / "autograder.zip").is_file()
 

@@ -55,9 +55,13 @@ def old(tmp_path, monkeypatch):
     return tmp_path
 
 
+# The exercises that it had in that release.
+LESSON_01 = "long_to_wide,user_means,sparsity,centre,co_rated,head_share,centring_by_hand"
+
+
 def grade(source, out):
-    command = [sys.executable, "-m", "cflesson", "grade", source, "--out", out, "--only", "01"]
-    subprocess.run([*command, "--no-sandbox"], check=True)
+    command = [sys.executable, "-m", "cflesson", "grade", source, "--out", out]
+    subprocess.run([*command, "--only", LESSON_01, "--no-sandbox"], check=True)
     return marks(out)
 
 

@@ -39,7 +39,8 @@ exercise = CodingExercise(
         "over the shared items. $x$ and $y$ are the two people's ratings, less their "
         "*weighted* means over those items. An item with a weight of 2 then counts just as if "
         "it were there twice. Return `np.nan` if they share fewer than two items, or if "
-        "either gave all the shared items the same rating. `weights` is labelled like `a`."
+        "either gave all the shared items the same rating. `weights` has the labels of `a`, "
+        "in the same order."
         f" {_shared.SAME_ITEMS}"
     ),
     example=("weighted_pearson(carla, brenda, pd.Series([1, 1, 1, 3], matrix.columns))"),

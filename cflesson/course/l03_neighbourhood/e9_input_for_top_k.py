@@ -35,7 +35,7 @@ exercise = counterexample_exercise(
         ),
         WrongVersion(
             "NaN kept",
-            "fills empty places with NaN",
+            "keeps people whose similarity is NaN, if places are left",
             "It needs a NaN, and fewer than `k` numbers.",
         ),
         WrongVersion(

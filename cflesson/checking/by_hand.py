@@ -151,7 +151,7 @@ class Problem:
         """The mark for a wrong `value`, with every known cause that leads to it."""
         right = self.answers[step.label]
         if step.near(value, step.value(theirs)):
-            message = "This follows from your earlier numbers, so mend those first."
+            message = "This follows from your earlier numbers, so correct those first."
             return StepMark(step.label, "incorrect", message)
         slips = [*step.slips(self.answers).items(), *step.slips(theirs).items(), *step.rarer]
         causes = {each.name: each.diagnosis for each, slip in slips if step.near(value, slip)}

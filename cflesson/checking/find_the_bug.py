@@ -59,7 +59,7 @@ def bug_exercise(
     shared = ("solution", "cases", "mistakes", "ordered", "may_use", "rule", "section")
     prompt = (
         f"{story} The code below should do just what `{original.id}` does, but it has one bug. "
-        "Find it, and mend it with as small a change as you can. Until you do, `cf.check` gives "
+        "Find it, and fix it with as small a change as you can. Until you do, `cf.check` gives "
         "you an input that shows the bug, and does not say what it is."
     )
     same_fields = {name: getattr(original, name) for name in shared}

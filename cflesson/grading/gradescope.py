@@ -159,7 +159,7 @@ def _results(course: Course, result: Result, ids: Sequence[str]) -> dict[str, ob
     if result.is_incomplete:
         notices.insert(0, "This score is incomplete: a person will mark your written answers.")
     elif result.total is None:
-        notices.insert(0, "Some or all of your work could not be marked. Mend it and resubmit.")
+        notices.insert(0, "Some or all of your work could not be marked. Fix it and resubmit.")
     if MISSING_ID in result.flags:
         notices.append(NO_ID)
     if not isinstance(course, Assignment):

@@ -82,7 +82,7 @@ def ratings(
         elif math.isinf(numbers[code]):
             said = (
                 advice(
-                    'which is not a number. Mend it or, if it means "not rated", use {}.',
+                    'which is not a number. Fix it or, if it means "not rated", use {}.',
                     extended_option(options, "blank", [tidy(distinct[code])]),
                 )
                 + hint

@@ -83,7 +83,7 @@ def read_film_list(
         raise ReadError(
             f"The rating on line {odd.index[0]} is {odd.iloc[0]:g}, which is not from 0 to "
             f"{top:g}. ",
-            *advice("Mend it, or give the top of your scale, as in {}.", fitting),
+            *advice("Fix it, or give the top of your scale, as in {}.", fitting),
         )
     films["rating"] = (films["rating"] * MAX_STARS / top).clip(lower=MIN_STARS)
     listed = layout.site == "Letterboxd" and source.sizes.get(WATCHED_FILE)
@@ -131,7 +131,7 @@ def _watched_films(source: Source) -> pd.DataFrame:
         for layout, _ in _possible_headers(grid, {}):
             if {"title", "year"} <= layout.columns.keys():
                 return _films(grid, layout)
-        raise ValueError("It lacks Letterboxd's columns Name and Year. Mend it or remove it.")
+        raise ValueError("It lacks Letterboxd's columns Name and Year. Fix it or remove it.")
 
 
 def _films(grid: Grid, layout: ExportLayout) -> pd.DataFrame:

@@ -71,7 +71,7 @@ def _refuse_ratings_above(grid: Grid, layout: LongLayout) -> None:
             first = int(grid.lines[layout.header])
             raise ReadError(
                 f"Line {line} looks like a rating, but is incomplete or stands above the header. ",
-                *advice("Mend it or, to skip it, use {}.", Option("header", first if named else 0)),
+                *advice("Fix it or, to skip it, use {}.", Option("header", first if named else 0)),
             )
 
 

@@ -32,7 +32,7 @@ _NO_CAUSE = Finding(
 _BUG_REMAINS = Finding(
     "", "The bug is still there. Use the input below to find it, or ask for a `cf.hint`."
 )
-_MORE = Finding("", "There may be more to mend. Change this first, and then check again.")
+_MORE = Finding("", "There may be more to fix. Change this first, and then check again.")
 
 
 def diagnose(

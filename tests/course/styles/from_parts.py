@@ -69,7 +69,7 @@ def baseline(matrix, user, item, damping):
 
 
 def user_based(user_mean, similarities, ratings, neighbour_means):
-    top = sum(s * (r - m) for s, r, m in zip(similarities, ratings, neighbour_means))
+    top = sum(s * (r - m) for s, r, m in zip(similarities, ratings, neighbour_means, strict=True))
     return user_mean + top / sum(abs(s) for s in similarities)
 
 
@@ -77,7 +77,7 @@ def predict_films(train, pairs):
     matrix = long_to_wide(train)
     means = matrix.mean(axis=1)
     predictions = []
-    for user, item in zip(pairs["user"], pairs["item"]):
+    for user, item in zip(pairs["user"], pairs["item"], strict=True):
         raters = candidates(matrix, user, item)
         sims = pd.Series({v: pearson(matrix.loc[user], matrix.loc[v]) for v in raters}, dtype=float)
         counts = overlaps(matrix, user).loc[raters]

@@ -217,11 +217,6 @@ def test_what_is_said_is_true(check, cell, said, not_said, line):
             "def sparsity(m):\n    return 100 * (m.fillna(0) == 0).sum().sum() / m.size",
             "a 0 in `matrix`",
         ),
-        (
-            AVERAGE
-            + "return sum(values[i] * weights[i] for i in range(1, len(values))) / sum(values)",
-            "Change `1` to `0`",
-        ),
         ("def top_k(s, k):\n    return pd.Series(sorted(s)[: k + 1])", "labelled 0, 1, 2"),
         (
             "def choose_k(errors):\n    k = errors.train.idxmax()\n    return errors.test[k], k",

@@ -177,7 +177,7 @@ class _Diagnosis:
             return [_named(mistake)]
         if not search:
             return []
-        if repair := self.search.partial(self.outcomes) or self.search.of_a_step(recorded):
+        if repair := self.search.partial(self.outcomes):
             return [repair]
         return self.search.two(self.shown) if self.locate else []
 

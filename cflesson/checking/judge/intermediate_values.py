@@ -44,20 +44,6 @@ class IntermediateValues:
         ]
         self._right = self._steps()
 
-    def right_steps(self, outcomes: Sequence[Outcome]) -> set[int]:
-        """Which of the solution's steps are among the numbers that an answer worked out."""
-        return {n for n, step in enumerate(self._right) if _is_computed(step, outcomes)}
-
-    def gains(self, had: set[int], outcomes: Sequence[Outcome]) -> bool:
-        """Does an answer have all the steps in `had`, and another that is no mere coincidence?"""
-        has = self.right_steps(outcomes)
-        return has > had and any(_has_fractions(self._right[step]) for step in has - had)
-
-    def may_gain(self, before: Outcome, after: Outcome) -> bool:
-        """On the first case, does `after` have a step of the solution that `before` lacks?"""
-        steps = [step[0] for step in self._right if 0 in step]
-        return any(step <= after.numbers and not step <= before.numbers for step in steps)
-
     def mistake(self, outcomes: Sequence[Outcome]) -> Mistake | None:
         """The one known mistake whose own numbers the answer has, in place of the solution's."""
         evidence = {

@@ -3,15 +3,13 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import partial
 from itertools import combinations, islice, tee
 
 from cflesson.checking.judge.case_set import PUBLIC_SEED, CaseSet, get_case_set
-from cflesson.checking.judge.intermediate_values import intermediate_values
 from cflesson.checking.judge.known_mistakes import known_mistakes
 from cflesson.checking.protocol import Ask, Finding, Outcome, Request
 
-_BATCH, _MAX_REPAIRS, _MAX_RECORDED, _MAX_PAIRS, _MAX_TRIALS = 15, 600, 300, 900, 20
+_BATCH, _MAX_REPAIRS, _MAX_PAIRS, _MAX_TRIALS = 15, 600, 900, 20
 # These families delete or change any step, so they can make a fault as well as mend one.
 _BLUNT = {"constants", "extras"}
 _OTHER_SEED = PUBLIC_SEED + 1
@@ -73,15 +71,6 @@ class RepairSearch:
 
         tried = self._promising(copy(self._singles), is_promising, self.case_set.request, was_right)
         return next((replace(r, name="") for _, r, after in tried if is_better(r, after)), None)
-
-    def of_a_step(self, before: Sequence[Outcome]) -> Finding | None:
-        """A repair after which the answer works out more of the solution's steps, and no fewer."""
-        values = intermediate_values(self.case_set)
-        had, first = values.right_steps(before), values.request.calls[:1]
-        results = self._results(_each(_MAX_RECORDED), replace(values.request, calls=first))
-        tried = self._promising(results, partial(values.may_gain, before[0]), values.request)
-        better = (r for _, r, after in tried if r.name != "extras" and values.gains(had, after))
-        return next((replace(repair, name="") for repair in better), None)
 
     def _cures(self, results: Tried) -> Iterator[tuple[Repairs, Finding]]:
         def passes(outcome: Outcome) -> bool:

@@ -164,8 +164,8 @@ def _rules(exercise: CodingExercise) -> Iterator[tuple[str, str, Callable[[Any, 
     if exercise.ordered:
         yield "wrong order", "Your result is not in order from high to low.", rises
     text = (
-        "Your result holds NaN, and the right one never does. Look for a blank that you keep or do "
-        "arithmetic on, a `where` that leaves NaN behind, or Series whose labels do not line up."
+        "Your result holds NaN, and the right one never does. Print each step, to find the first "
+        "one that has a NaN where it should not."
     )
     yield "NaN spreads", text, lambda _, result: any(map(is_nan, values(result)))
 

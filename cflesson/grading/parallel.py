@@ -37,7 +37,8 @@ def marking(
     with backend:
         marker = replace(marker, launch=backend.launcher(hidden))
         with _pool(min(jobs, len(submissions)), backend.start_method, marker) as pool:
-            tasks = [pool.submit(_mark, one) for one in submissions]
+            with _interrupt_delayed():
+                tasks = [pool.submit(_mark, one) for one in submissions]
             yield (task.result() for task in as_completed(tasks))
 
 
@@ -54,6 +55,19 @@ def _pool(size: int, start_method: str, marker: Marker) -> Iterator[ProcessPoolE
             for worker in multiprocessing.active_children():
                 if worker not in before:
                     worker.terminate()
+
+
+@contextmanager
+def _interrupt_delayed() -> Iterator[None]:
+    """Hold back Ctrl-C until the end. Python drops one that arrives while it is forking."""
+    received: list[int] = []
+    before = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if received:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _prepare_process(marker: Marker) -> None:

@@ -193,7 +193,7 @@ def test_an_interrupted_run_changes_nothing(sandbox, notebook, lay_out, grade, t
     lay_out(source, {"a.ipynb": notebook(centre=None), "b.ipynb": notebook("while True: pass")})
     command = [sys.executable, "-m", "cflesson", "grade", source, "--out", out]
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
-    command += ["--time-limit", "600", "--jobs", "2"]
+    command += ["--time-limit", "120", "--jobs", "2"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed) as run:
         children = Path(f"/proc/{run.pid}/task/{run.pid}/children")
         while run.poll() is None and len(children.read_text().split()) < 3:  # Sandbox and pool.

@@ -9,7 +9,7 @@ from cflesson.checking.protocol import Ask, Request
 from cflesson.checking.vectorised import VectorisedExercise
 from cflesson.checking.verdict import Verdict
 
-_SIZES = (8, 200)
+_SIZES = (12, 300)
 
 
 def judge_method(correct: Verdict, exercise: CodingExercise, ask: Ask, *, remark: bool) -> Verdict:

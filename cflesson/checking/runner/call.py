@@ -22,7 +22,7 @@ from cflesson.checking.runner.tracing import LineCounter, TooManyLines, caught_e
 from cflesson.checking.time_limit import Clock, OutOfTime, WallClock
 from cflesson.checking.values import encode
 
-_SPARE_LINES = 120  # Libraries take a few other branches on a large input.
+_SPARE_LINES = 220  # Libraries take a few other branches on a large input.
 
 
 def ask_in_process(namespace: dict[str, Any]) -> Ask:

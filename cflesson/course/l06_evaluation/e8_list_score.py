@@ -12,7 +12,7 @@ def list_score(recommended: list[str], relevant: set[str], n: int) -> float:
     discounts = [1 / np.log2(position + 1) for position in range(1, n + 1)]
     gain = sum(discount for discount, hit in zip(discounts, hits, strict=False) if hit)
     best = sum(discounts[: len(relevant)])
-    return float(gain / best) if gain else 0.0
+    return float(gain) / float(best) if gain else 0.0
 
 
 exercise = bug_exercise(

@@ -25,8 +25,8 @@ def all_cosines(matrix: pd.DataFrame) -> pd.DataFrame:
     """The cosine of every pair of users, with the users both down and across."""
     filled = matrix.fillna(0)
     lengths = np.sqrt((filled**2).sum(axis="columns"))
-    units = filled.div(lengths, axis="index")
-    return units @ units.T
+    dots = filled @ filled.T
+    return dots / np.outer(lengths, lengths)
 
 
 def draw(sampler: Sampler) -> LazyCase | None:
@@ -68,23 +68,28 @@ exercise = VectorisedExercise(
             "with 0."
         ),
         "`table @ table.T` holds the dot product of every row with every row.",
-        "If every row has a length of 1, the dot products are the cosines.",
+        "`np.outer(v, v)` holds the product of every entry of `v` with every entry.",
     ],
     why=(
-        "Dividing each row by its length leaves only its direction. One matrix product then "
-        "multiplies every row by every row, in compiled code, and that is thousands of times "
-        "faster than a loop in Python."
+        "One matrix product makes every numerator, and the outer product of the lengths makes "
+        "every denominator. Both run in compiled code, which is far faster than a loop in Python."
     ),
     mistakes=[
         Mistake(
             "no lengths",
             "Those are the dot products. Divide each by the lengths of both rows.",
-            {"units @ units.T": "filled @ filled.T"},
+            {" / np.outer(lengths, lengths)": ""},
         ),
         Mistake(
             "one length only",
             "You divide by the length of one of the two users. Divide by both.",
-            {"units @ units.T": "units @ filled.T"},
+            {"dots / np.outer(lengths, lengths)": 'dots.div(lengths, axis="index")'},
+        ),
+        Mistake(
+            "one length squared",
+            "You divide by one user's length twice. The transpose of a Series is the same Series, "
+            "so multiplying by it does not make a table of pairs.",
+            {"np.outer(lengths, lengths)": "lengths**2"},
         ),
         Mistake(
             "no square root",

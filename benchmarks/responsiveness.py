@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -21,6 +22,7 @@ from matplotlib.figure import Figure
 from nbclient import NotebookClient
 
 import cflesson as cf
+from cflesson.checking import experiment
 from cflesson.checking.by_hand import generate_problem
 from cflesson.checking.judge.case_set import get_case_set
 from cflesson.checking.judge.judge import judge
@@ -54,12 +56,14 @@ def frame():
 
 def first_check(exercise):
     """A right answer's first check in a kernel, which also has to make the cases."""
-    notebook = {"np": np, "pd": pd}
-    exec(exercise.solution_text(COURSE.edition), notebook)
+    notebook = {"np": np, "pd": pd, "cf": cf}
+    with redirect_stdout(io.StringIO()):
+        exec(exercise.solution_text(COURSE.edition), notebook)
 
     def check():
         get_case_set.cache_clear()
         generate_problem.cache_clear()
+        experiment._run.cache_clear()
         ask, seed = ask_in_process(notebook), secrets.randbits(64)
         verdict = judge(exercise, ask, seed=seed, edition=COURSE.edition)
         assert verdict.status == "correct"

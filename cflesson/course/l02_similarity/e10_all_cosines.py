@@ -26,7 +26,7 @@ def all_cosines(matrix: pd.DataFrame) -> pd.DataFrame:
     filled = matrix.fillna(0)
     lengths = np.sqrt((filled**2).sum(axis="columns"))
     dots = filled @ filled.T
-    return dots / np.outer(lengths, lengths)
+    return pd.DataFrame(dots / np.outer(lengths, lengths))
 
 
 def draw(sampler: Sampler) -> LazyCase | None:
